@@ -1,0 +1,62 @@
+/** The process exit status for each outcome. */
+export const EXIT = {
+  done: 0,
+  findings: 1,
+  invalid: 2,
+  missing: 3,
+  senderRefused: 4,
+  github: 5,
+  unconfirmed: 6,
+  throttled: 10,
+  gateClosed: 11,
+  claimLost: 12,
+  bug: 70,
+} as const;
+
+const EXIT_BY_CODE = {
+  "invalid-input": EXIT.invalid,
+  "invalid-config": EXIT.invalid,
+  "too-complex": EXIT.invalid,
+  "no-token": EXIT.missing,
+  "bad-token": EXIT.missing,
+  "no-repository": EXIT.missing,
+  "no-permission": EXIT.missing,
+  "missing-package": EXIT.missing,
+  "unsupported-server": EXIT.github,
+  "github-refused": EXIT.github,
+  "github-failed": EXIT.github,
+  throttled: EXIT.throttled,
+  bug: EXIT.bug,
+} as const;
+
+/** The stable name of a failure, for programs to branch on. */
+export type ErrorCode = keyof typeof EXIT_BY_CODE;
+
+/** A failure that fleetgate foresaw: `message` names the cause and `fix` says what to do about it. */
+export class FleetgateError extends Error {
+  override readonly name = "FleetgateError";
+  readonly code: ErrorCode;
+  readonly fix: string;
+  /** What the CLI exits with. */
+  readonly exitCode: number;
+  /** Facts that belong to this code, such as `retryAt` for `throttled`. */
+  readonly details: Readonly<Record<string, unknown>>;
+
+  constructor(code: ErrorCode, message: string, fix: string, details: Record<string, unknown> = {}) {
+    super(message);
+    this.code = code;
+    this.fix = fix;
+    this.exitCode = EXIT_BY_CODE[code];
+    this.details = details;
+  }
+}
+
+/** Whether `error` is a {@link FleetgateError}, with one of `codes` if any are given. */
+export function isFleetgateError(error: unknown, ...codes: ErrorCode[]): error is FleetgateError {
+  return error instanceof FleetgateError && (codes.length === 0 || codes.includes(error.code));
+}
+
+/** The message of whatever was thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
