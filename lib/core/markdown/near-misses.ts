@@ -1,0 +1,65 @@
+import { criteriaIn } from "./criteria.ts";
+import type { Document } from "./document.ts";
+import { type ProseLine, proseLines } from "./prose.ts";
+import { sourceLines } from "./source.ts";
+
+/** A line that was probably meant as a criterion. */
+export interface NearMiss {
+  /** Counted from 1. */
+  readonly line: number;
+  /** The source line. */
+  readonly text: string;
+  /** One sentence that says how to make it a criterion. */
+  readonly fix: string;
+}
+
+// The first that matches a trimmed line wins. `[](` starts a link, not a box.
+const MISWRITTEN_BOXES: readonly (readonly [RegExp, string])[] = [
+  [/^\d+[.)]\s*\[\s*\](?!\()/, 'Start the item with "- [ ]", not with a number.'],
+  [/^\[\s*\](?!\()/, 'Put "- " before the box.'],
+  [/^[-*+]\[\s*\](?!\()/, 'Put a space after the bullet: "- [ ]".'],
+  [/^[-*+]\s+\[(?! \])\s*\](?!\()/, 'Put exactly one space inside the box: "- [ ]".'],
+  [/^[-*+](?! \[)\s+\[ \]/, "Leave exactly one space between the bullet and the box."],
+  [/^[-*+] \[ \]\s*(?:$|<!--)/, "Write the criterion after the box, on the same line."],
+  [/^[-*+] \[ \][^ \t(]/, "Put a space after the box."],
+  [/^[-*+] \[ \] /, "Indent the item less, so that it starts a list item."],
+];
+
+const CRITERIA_TITLE = /^[^\p{L}]*acceptance[\s-]+criteria(?!\p{L})/iu;
+
+/** The lines of `doc` that look like criteria but are not, in order. */
+export function nearMissesIn(doc: Document): NearMiss[] {
+  const source = sourceLines(doc);
+  const criteria = new Set(criteriaIn(doc).map(({ line }) => line));
+  const misses: NearMiss[] = [];
+  // The depth of the "Acceptance criteria" title above the current line, if there is one.
+  let titleDepth: number | undefined;
+
+  for (const prose of proseLines(doc)) {
+    const depth = depthAsTitle(prose);
+    if (depth !== undefined && (titleDepth === undefined || depth <= titleDepth)) {
+      titleDepth = CRITERIA_TITLE.test(prose.text) ? depth : undefined;
+    }
+    if (criteria.has(prose.line) || prose.block.type === "html") continue;
+    const text = source[prose.line - 1] ?? "";
+    const fix = boxFix(text.trim()) ?? (titleDepth === undefined ? undefined : plainItemFix(prose));
+    if (fix !== undefined) misses.push({ line: prose.line, text, fix });
+  }
+  return misses;
+}
+
+/** A heading's depth. A line in bold or ending in a colon serves as a title below every heading. */
+function depthAsTitle({ block, lists, text }: ProseLine): number | undefined {
+  if (lists.length > 0) return undefined;
+  return block.depth ?? (/(?::|\*\*|__)$/.test(text) ? 7 : undefined);
+}
+
+function boxFix(text: string): string | undefined {
+  return MISWRITTEN_BOXES.find(([pattern]) => pattern.test(text))?.[1];
+}
+
+// Nested bullets are details of the item above them.
+function plainItemFix({ opensItem, item, lists }: ProseLine): string | undefined {
+  const isPlain = opensItem && lists.length === 1 && typeof item?.checked !== "boolean";
+  return isPlain ? 'Start the item with "- [ ]" to make it a checkbox.' : undefined;
+}

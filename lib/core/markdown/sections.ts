@@ -1,0 +1,57 @@
+import type { Document } from "./document.ts";
+import { STRUCK } from "./hidden-text.ts";
+import { beforeBlocks, type Label, labelsIn, mayHoldLabel, startsWithNone } from "./label.ts";
+import { mentionsIn } from "./mentions.ts";
+import { openSectionReader } from "./open-section.ts";
+import { type ProseLine, proseLines } from "./prose.ts";
+import { type Passage, partOf } from "./source.ts";
+
+export type { Passage } from "./source.ts";
+
+/**
+ * The stretches of source in which the `Blocked by` sections of `doc` name things, in order and never
+ * overlapping. Labels, list markers and checkboxes are left out.
+ */
+export function blockedBySections(doc: Document): Passage[] {
+  if (!mayHoldLabel(doc.source)) return [];
+  const lines = proseLines(doc);
+  const readBelow = openSectionReader(doc, lines);
+  const sections: Passage[][] = [];
+  let resume = 0;
+
+  for (const [index, line] of lines.entries()) {
+    if (index < resume) continue;
+    const labels = labelsIn(line.text);
+    const passages = textAfter(labels, line);
+    if (opensSection(labels, line)) {
+      const below = readBelow(index);
+      // An aside, as in "Blocked by (hard)", belongs to the title.
+      sections.push(
+        passages.filter(({ text }) => !text.startsWith("(")),
+        below.passages,
+      );
+      resume = below.next;
+    } else {
+      sections.push(passages);
+    }
+  }
+  return sections
+    .flat()
+    .map((passage) => partOf({ ...passage, text: passage.text.replaceAll(STRUCK, " ") }, 0))
+    .filter(({ text }) => text !== "");
+}
+
+/** What each label names on its own line. */
+function textAfter(labels: readonly Label[], line: ProseLine): Passage[] {
+  return labels.flatMap(({ end }, index) => {
+    const text = beforeBlocks(line.text.slice(end, labels[index + 1]?.start));
+    return startsWithNone(text) ? [] : [partOf(line, end, end + text.length)];
+  });
+}
+
+function opensSection([label]: readonly Label[], line: ProseLine): boolean {
+  if (!label?.leads) return false;
+  const rest = line.text.slice(label.end);
+  if (line.block.type !== "heading") return rest === "";
+  return !startsWithNone(rest) && mentionsIn(rest).length === 0;
+}
