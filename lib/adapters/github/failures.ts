@@ -1,0 +1,114 @@
+import { FleetgateError } from "../../core/errors.ts";
+import { clip } from "../../core/words.ts";
+
+/** One entry of a GraphQL reply's `errors`. */
+export interface GraphqlError {
+  readonly type?: string;
+  readonly message: string;
+  readonly path?: readonly (string | number)[];
+}
+
+/** What GitHub answered. */
+export interface Reply {
+  readonly status: number;
+  readonly headers: Readonly<Record<string, string | number | undefined>>;
+  readonly data: unknown;
+}
+
+/** A rate-limit reply. `waitMs` is absent when GitHub names no time. */
+export interface RateLimit {
+  readonly waitMs: number | undefined;
+}
+
+const LIMIT_WORDS = /rate limit|submitted too quickly|abuse detection/i;
+const UNKNOWN_FIELD = /(?:Field|Cannot query field) ['"](blockedBy|subIssues\w*|parent)['"]/;
+
+/** The `errors` of a reply: GraphQL's, or those of a REST 422. */
+export function errorsOf({ data }: Reply): GraphqlError[] {
+  const errors = (data as { errors?: unknown } | null | undefined)?.errors;
+  return Array.isArray(errors)
+    ? errors.map((error) => (typeof error === "string" ? { message: error } : error))
+    : [];
+}
+
+/** All that GitHub said about a failure, on one line. */
+export function complaintOf(reply: Reply, errors: readonly GraphqlError[] = errorsOf(reply)): string {
+  const { message } = (reply.data ?? {}) as { message?: string };
+  const parts = [message, ...errors.map((error) => error.message ?? JSON.stringify(error))];
+  return clip([...new Set(parts.filter(Boolean))].join(": "), 500) || `HTTP ${reply.status}`;
+}
+
+/** Recognises each way GitHub says "slow down", several of which arrive as a 200 or a 422. */
+export function rateLimitOf(reply: Reply): RateLimit | undefined {
+  const { status, headers } = reply;
+  const errors = errorsOf(reply);
+  if (status < 400 && errors.length === 0) return undefined;
+  const retryAfter = Number(headers["retry-after"]);
+  const spent = String(headers["x-ratelimit-remaining"]) === "0";
+  const limited =
+    status === 429 ||
+    (status === 403 && (spent || retryAfter >= 0)) ||
+    errors.some(({ type }) => type?.startsWith("RATE_LIMIT")) ||
+    LIMIT_WORDS.test(complaintOf(reply));
+  if (!limited) return undefined;
+  if (retryAfter >= 0) return { waitMs: retryAfter * 1000 };
+  // Both times are GitHub's, so a worker's own clock cannot shorten the wait.
+  const untilReset = Number(headers["x-ratelimit-reset"]) * 1000 - Date.parse(String(headers.date));
+  return { waitMs: spent && untilReset > 0 ? untilReset : undefined };
+}
+
+/** The error for a request that may or may not have reached GitHub. */
+export function outage(cause: string): FleetgateError {
+  return new FleetgateError(
+    "github-failed",
+    `GitHub failed: ${cause}`,
+    "Try again. If it lasts, check the network, the proxy and GitHub's status page.",
+  );
+}
+
+/** The error for a reply that is not a success. Only `github-failed` is worth another try. */
+export function failureOf(reply: Reply, errors: readonly GraphqlError[] = errorsOf(reply)): FleetgateError {
+  const { status } = reply;
+  const complaint = complaintOf(reply, errors);
+  const typed = (...types: string[]) => errors.some(({ type }) => types.includes(type ?? ""));
+  const missingField = UNKNOWN_FIELD.exec(complaint)?.[1];
+  const missingRepo = /resolve to a Repository with the name '([^']+)'/.exec(complaint)?.[1];
+
+  if (status === 401) {
+    return new FleetgateError(
+      "bad-token",
+      `GitHub rejected the token: ${complaint}`,
+      'It may have expired. Set GH_TOKEN to a valid one, or run "gh auth login".',
+    );
+  }
+  if (missingRepo) {
+    return new FleetgateError(
+      "no-repository",
+      `The repository ${missingRepo} does not exist, or the token cannot see it`,
+      "Check the name, and that the token was granted this repository.",
+    );
+  }
+  if (missingField) {
+    return new FleetgateError(
+      "unsupported-server",
+      `This server has no issue dependencies (it lacks the field "${missingField}")`,
+      "Use github.com, or GitHub Enterprise Server 3.19 or later.",
+    );
+  }
+  if (status === 403 || typed("FORBIDDEN", "INSUFFICIENT_SCOPES")) {
+    return new FleetgateError(
+      "no-permission",
+      `The token lacks a permission: ${complaint}`,
+      "Grant it Issues, Pull requests and Contents on the repository: read to look, write to act.",
+    );
+  }
+  if (status >= 500 || (status < 400 && !typed("NOT_FOUND", "UNPROCESSABLE"))) return outage(complaint);
+  return new FleetgateError(
+    "github-refused",
+    `GitHub refused: ${complaint}`,
+    "Correct what it names, and try again.",
+    {
+      status: typed("NOT_FOUND") ? 404 : status,
+    },
+  );
+}

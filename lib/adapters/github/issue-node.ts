@@ -1,0 +1,99 @@
+import { canonicalLogin } from "../../core/names.ts";
+import type { Issue } from "../../core/tickets/issue.ts";
+import type { GraphqlError } from "./failures.ts";
+import * as node from "./nodes.ts";
+import { type Connection, nodesOf, PAGE_INFO, pages } from "./paging.ts";
+import type { Transport } from "./transport.ts";
+
+/** The connections of an issue, with what is selected of their nodes. */
+const CONNECTIONS = {
+  labels: "name",
+  assignees: "login",
+  comments: node.COMMENT,
+  blockedBy: node.LINK,
+  closedByPullRequestsReferences: node.PULL,
+};
+type Field = keyof typeof CONNECTIONS;
+
+/** An issue as {@link issueFragment} selects it. */
+export interface IssueNode extends node.LinkNode, node.AuthoredNode {
+  url: string;
+  body: string;
+  createdAt: string;
+  subIssuesSummary: { total: number };
+  labels?: Connection<{ name: string }>;
+  assignees: Connection<{ login: string }>;
+  comments: Connection<node.CommentNode>;
+  blockedBy: Connection<node.LinkNode> & { totalCount: number };
+  closedByPullRequestsReferences: Connection<node.PullNode> | null;
+}
+
+const fieldsFor = (allLabels: boolean) =>
+  (Object.keys(CONNECTIONS) as Field[]).filter((field) => allLabels || field !== "labels");
+
+const select = (field: Field, range: string) =>
+  `${field}(${range}) { ${field === "blockedBy" ? "totalCount" : ""} ${PAGE_INFO} nodes { ${CONNECTIONS[field]} } }`;
+
+/** The fragment `Whole`, whose connections hold up to `first` nodes. */
+export function issueFragment(allLabels: boolean, first: number): string {
+  return `fragment Whole on Issue {
+    ${node.LINK} ${node.AUTHORED} url body createdAt subIssuesSummary { total }
+    ${fieldsFor(allLabels)
+      .map((field) => select(field, `first: ${first}`))
+      .join("\n")}
+  }`;
+}
+
+/** The most issues that one point buys: a query costs its connections over 100, rounded. */
+export function issuesPerPoint(allLabels: boolean): number {
+  return Math.floor(149 / fieldsFor(allLabels).length);
+}
+
+/** A linked item in a repository that the token cannot read. It comes back null, and is accounted for. */
+export function isUnreadableLink({ type, path = [] }: GraphqlError): boolean {
+  const [field, , index] = path.slice(-3);
+  const linked = field === "blockedBy" || field === "closedByPullRequestsReferences";
+  return linked && typeof index === "number" && (type === "FORBIDDEN" || type === "NOT_FOUND");
+}
+
+/** Translates an issue, fetching the rest of any connection that did not fit. */
+export async function issueOf(
+  transport: Transport,
+  issue: IssueNode,
+  knownLabels: string[] = [],
+): Promise<Issue> {
+  async function all<Node>(field: Field, first: Connection<Node> | null | undefined): Promise<Node[]> {
+    const nodes = first ? nodesOf(first) : [];
+    if (!first?.pageInfo.hasNextPage) return nodes;
+    const query = `query IssueRest($id: ID!, $first: Int!, $after: String) {
+      node(id: $id) { ... on Issue { ${select(field, "first: $first, after: $after")} } }
+    }`;
+    const rest = pages(
+      transport,
+      { query, variables: { id: issue.id }, expected: isUnreadableLink },
+      (data: { node: Record<Field, Connection<Node>> | null }) => data.node?.[field],
+      first.pageInfo.endCursor,
+    );
+    for await (const page of rest) nodes.push(...nodesOf(page));
+    return nodes;
+  }
+
+  const blockers = (await all("blockedBy", issue.blockedBy)).map(node.linkOf);
+  const pulls = await all("closedByPullRequestsReferences", issue.closedByPullRequestsReferences);
+  return {
+    kind: "issue",
+    ...node.linkOf(issue),
+    url: issue.url,
+    body: issue.body,
+    author: node.authorOf(issue),
+    createdAt: Date.parse(issue.createdAt),
+    labels: issue.labels ? (await all("labels", issue.labels)).map(({ name }) => name) : knownLabels,
+    assignees: (await all("assignees", issue.assignees)).map(({ login }) => canonicalLogin(login)),
+    comments: (await all("comments", issue.comments)).map(node.commentOf),
+    subIssues: issue.subIssuesSummary.total,
+    blockers,
+    hiddenBlockers:
+      Math.max(issue.blockedBy.totalCount, issue.blockedBy.nodes.length, blockers.length) - blockers.length,
+    pullRequests: pulls.map(node.pullOf).filter(({ state }) => state === "open"),
+  };
+}

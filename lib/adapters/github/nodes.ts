@@ -1,0 +1,61 @@
+import { canonicalLogin } from "../../core/names.ts";
+import type { Author, Comment, IssueLink, PullRequest } from "../../core/tickets/issue.ts";
+
+// Each selection stands beside the type of its answer and the function that translates it.
+
+export const ACTOR = "{ __typename login }";
+export type ActorNode = { __typename: string; login: string } | null;
+
+/** GraphQL drops the suffix that tells an App from the user of the same name. */
+export function loginOf(actor: ActorNode): string | undefined {
+  if (!actor) return undefined;
+  const bare = actor.__typename === "Bot" && !actor.login.endsWith("[bot]");
+  return canonicalLogin(bare ? `${actor.login}[bot]` : actor.login);
+}
+
+export const AUTHORED = `author ${ACTOR} authorAssociation`;
+export type AuthoredNode = { author: ActorNode; authorAssociation: string };
+
+export function authorOf(node: AuthoredNode): Author {
+  const insider = ["OWNER", "MEMBER", "COLLABORATOR"].includes(node.authorAssociation);
+  return { login: loginOf(node.author), insider };
+}
+
+export const COMMENT = `id url body ${AUTHORED}`;
+export type CommentNode = AuthoredNode & { id: string; url: string; body: string };
+
+export function commentOf(node: CommentNode): Comment {
+  return { id: node.id, url: node.url, body: node.body, author: authorOf(node) };
+}
+
+type NumberedNode = { number: number; state: string; repository: { nameWithOwner: string } };
+const NUMBERED = "number state repository { nameWithOwner }";
+
+export const LINK = `id title stateReason ${NUMBERED}`;
+export type LinkNode = NumberedNode & { id: string; title: string; stateReason: string | null };
+
+export function linkOf({ id, number, title, state, stateReason, repository }: LinkNode): IssueLink {
+  const open = state === "OPEN";
+  return {
+    id,
+    repo: repository.nameWithOwner,
+    number,
+    title,
+    open,
+    notPlanned: !open && stateReason === "NOT_PLANNED",
+  };
+}
+
+export const PULL = `url headRefName author ${ACTOR} ${NUMBERED}`;
+export type PullNode = NumberedNode & { url: string; headRefName: string; author: ActorNode };
+
+export function pullOf(node: PullNode): PullRequest {
+  return {
+    repo: node.repository.nameWithOwner,
+    number: node.number,
+    url: node.url,
+    state: node.state.toLowerCase() as PullRequest["state"],
+    author: loginOf(node.author),
+    branch: node.headRefName,
+  };
+}

@@ -1,0 +1,73 @@
+import { outage } from "./failures.ts";
+import type { Query, Transport } from "./transport.ts";
+
+/** The most that GitHub puts on a page. */
+export const PAGE = 100;
+
+/** What to select of every connection. */
+export const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
+
+/** One page of a GraphQL connection. */
+export interface Connection<Node> {
+  readonly nodes: readonly (Node | null)[];
+  readonly pageInfo: { readonly hasNextPage: boolean; readonly endCursor: string | null };
+}
+
+/** The variables that name a repository. */
+export function repoVariables(repo: string): { owner: string; name: string } {
+  const [owner = "", name = ""] = repo.split("/");
+  return { owner, name };
+}
+
+/** The nodes of a page that the token can read. */
+export function nodesOf<Node>(page: Pick<Connection<Node>, "nodes">): Node[] {
+  return page.nodes.filter((node) => node !== null);
+}
+
+/** Half of `size` for each failure: GitHub gives up on a query that takes it ten seconds. */
+export function shrunk(size: number, failures: number): number {
+  return Math.max(1, size >> failures);
+}
+
+/** Yields every page of the connection that `pick` finds. The query takes `$first` and `$after`. */
+export async function* pages<Data, Node>(
+  transport: Transport,
+  { variables, ...query }: Query,
+  pick: (data: Data) => Connection<Node> | null | undefined,
+  after: string | null = null,
+): AsyncGenerator<Connection<Node>> {
+  for (let size = PAGE, more = true; more; ) {
+    let first = size;
+    const data = await transport.query<Data>((failures) => {
+      first = shrunk(size, failures);
+      return { ...query, variables: { ...variables, first, after } };
+    });
+    const page = pick(data);
+    if (!page) throw outage("part of a listing is missing");
+    yield page;
+    [size, more, after] = [first, page.pageInfo.hasNextPage, page.pageInfo.endCursor];
+  }
+}
+
+/** Reads `keys` in even batches of at most `most`, all at once. A batch that fails goes on in smaller parts. */
+export async function inBatches<Key, Data, Result>(
+  transport: Transport,
+  keys: readonly Key[],
+  most: number,
+  build: (keys: readonly Key[], failures: number) => Query,
+  use: (data: Data, keys: readonly Key[]) => Result[] | Promise<Result[]>,
+): Promise<Result[]> {
+  async function read(batch: readonly Key[], size: number): Promise<Result[]> {
+    if (batch.length === 0) return [];
+    let part = batch;
+    const data = await transport.query<Data>((failures) => {
+      part = batch.slice(0, shrunk(size, failures));
+      return build(part, failures);
+    });
+    return [...(await use(data, part)), ...(await read(batch.slice(part.length), part.length))];
+  }
+  const batches = Math.ceil(keys.length / most);
+  const size = Math.ceil(keys.length / batches);
+  const reads = Array.from({ length: batches }, (_, i) => read(keys.slice(i * size, (i + 1) * size), size));
+  return (await Promise.all(reads)).flat();
+}

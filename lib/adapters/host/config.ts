@@ -1,0 +1,44 @@
+import { up } from "empathic/find";
+import { type Config, type ConfigInput, configSchema } from "../../shell/config/schema.ts";
+import { validate } from "../../shell/validate.ts";
+import type { Host } from "./environment.ts";
+import { readJson } from "./files.ts";
+
+type Layer = Record<string, unknown>;
+
+/** Each variable that overrides a key of the file. */
+const VARIABLES: Record<string, (value: string) => Layer> = {
+  FLEETGATE_STORE: (store) => ({ store }),
+  FLEETGATE_GATE: (mode) => ({ gate: { mode } }),
+};
+
+/** The defaults, overridden by `fleetgate.json`, then by the environment, then by `options`. */
+export function loadConfig({ cwd, env }: Host, options: ConfigInput): Config {
+  const path = up("fleetgate.json", { cwd });
+  const layers: [string, unknown][] = path ? [[path, readJson(path, "invalid-config")]] : [];
+  for (const [variable, layer] of Object.entries(VARIABLES)) {
+    if (env[variable]) layers.push([variable, layer(env[variable])]);
+  }
+  layers.push(["The options", options]);
+
+  // Checked after each layer, so that a fault is laid at the door of the one that brought it.
+  let merged: unknown = {};
+  let config: Config | undefined;
+  for (const [source, layer] of layers) {
+    merged = merge(merged, layer);
+    config = validate(configSchema, merged, source, "invalid-config");
+  }
+  return config as Config;
+}
+
+const isLayer = (value: unknown): value is Layer =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+function merge(under: unknown, over: unknown): unknown {
+  if (over === undefined) return under;
+  if (!isLayer(under) || !isLayer(over)) return over;
+  return {
+    ...under,
+    ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, merge(under[key], value)])),
+  };
+}

@@ -1,0 +1,33 @@
+import type { FleetOptions } from "../adapters/connect.ts";
+import type { Terminal } from "./text/terminal.ts";
+
+/** The flags of any command, as they were typed. */
+export interface Flags {
+  readonly repo?: string;
+  readonly json?: boolean;
+}
+
+/** One invocation. */
+export interface Call {
+  readonly args: readonly string[];
+  readonly flags: Flags;
+  /** What the common flags and the process make of a fleet's options. */
+  readonly options: FleetOptions;
+  readonly out: Terminal;
+  readonly err: Terminal;
+}
+
+/** A command's answer, in both of its forms. */
+export interface Answer {
+  readonly json: unknown;
+  text(): readonly string[];
+  readonly exit?: number;
+}
+
+/** The code of a command. */
+export type Handler = (call: Call) => Promise<Answer>;
+
+/** `12` or `#12` as a number. Anything else stays text, so that the library's refusal can quote it. */
+export function numberOf(typed: string): number {
+  return (/^#?\d+$/.test(typed) ? Number(typed.replace("#", "")) : typed) as number;
+}

@@ -1,0 +1,39 @@
+import process from "node:process";
+import { EXIT, FleetgateError, isFleetgateError, messageOf } from "../core/errors.ts";
+import type { Flags } from "./call.ts";
+import type { CommandSpec } from "./commands.ts";
+import { createProgress } from "./text/progress.ts";
+import { createTerminal, inert } from "./text/terminal.ts";
+
+/** Runs one command and prints its answer. */
+export async function perform(spec: CommandSpec, args: readonly string[], flags: Flags): Promise<number> {
+  const [out, err] = [createTerminal(process.stdout), createTerminal(process.stderr)];
+  const progress = createProgress(err);
+  const handler = await spec.load();
+  const options = { repo: flags.repo, onEvent: progress.hear };
+  const answer = await handler({ args, flags, options, out, err }).finally(progress.end);
+  out.print(flags.json ? [JSON.stringify(answer.json)] : answer.text());
+  return answer.exit ?? EXIT.done;
+}
+
+/** Prints a failure as one message with its fix, and returns its exit status. */
+export function report(thrown: unknown, json: boolean): number {
+  const { code, message, fix, details, exitCode } = isFleetgateError(thrown)
+    ? thrown
+    : new FleetgateError(
+        "bug",
+        messageOf(thrown),
+        "This is a bug in fleetgate. Please report it, with the command.",
+        {
+          stack: (thrown as Error | undefined)?.stack,
+        },
+      );
+  const terminal = createTerminal(json ? process.stdout : process.stderr);
+  const { red, bold } = terminal.colors;
+  terminal.print(
+    json
+      ? [JSON.stringify({ error: { code, message, fix, ...details } })]
+      : [`${red("error:")} ${inert(message)}`, `${bold("fix:")} ${inert(fix)}`],
+  );
+  return exitCode;
+}

@@ -1,0 +1,68 @@
+import type { Frontier, Skipped } from "../../core/tickets/frontier.ts";
+import { count, listOf } from "../../core/words.ts";
+import { fit, table } from "./table.ts";
+import { inert, type Terminal } from "./terminal.ts";
+
+/** Reasons that pass with time or other work, so that their fix is not worth a line each. */
+const PASSING = new Set(["blocked", "claimed", "settling", "has-pull-request", "cooling-down"]);
+
+/** The Frontier, then what was skipped. Claimed issues show only when `named` by the user. */
+export function frontierText({ frontier, skipped }: Frontier, out: Terminal, named = false): string[] {
+  const { bold, green, dim } = out.colors;
+  const rows = frontier.map((ticket) => [
+    green(`#${ticket.number}`),
+    dim(count(ticket.criteria.length, "criterion", "criteria")),
+    dim(
+      [ticket.priority && inert(ticket.priority), ticket.chain > 0 && `chain of ${ticket.chain}`]
+        .filter(Boolean)
+        .join(", "),
+    ),
+    inert(ticket.title),
+  ]);
+  const head =
+    frontier.length > 0
+      ? [
+          bold(`${count(frontier.length, "Ticket")} can be taken, best first`),
+          ...table(rows).map((row) => fit(row, out)),
+        ]
+      : emptyText(skipped, out);
+  const rest = skippedText(named ? skipped : skipped.filter(({ reason }) => reason !== "claimed"), out);
+  return rest.length > 0 ? [...head, "", ...rest] : head;
+}
+
+/** Why there is nothing to take, and what would change that. */
+export function emptyText(skipped: readonly Skipped[], { colors: { bold } }: Terminal): string[] {
+  if (skipped.length === 0) {
+    return [
+      bold("Nothing to take: no open issue carries the ready-for-agent label."),
+      'Label one that has a criterion, such as "- [ ] totals include tax".',
+    ];
+  }
+  const tally = new Map<string, number>();
+  for (const { reason } of skipped) tally.set(reason, (tally.get(reason) ?? 0) + 1);
+  const next = skipped.find(({ reason }) => reason !== "blocked" && reason !== "spec") ?? skipped.at(-1);
+  return [
+    bold(
+      `Nothing to take: ${listOf(
+        [...tally].map(([reason, n]) => `${n} ${reason}`),
+        tally.size,
+      )}.`,
+    ),
+    ...(next ? [inert(`To open it, start with #${next.number} (${next.detail}). ${next.fix}`)] : []),
+  ];
+}
+
+/** `skipped #<n> <reason>` for each, with the fix where a person has to act. */
+export function skippedText(skipped: readonly Skipped[], out: Terminal): string[] {
+  const { yellow, dim } = out.colors;
+  const lines = table(
+    skipped.map(({ number, reason, detail }) => [
+      `${dim("skipped")} #${number} ${PASSING.has(reason) ? reason : yellow(reason)}`,
+      inert(detail),
+    ]),
+  );
+  return skipped.flatMap(({ reason, fix }, i) => [
+    fit(lines[i] ?? "", out),
+    ...(PASSING.has(reason) ? [] : [dim(`  fix: ${inert(fix)}`)]),
+  ]);
+}

@@ -1,0 +1,22 @@
+import cliTruncate from "cli-truncate";
+import stringWidth from "string-width";
+import type { Terminal } from "./terminal.ts";
+
+/** `line`, cut to the terminal's width. A pipe gets all of it. */
+export function fit(line: string, { columns }: Terminal): string {
+  return columns ? cliTruncate(line, columns) : line;
+}
+
+/** Rows with their columns aligned. Put the longest column last: it is not padded. */
+export function table(rows: readonly (readonly string[])[]): string[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [i, cell] of row.slice(0, -1).entries())
+      widths[i] = Math.max(widths[i] ?? 0, stringWidth(cell));
+  }
+  const padded = (cell: string, i: number, row: readonly string[]) => {
+    if (i === row.length - 1) return cell;
+    return widths[i] ? cell + " ".repeat(widths[i] - stringWidth(cell) + 2) : "";
+  };
+  return rows.map((row) => row.map(padded).join("").trimEnd());
+}

@@ -1,0 +1,32 @@
+import picocolors from "picocolors";
+
+/** One of the process's two outputs. */
+export interface Terminal {
+  /** Absent in a pipe, where nothing is cut or redrawn. */
+  readonly columns: number | undefined;
+  readonly colors: ReturnType<typeof picocolors.createColors>;
+  readonly stream: NodeJS.WriteStream;
+  print(lines: readonly string[]): void;
+}
+
+/** Colours on a terminal that takes them, and none in a pipe. */
+export function createTerminal(stream: NodeJS.WriteStream): Terminal {
+  return {
+    stream,
+    get columns() {
+      return stream.isTTY ? stream.columns || undefined : undefined;
+    },
+    colors: picocolors.createColors(Boolean(stream.isTTY) && stream.hasColors()),
+    print(lines) {
+      if (lines.length > 0) stream.write(`${lines.join("\n")}\n`);
+    },
+  };
+}
+
+/** Untrusted text on one line, with nothing that a terminal or an Actions log would obey. */
+export function inert(text: string): string {
+  return text
+    .replace(/[\t\n\r\u2028\u2029]+/g, " ")
+    .replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd")
+    .replaceAll("##[", "## [");
+}

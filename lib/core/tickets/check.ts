@@ -1,0 +1,55 @@
+import { isFleetgateError } from "../errors.ts";
+import { referencesIn } from "../markdown/blocked-by.ts";
+import { criteriaIn } from "../markdown/criteria.ts";
+import { type Document, parseDocument } from "../markdown/document.ts";
+import { nearMissesIn } from "../markdown/near-misses.ts";
+import { clip } from "../words.ts";
+import { CRITERIA_FIX } from "./reasons.ts";
+
+/** A fault in a file. */
+export interface Finding {
+  readonly reason: string;
+  readonly line: number;
+  readonly detail: string;
+  readonly fix: string;
+}
+
+/** How a Ticket's text would be read. */
+export interface TicketCheck {
+  readonly criteria: readonly { readonly text: string; readonly line: number }[];
+  readonly blockedBy: readonly number[];
+  readonly findings: readonly Finding[];
+}
+
+/**
+ * Reads a Ticket's text as the Guards would, before it is filed.
+ *
+ * @param repo `OWNER/REPO`; without it, only `#14` and `GH-14` are references.
+ */
+export function checkTicket(markdown: string, repo = ""): TicketCheck {
+  try {
+    const document = parseDocument(markdown);
+    const criteria = criteriaIn(document).map(({ text, line }) => ({ text, line }));
+    const blockedBy = referencesIn(document, repo).map(({ number }) => number);
+    return { criteria, blockedBy, findings: criteria.length > 0 ? [] : noCriteriaFindings(document) };
+  } catch (error) {
+    return { criteria: [], blockedBy: [], findings: [tooComplexFinding(error)] };
+  }
+}
+
+/** What to tell the author of a text that has no criterion. */
+export function noCriteriaFindings(document: Document): Finding[] {
+  const misses = nearMissesIn(document).map(({ line, text, fix }) => ({
+    line,
+    detail: `not a criterion: ${clip(text.trim())}`,
+    fix,
+  }));
+  const none = { line: 1, detail: "nothing says when it is done", fix: CRITERIA_FIX };
+  return (misses.length > 0 ? misses : [none]).map((finding) => ({ reason: "no-criteria", ...finding }));
+}
+
+/** The finding for a text past a limit. Any other error is thrown on. */
+export function tooComplexFinding(error: unknown): Finding {
+  if (!isFleetgateError(error, "too-complex")) throw error;
+  return { reason: error.code, line: Number(error.details.line ?? 1), detail: error.message, fix: error.fix };
+}

@@ -1,0 +1,76 @@
+import type { LabelNames } from "./labels.ts";
+
+/** Who wrote something. */
+export interface Author {
+  /** Canonical; absent for a deleted account. */
+  readonly login: string | undefined;
+  /** An owner, member or collaborator. */
+  readonly insider: boolean;
+}
+
+/** A comment on an issue. */
+export interface Comment {
+  readonly id: string;
+  readonly url: string;
+  readonly author: Author;
+  readonly body: string;
+}
+
+/** An issue as another issue's link shows it. */
+export interface IssueLink {
+  readonly id: string;
+  readonly repo: string;
+  readonly number: number;
+  readonly title: string;
+  readonly open: boolean;
+  /** Closed without being done. */
+  readonly notPlanned: boolean;
+}
+
+/** A pull request. */
+export interface PullRequest {
+  readonly repo: string;
+  readonly number: number;
+  readonly url: string;
+  readonly state: "open" | "merged" | "closed";
+  readonly author: string | undefined;
+  readonly branch: string;
+}
+
+/** Everything the rules know of an issue. */
+export interface Issue extends IssueLink {
+  readonly kind: "issue";
+  readonly url: string;
+  readonly body: string;
+  readonly author: Author;
+  readonly createdAt: number;
+  readonly labels: readonly string[];
+  readonly assignees: readonly string[];
+  readonly comments: readonly Comment[];
+  readonly subIssues: number;
+  /** Native `blocked by` links, closed ones too. */
+  readonly blockers: readonly IssueLink[];
+  /** Blockers that the token cannot read. */
+  readonly hiddenBlockers: number;
+  /** Open pull requests that close it. */
+  readonly pullRequests: readonly PullRequest[];
+}
+
+/** A number that is not an issue's. */
+export type NotAnIssue =
+  | { readonly kind: "pull-request"; readonly number: number; readonly open: boolean }
+  | { readonly kind: "nothing"; readonly number: number };
+
+/** What a number stands for, without the details. */
+export type Referent = NotAnIssue | { readonly kind: "issue"; readonly number: number };
+
+/** The settings that grading depends on. */
+export interface TicketPolicy {
+  readonly repo: string;
+  /** The fleet's own login. */
+  readonly me: string;
+  readonly labels: LabelNames;
+  readonly priority: readonly string[];
+  readonly trust: readonly string[];
+  readonly settleMs: number;
+}

@@ -1,0 +1,18 @@
+/** The pipeline's labels, of which an issue carries one at a time. */
+export const LABELS = {
+  "needs-triage": { color: "d4c5f9", description: "A maintainer has yet to look at this" },
+  "needs-info": { color: "fbca04", description: "Waiting for an answer from the reporter" },
+  "ready-for-agent": { color: "0e8a16", description: "Specified well enough for an agent to take" },
+  "in-progress": { color: "1d76db", description: "Claimed by an agent" },
+  "ready-for-human": { color: "d93f0b", description: "Needs a person" },
+  wontfix: { color: "ffffff", description: "Will not be worked on" },
+} as const;
+
+/** A label's default name, which stands for its part in the pipeline. */
+export type LabelRole = keyof typeof LABELS;
+
+/** What each label is called in one repository. */
+export type LabelNames = Readonly<Record<LabelRole, string>>;
+
+/** Every {@link LabelRole}. */
+export const LABEL_ROLES = Object.keys(LABELS) as LabelRole[];

@@ -1,0 +1,57 @@
+import { FleetgateError, isFleetgateError } from "../errors.ts";
+import { referencesIn } from "../markdown/blocked-by.ts";
+import { criteriaIn, criteriaOf } from "../markdown/criteria.ts";
+import { parseDocument } from "../markdown/document.ts";
+import { nearMissesIn } from "../markdown/near-misses.ts";
+import { sameName } from "../names.ts";
+import type { Issue, TicketPolicy } from "./issue.ts";
+import { isNotice, isTrusted } from "./trust.ts";
+
+/** Twice the links that GitHub allows an issue. Each one costs a look-up. */
+export const MAX_UNLINKED_REFERENCES = 100;
+
+/** One thing that must hold before a Ticket is done. */
+export interface TicketCriterion {
+  readonly text: string;
+  readonly line: number;
+  /** The URL of the comment that holds it; absent for the body. */
+  readonly comment?: string;
+}
+
+/** What an issue's text says. */
+export interface Reading {
+  readonly criteria: readonly TicketCriterion[];
+  /** Lines of the body that were perhaps meant as criteria, when there are none. */
+  readonly nearMisses: readonly { readonly line: number; readonly text: string; readonly fix: string }[];
+  /** What its Blocked-by sections name that no native link does. */
+  readonly unlinked: readonly { readonly number: number; readonly line: number; readonly quote: string }[];
+  /** Why the text could not be read, if it is past a limit. */
+  readonly tooComplex?: FleetgateError;
+}
+
+/** Reads an issue's body and trusted comments. Text past a limit spoils this reading and no other. */
+export function readIssue(issue: Issue, policy: TicketPolicy): Reading {
+  try {
+    const body = parseDocument(issue.body);
+    const criteria = [
+      ...criteriaIn(body).map(({ text, line }) => ({ text, line })),
+      ...issue.comments
+        .filter((comment) => isTrusted(comment.author, policy) && !isNotice(comment.body))
+        .flatMap(({ body, url }) => criteriaOf(body).map(({ text, line }) => ({ text, line, comment: url }))),
+    ];
+    const linked = issue.blockers.filter(({ repo }) => sameName(repo, issue.repo));
+    const known = new Set([issue, ...linked].map(({ number }) => number));
+    const unlinked = referencesIn(body, policy.repo).filter(({ number }) => !known.has(number));
+    if (unlinked.length > MAX_UNLINKED_REFERENCES) {
+      throw new FleetgateError(
+        "too-complex",
+        `Its Blocked-by section names ${unlinked.length} unlinked issues; the limit is ${MAX_UNLINKED_REFERENCES}`,
+        "Name only what blocks it directly.",
+      );
+    }
+    return { criteria, unlinked, nearMisses: criteria.length === 0 ? nearMissesIn(body) : [] };
+  } catch (error) {
+    if (!isFleetgateError(error, "too-complex")) throw error;
+    return { criteria: [], nearMisses: [], unlinked: [], tooComplex: error };
+  }
+}

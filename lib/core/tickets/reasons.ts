@@ -1,0 +1,147 @@
+import { hasName, refOf } from "../names.ts";
+import { clip, count, listOf, timeOf } from "../words.ts";
+import type { Issue, NotAnIssue, Referent, TicketPolicy } from "./issue.ts";
+import type { Reading } from "./reading.ts";
+
+/** An issue, what its text says, and what the unlinked numbers in that text turned out to be. */
+export interface Subject {
+  readonly issue: Issue;
+  readonly reading: Reading;
+  readonly referents: ReadonlyMap<number, Referent>;
+}
+
+/** Why an issue cannot be taken, and what would change that. */
+export interface Refusal {
+  readonly reason: Reason;
+  readonly detail: string;
+  readonly fix: string;
+}
+
+type Rule = (subject: Subject, policy: TicketPolicy, now: number) => Omit<Refusal, "reason"> | false;
+
+/** How to write a criterion. */
+export const CRITERIA_FIX = 'Add a line such as "- [ ] totals include tax" for each thing that must hold.';
+
+/** In order: the first that matches is the issue's reason. */
+const RULES = {
+  closed: ({ issue }) =>
+    !issue.open && {
+      detail: issue.notPlanned ? "closed as not planned" : "closed",
+      fix: `If there is still work in it: gh issue reopen ${issue.number}`,
+    },
+
+  claimed: ({ issue }) =>
+    issue.assignees.length > 0 && {
+      detail: `assigned to ${listOf(issue.assignees)}`,
+      fix: `Leave it to them, or: gh issue edit ${issue.number} --remove-assignee ${issue.assignees.join(",")}`,
+    },
+
+  "not-ready": ({ issue }, { labels }) =>
+    !hasName(issue.labels, labels["ready-for-agent"]) && {
+      detail: `not labelled ${labels["ready-for-agent"]}`,
+      fix: `When it is ready: gh issue edit ${issue.number} --add-label "${labels["ready-for-agent"]}"`,
+    },
+
+  settling: ({ issue }, { settleMs }, now) =>
+    settleMs > 0 &&
+    now < issue.createdAt + settleMs && {
+      detail: "just created, so its links may still be arriving",
+      fix: `Wait until ${timeOf(issue.createdAt + settleMs)}.`,
+    },
+
+  spec: ({ issue }, { labels }) =>
+    issue.subIssues > 0 && {
+      detail: `a Spec with ${count(issue.subIssues, "sub-issue")}`,
+      fix: `Put ${labels["ready-for-agent"]} on its sub-issues instead.`,
+    },
+
+  "too-complex": ({ reading: { tooComplex } }) =>
+    tooComplex !== undefined && { detail: tooComplex.message, fix: tooComplex.fix },
+
+  "no-criteria": ({ reading }) => {
+    if (reading.criteria.length > 0 || reading.tooComplex) return false;
+    const [miss] = reading.nearMisses;
+    return miss
+      ? { detail: `line ${miss.line} is not a criterion: ${clip(miss.text.trim())}`, fix: miss.fix }
+      : { detail: "nothing says when it is done", fix: CRITERIA_FIX };
+  },
+
+  "body-only-blockers": (subject) => {
+    const { issues, pullRequests } = missingLinks(subject);
+    const named = [...issues, ...pullRequests];
+    const refs = (references: Reading["unlinked"]) => listOf(references.map(({ number }) => `#${number}`));
+    const fixes = [
+      issues.length > 0 && `Add the link: ${linkCommand(subject)}`,
+      pullRequests.length > 0 &&
+        `A pull request cannot be linked: wait for ${refs(pullRequests)} to close, or name its issue instead.`,
+    ];
+    return (
+      named[0] !== undefined && {
+        detail: `line ${named[0].line} names ${refs(named)} with no native link: ${clip(named[0].quote)}`,
+        fix: fixes.filter(Boolean).toReversed().join(" "),
+      }
+    );
+  },
+
+  blocked: ({ issue }, { repo }) => {
+    const open = issue.blockers.filter(({ open }) => open).map((blocker) => refOf(blocker, repo));
+    const hidden = issue.hiddenBlockers > 0;
+    const all = hidden
+      ? [...open, `${count(issue.hiddenBlockers, "issue")} that the token cannot read`]
+      : open;
+    return (
+      all.length > 0 && {
+        detail: `waits for ${listOf(all)}`,
+        fix: hidden
+          ? "Give the token read access to every blocker's repository, or remove the link."
+          : `Finish ${listOf(open)} first.`,
+      }
+    );
+  },
+
+  "has-pull-request": ({ issue }, { repo }) => {
+    const refs = listOf(issue.pullRequests.map((pull) => refOf(pull, repo)));
+    return refs !== "" && { detail: `closed by ${refs} once merged`, fix: `Merge or close ${refs}.` };
+  },
+} satisfies Record<string, Rule>;
+
+/** Why an issue is not in the Frontier. */
+export type Reason = "no-issue" | "pull-request" | keyof typeof RULES;
+
+/** Every reason that applies to an issue, the deciding one first. None means it can be taken. */
+export function refusalsOf(subject: Subject | NotAnIssue, policy: TicketPolicy, now: number): Refusal[] {
+  if ("kind" in subject) {
+    return [
+      subject.kind === "nothing"
+        ? {
+            reason: "no-issue",
+            detail: `no such issue in ${policy.repo}`,
+            fix: "Check the number and --repo.",
+          }
+        : { reason: "pull-request", detail: "a pull request", fix: "Give the number of an issue." },
+    ];
+  }
+  return (Object.entries(RULES) as [Reason, Rule][]).flatMap(([reason, rule]) => {
+    const found = rule(subject, policy, now);
+    return found ? [{ reason, ...found }] : [];
+  });
+}
+
+/** The references that should be links. A closed pull request or an unused number blocks nothing. */
+export function missingLinks({
+  reading,
+  referents,
+}: Subject): Record<"issues" | "pullRequests", Reading["unlinked"]> {
+  const those = (test: (referent: Referent) => boolean) =>
+    reading.unlinked.filter(({ number }) => test(referents.get(number) ?? { kind: "issue", number }));
+  return {
+    issues: those(({ kind }) => kind === "issue"),
+    pullRequests: those((referent) => referent.kind === "pull-request" && referent.open),
+  };
+}
+
+/** The command that adds an issue's missing links. */
+export function linkCommand(subject: Subject): string {
+  const numbers = missingLinks(subject).issues.map(({ number }) => number);
+  return `gh issue edit ${subject.issue.number} --add-blocked-by ${numbers.join(",")}`;
+}

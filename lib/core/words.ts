@@ -1,0 +1,20 @@
+/** `1 Ticket`, `2 Tickets`. */
+export function count(n: number, one: string, many = `${one}s`): string {
+  return `${n} ${n === 1 ? one : many}`;
+}
+
+/** `a`, `a and b`, `a, b and c`; past `most` items, the rest are counted. */
+export function listOf(items: readonly string[], most = 8): string {
+  const shown = items.length > most ? [...items.slice(0, most), `${items.length - most} more`] : items;
+  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
+}
+
+/** `text`, cut to `most` characters. */
+export function clip(text: string, most = 200): string {
+  return text.length > most ? `${text.slice(0, most - 1).replace(/\p{Surrogate}$/u, "")}…` : text;
+}
+
+/** Unix milliseconds as an ISO 8601 time, rounded up to the second. */
+export function timeOf(at: number): string {
+  return new Date(Math.ceil(at / 1000) * 1000).toISOString().replace(".000", "");
+}

@@ -1,0 +1,73 @@
+import * as v from "valibot";
+import { LABEL_ROLES, LABELS } from "../../core/tickets/labels.ts";
+import { choice, duration, list, matching, name, object, whole } from "../validate.ts";
+
+/** A key with its default and the line that editors show for it. */
+function key<const Schema extends v.GenericSchema, const Default extends v.InferInput<Schema>>(
+  schema: Schema,
+  fallback: Default,
+  description: string,
+) {
+  return v.optional(v.pipe(schema, v.description(description)), fallback);
+}
+
+const labelKeys = Object.fromEntries(
+  LABEL_ROLES.map((role) => [role, key(name, role, LABELS[role].description)]),
+);
+
+const labels = v.pipe(
+  object(labelKeys as Record<keyof typeof LABELS, (typeof labelKeys)[string]>),
+  v.check(
+    (names) => new Set(Object.values(names).map((name) => name.toLowerCase())).size === LABEL_ROLES.length,
+    "Give each label a name of its own.",
+  ),
+);
+
+const store = matching(
+  /^(github(:[\w-]+\/[\w.-]+)?|file|memory|rediss?:\/\/\S+)$/,
+  'Write "github", "github:OWNER/REPO", "file", "memory" or a redis:// URL.',
+);
+
+const pace = object({
+  gap: key(duration, "3s", "The least time between two writes."),
+  batchGap: key(duration, "30s", "The least time between two writes of a batch."),
+  batchThreshold: key(whole(2, 1000), 5, "How many content-creating writes make a batch."),
+  hourly: key(whole(1), 400, "The most writes in any rolling hour."),
+  maxWait: key(duration, "15m", "A write that would wait longer is refused."),
+});
+
+const claims = object({
+  ttl: key(duration, "2h", "How long a Claim lasts unless it is renewed."),
+  settle: key(duration, "30s", "How long a new issue is left alone while its links arrive."),
+  attempts: key(whole(1, 100), 3, "Failed attempts before a Ticket goes to a human."),
+  coolDown: key(duration, "10m", "How long a Ticket rests after a failed attempt."),
+});
+
+const gate = object({
+  mode: key(
+    choice(["enforce", "observe", "off"]),
+    "enforce",
+    "Refuse, only say what would be refused, or neither.",
+  ),
+  cap: key(whole(0), 5, "The most open pull requests in a repository's queue."),
+  authors: key(list(name), ["@me"], 'Whose pull requests are the queue; "*" is everyone.'),
+});
+
+/** The format of `fleetgate.json`. */
+export const configSchema = object({
+  $schema: v.optional(v.string()),
+  version: v.optional(v.literal(1, "This fleetgate reads version 1. Upgrade fleetgate.")),
+  store: key(store, "github", "Where leases are kept."),
+  labels: key(labels, {}, "What the pipeline's labels are called here."),
+  priority: key(list(name), [], "Labels that put a Ticket first, most urgent first."),
+  trust: key(list(name), [], 'Logins whose comments count, beside insiders; "*" is everyone.'),
+  pace: key(pace, {}, "How fast the fleet writes."),
+  claims: key(claims, {}, "How Tickets are held."),
+  gate: key(gate, {}, "How many pull requests may be open."),
+});
+
+/** Settings as they are written: every key is optional, and durations are text such as `"3s"`. */
+export type ConfigInput = v.InferInput<typeof configSchema>;
+
+/** Settings with every default filled in, and durations in milliseconds. */
+export type Config = v.InferOutput<typeof configSchema>;

@@ -1,0 +1,38 @@
+import { type Explanation, explainIssue } from "../../core/tickets/explanation.ts";
+import type { Issue } from "../../core/tickets/issue.ts";
+import type { Context } from "../context.ts";
+import { distinctNumbers, readNumbers, subjectsOf, ticketPolicy } from "./subjects.ts";
+
+/** Each level of a chain costs a request, so one is followed only this far. */
+const MAX_CHAIN_DEPTH = 100;
+
+/** Says why one issue can or cannot be taken, following its open blockers. */
+export async function explain(context: Context, number: number): Promise<Explanation> {
+  const wanted = distinctNumbers([number]);
+  const policy = await ticketPolicy(context);
+  const [subject = { kind: "nothing", number }] = await readNumbers(context, policy, wanted);
+
+  const blockers: Issue[] = [];
+  let level = "issue" in subject ? [subject.issue] : [];
+  const seen = new Set(level.map(({ id }) => id));
+  for (let depth = 0; level.length > 0 && depth < MAX_CHAIN_DEPTH; depth++) {
+    const next = level
+      .flatMap((issue) => issue.blockers)
+      .filter(({ id, open }) => open && !seen.has(id) && seen.add(id));
+    level = await context.platform.issuesById(next.map(({ id }) => id));
+    blockers.push(...level);
+  }
+
+  const explanation = explainIssue(
+    subject,
+    await subjectsOf(context, policy, blockers),
+    policy,
+    context.platform.now(),
+  );
+  if (!level.some((issue) => issue.blockers.some(({ id, open }) => open && !seen.has(id))))
+    return explanation;
+  return {
+    ...explanation,
+    notes: [...explanation.notes, `The chain goes on past ${MAX_CHAIN_DEPTH} levels.`],
+  };
+}

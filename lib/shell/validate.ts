@@ -1,0 +1,97 @@
+import leven from "leven";
+import ms from "ms";
+import * as v from "valibot";
+import { type ErrorCode, FleetgateError } from "../core/errors.ts";
+import { MAX_ISSUE_NUMBER, REPO_PATTERN } from "../core/names.ts";
+import { clip } from "../core/words.ts";
+
+const LONGEST_DURATION = "14d";
+
+/** `Did you mean "gap"?` for a slip of the pen, else the whole choice. */
+export function suggest(typed: string, known: readonly string[]): string {
+  const distance = (name: string) => leven(typed.slice(0, 100).toLowerCase(), name.toLowerCase());
+  const [near] = known.toSorted((a, b) => distance(a) - distance(b));
+  return near !== undefined && distance(near) <= Math.max(2, near.length / 3)
+    ? `Did you mean "${near}"?`
+    : `Use one of: ${known.join(", ")}.`;
+}
+
+/** An object with these keys and no other. */
+export function object<const Entries extends v.ObjectEntries>(entries: Entries) {
+  return v.strictObject(entries, ({ expected, input }) => {
+    if (expected === "never") return suggest(String(input), Object.keys(entries));
+    return expected === "Object" ? "Write an object, in { }." : "Add it.";
+  });
+}
+
+/** A list of `item`. */
+export function list<const Item extends v.GenericSchema>(item: Item) {
+  return v.array(item, "Write a list, in [ ].");
+}
+
+/** One of `options`, in any letter case. */
+export function choice<const Options extends readonly string[]>(options: Options) {
+  const fix = ({ input }: { input: unknown }) => suggest(String(input), options);
+  return v.pipe(v.string(fix), v.metadata({ examples: options }), v.toLowerCase(), v.picklist(options, fix));
+}
+
+/** A whole number from `least` to `most`. */
+export function whole(least: number, most = 1_000_000) {
+  const fix = `Write a whole number from ${least} to ${most}.`;
+  return v.pipe(v.number(fix), v.integer(fix), v.minValue(least, fix), v.maxValue(most, fix));
+}
+
+/** Text that matches `pattern`. */
+export function matching(pattern: RegExp, fix: string) {
+  return v.pipe(v.string(fix), v.regex(pattern, fix));
+}
+
+/** Text that is not blank. */
+export const name = matching(/\S/, "Write some text, in quotes.");
+
+/** `OWNER/REPO`. */
+export const repository = matching(REPO_PATTERN, "Write it as OWNER/REPO.");
+
+/** An issue or pull request number. */
+export const issueNumber = whole(1, MAX_ISSUE_NUMBER);
+
+/** A duration with its unit, as milliseconds. */
+export const duration = v.pipe(
+  matching(
+    /^\d+(\.\d+)? ?([mM][sS]|[smhdSMHD])$/,
+    'Write a duration with its unit, such as "500ms", "3s" or "2h".',
+  ),
+  v.transform((text) => Math.round(ms(text as ms.StringValue))),
+  v.maxValue(ms(LONGEST_DURATION), `Write at most "${LONGEST_DURATION}".`),
+);
+
+/** Returns `input` as `schema` reads it, or throws its first fault. `subject` names the input. */
+export function validate<const Schema extends v.GenericSchema>(
+  schema: Schema,
+  input: unknown,
+  subject: string,
+  code: ErrorCode = "invalid-input",
+): v.InferOutput<Schema> {
+  const result = v.safeParse(schema, input, { abortPipeEarly: true });
+  if (result.success) return result.output;
+  // A misspelt key is also a missing one; the misspelling is the better report.
+  const issue = result.issues.find(({ expected }) => expected === "never") ?? result.issues[0];
+  const path = v.getDotPath(issue);
+  const field = path ? `${subject}: "${clip(path, 80)}"` : subject;
+  const shown = clip(
+    typeof issue.input === "string" ? JSON.stringify(issue.input) : describe(issue.input),
+    60,
+  );
+  const fault =
+    issue.expected === "never"
+      ? "is not a known key"
+      : issue.input === undefined
+        ? "is missing"
+        : `cannot be ${shown}`;
+  throw new FleetgateError(code, `${field} ${fault}`, issue.message, path ? { field: path } : {});
+}
+
+function describe(value: unknown): string {
+  if (Array.isArray(value)) return `a list of ${value.length}`;
+  return typeof value === "object" && value !== null ? "this object" : String(value);
+}

@@ -1,0 +1,20 @@
+/**
+ * Admission control for fleets of coding agents on GitHub.
+ *
+ * @module
+ */
+
+export type { CheckReport } from "./lib/adapters/check.ts";
+export type { FleetOptions } from "./lib/adapters/connect.ts";
+export { createFleet, type Fleet } from "./lib/adapters/fleet.ts";
+export { type ErrorCode, EXIT, FleetgateError, isFleetgateError } from "./lib/core/errors.ts";
+export { readBlockedBy } from "./lib/core/markdown/blocked-by.ts";
+export { parseCriteria } from "./lib/core/markdown/criteria.ts";
+export { checkTicket, type Finding, type TicketCheck } from "./lib/core/tickets/check.ts";
+export type { ChainLink, Explanation } from "./lib/core/tickets/explanation.ts";
+export type { Frontier, RankedTicket, Skipped, Ticket } from "./lib/core/tickets/frontier.ts";
+export type { TicketCriterion } from "./lib/core/tickets/reading.ts";
+export type { Reason, Refusal } from "./lib/core/tickets/reasons.ts";
+export type { ConfigInput } from "./lib/shell/config/schema.ts";
+export type { FleetEvent } from "./lib/shell/events.ts";
+export type { Clock } from "./lib/shell/ports/clock.ts";
