@@ -1,0 +1,89 @@
+import { associationOf, sameLogin } from "../../model/access.ts";
+import { labelNamed } from "../../model/changes.ts";
+import { isoTime, webUrl } from "../../model/present.ts";
+import type { Comment, Edit, Item, LabelEvent } from "../../model/records.ts";
+import { userNamed } from "../../model/world.ts";
+import { BY_ID, connection, emptyConnection, type PageArgs } from "../connection.ts";
+import { actor, identity, type View } from "../view.ts";
+
+const EVENT_TYPES = {
+  LabeledEvent: "LABELED_EVENT",
+  UnlabeledEvent: "UNLABELED_EVENT",
+  IssueComment: "ISSUE_COMMENT",
+};
+
+const postView: View<Item | Comment> = {
+  ...identity,
+  url: webUrl,
+  repository: repoOf,
+  createdAt: ({ createdAt }) => isoTime(createdAt),
+  author: ({ author }, _args, context) => actor(context, author),
+  authorAssociation: (post, _args, { world }) => associationOf(world, post.author, repoOf(post)),
+  viewerDidAuthor: ({ author }, _args, { viewer }) => sameLogin(author, viewer.login),
+  reactionGroups: () => [],
+};
+
+/** What Issue and PullRequest share. */
+export const conversationView: View<Item> = {
+  ...postView,
+  state: ({ state }) => state.toUpperCase(),
+  closed: ({ state }) => state !== "open",
+  updatedAt: ({ updatedAt }) => isoTime(updatedAt),
+  closedAt: ({ closedAt }) => isoTime(closedAt),
+  lastEditedAt: ({ edits }) => isoTime(edits.at(-1)?.editedAt),
+  editor: ({ edits }, _args, context) => actor(context, edits.at(-1)?.editor),
+  milestone: () => null,
+  projectItems: emptyConnection,
+  labels: ({ labels, repo }, args: PageArgs, context) =>
+    connection(
+      labels.map((name) => labelNamed(context.world, repo, name)),
+      args,
+      context,
+    ),
+  assignees: ({ assignees }, args: PageArgs, context) =>
+    connection(
+      assignees.map((login) => userNamed(context.world, login)),
+      args,
+      context,
+    ),
+  comments: ({ comments }, args: PageArgs, context) => connection(comments, args, context),
+  // Newest first, as on GitHub.
+  userContentEdits: ({ edits }, args: PageArgs, context) =>
+    connection(edits, args, context, { ...BY_ID, descending: true }),
+  timelineItems: ({ labelEvents, comments }, args: PageArgs & { itemTypes?: string[] | null }, context) => {
+    const events = [...labelEvents, ...comments].filter(
+      ({ type }) => args.itemTypes?.includes(EVENT_TYPES[type]) ?? true,
+    );
+    return connection(events, args, context);
+  },
+};
+
+/** IssueComment. Comments are never edited or hidden. */
+export const commentView: View<Comment> = {
+  ...postView,
+  updatedAt: ({ createdAt }) => isoTime(createdAt),
+  lastEditedAt: () => null,
+  editor: () => null,
+  includesCreatedEdit: () => false,
+  isMinimized: () => false,
+  minimizedReason: () => null,
+};
+
+/** UserContentEdit. */
+export const editView: View<Edit> = {
+  ...identity,
+  diff: ({ body }) => body,
+  editedAt: ({ editedAt }) => isoTime(editedAt),
+  editor: ({ editor }, _args, context) => actor(context, editor),
+};
+
+/** LabeledEvent and UnlabeledEvent. */
+export const labelEventView: View<LabelEvent> = {
+  ...identity,
+  createdAt: ({ createdAt }) => isoTime(createdAt),
+  actor: (event, _args, context) => actor(context, event.actor),
+};
+
+function repoOf(post: Item | Comment): Item["repo"] {
+  return post.type === "IssueComment" ? post.item.repo : post.repo;
+}

@@ -1,0 +1,96 @@
+import { permissionOf } from "../../model/access.ts";
+import { itemOrder, listItems, type Order } from "../../model/listing.ts";
+import { webUrl } from "../../model/present.ts";
+import type { Item, Label, Repo, User } from "../../model/records.ts";
+import { connection, type PageArgs } from "../connection.ts";
+import { unresolved } from "../errors.ts";
+import { actor, identity, type View } from "../view.ts";
+import { headBranch } from "./pull-request.ts";
+
+interface ListArgs extends PageArgs {
+  states?: string[] | null;
+  labels?: string[] | null;
+  orderBy?: { field: string; direction: string } | null;
+}
+
+interface IssuesArgs extends ListArgs {
+  filterBy?:
+    | (Pick<ListArgs, "states" | "labels"> & { assignee?: string | null; createdBy?: string; since?: string })
+    | null;
+}
+
+/** User and Bot. */
+export const userView: View<User> = { ...identity, databaseId: ({ id }) => id, name: () => null };
+
+/** Label. */
+export const labelView: View<Label> = { ...identity, repository: ({ repo }) => repo };
+
+/** Repository. */
+export const repositoryView: View<Repo> = {
+  ...identity,
+  url: webUrl,
+  owner: ({ owner }, _args, context) => actor(context, owner),
+  isPrivate: (repo) => repo.private,
+  hasIssuesEnabled: () => true,
+  defaultBranchRef: ({ defaultBranch }) => ({ name: defaultBranch, prefix: "refs/heads/" }),
+  viewerPermission: (repo, _args, { viewer }) =>
+    viewer.type === "Bot" ? null : permissionOf(viewer, repo).toUpperCase(),
+  label: ({ labels }, { name }: { name: string }) => labels.get(name.toLowerCase()),
+  labels: ({ labels }, args: PageArgs & { query?: string | null }, context) => {
+    const part = args.query?.toLowerCase() ?? "";
+    return connection(
+      [...labels.values()].filter(({ name }) => name.toLowerCase().includes(part)),
+      args,
+      context,
+    );
+  },
+  issue: numbered("an Issue", "Issue"),
+  pullRequest: numbered("a PullRequest", "PullRequest"),
+  issueOrPullRequest: numbered("an issue or pull request"),
+
+  issues: (repo, args: IssuesArgs, context) => {
+    const { states, labels, assignee, createdBy, since } = args.filterBy ?? {};
+    const issues = listItems(context.world, repo, {
+      type: "Issue",
+      states: lowerCase(args.states ?? states),
+      anyLabel: args.labels ?? labels ?? undefined,
+      assignee: assignee === null ? "none" : assignee,
+      author: createdBy,
+      since,
+    });
+    return connection(issues, args, context, orderOf(args));
+  },
+
+  pullRequests: (
+    repo,
+    args: ListArgs & { headRefName?: string | null; baseRefName?: string | null },
+    context,
+  ) => {
+    const { states, labels, headRefName, baseRefName } = args;
+    const pulls = listItems(context.world, repo, {
+      states: lowerCase(states),
+      anyLabel: labels ?? undefined,
+    }).filter(
+      (pull) =>
+        pull.type === "PullRequest" &&
+        (!headRefName || headBranch(pull) === headRefName) &&
+        (!baseRefName || pull.base === baseRefName),
+    );
+    return connection(pulls, args, context, orderOf(args));
+  },
+};
+
+function numbered(noun: string, type?: Item["type"]): View<Repo>[string] {
+  return (repo, { number }: { number: number }) => {
+    const item = repo.items.get(number);
+    return item && (!type || item.type === type) ? item : unresolved(`${noun} with the number of ${number}.`);
+  };
+}
+
+function orderOf({ orderBy }: ListArgs): Order<Item> {
+  return itemOrder(orderBy?.field ?? "created", orderBy?.direction ?? "asc");
+}
+
+function lowerCase(states: string[] | null | undefined): string[] | undefined {
+  return states?.map((state) => state.toLowerCase());
+}

@@ -1,0 +1,170 @@
+import { createHash } from "node:crypto";
+import { addBlocker, addComment, addLabel, addSubIssue, labelNamed, linkClosedIssues } from "./changes.ts";
+import type { Conversation, Issue, Item, Permission, PullRequest, Repo, StateReason } from "./records.ts";
+import { FLEET, MAINTAINER, register, userNamed, type World } from "./world.ts";
+
+const DAY_MS = 86_400_000;
+const LABELS = ["needs-triage", "needs-info", "ready-for-agent", "in-progress", "ready-for-human", "wontfix"];
+
+/** How a repository starts out. */
+export interface RepoSeed {
+  private?: boolean;
+  /** The default is fleetgate's six. */
+  labels?: readonly string[];
+  /** Laid over the defaults: `fleet` is an admin and `maintainer` a writer. */
+  collaborators?: Readonly<Record<string, Permission>>;
+}
+
+/** How an issue or pull request starts out. */
+export interface ConversationSeed {
+  title?: string;
+  body?: string;
+  /** Unknown labels are created. */
+  labels?: readonly string[];
+  assignees?: readonly string[];
+  /** `maintainer` for an issue and `fleet` for a pull request, by default; null is a deleted account. */
+  author?: string | null;
+  /** The default is a day before now. */
+  createdAt?: number;
+  comments?: readonly (string | { body: string; author?: string | null })[];
+}
+
+/** How an issue starts out. */
+export interface IssueSeed extends ConversationSeed {
+  state?: Issue["state"];
+  stateReason?: StateReason | Uppercase<StateReason>;
+  blockedBy?: readonly (number | Issue)[];
+  parent?: number | Issue;
+}
+
+/** How a pull request starts out. */
+export interface PullRequestSeed extends ConversationSeed {
+  state?: PullRequest["state"];
+  /** A branch, or `owner:branch` for one in a fork. */
+  head?: string;
+  base?: string;
+  draft?: boolean;
+}
+
+/** Adds a repository. Throws if the name is malformed or taken. */
+export function seedRepo(world: World, nameWithOwner: string, seed: RepoSeed): Repo {
+  const [, owner, name] = /^([\w.-]+)\/([\w.-]+)$/.exec(nameWithOwner) ?? [];
+  if (!owner || !name)
+    throw new TypeError(`Cannot add repository: expected OWNER/NAME, got "${nameWithOwner}"`);
+  if (world.repos.has(nameWithOwner.toLowerCase()))
+    throw new RangeError(`Cannot add repository: ${nameWithOwner} exists`);
+  const grants = Object.entries<Permission>({
+    [FLEET]: "admin",
+    [MAINTAINER]: "write",
+    ...seed.collaborators,
+  });
+  const repo = register<Repo>(world, {
+    type: "Repository",
+    owner,
+    name,
+    nameWithOwner,
+    private: seed.private ?? false,
+    defaultBranch: "main",
+    collaborators: new Map(grants.map(([login, permission]) => [userNamed(world, login), permission])),
+    labels: new Map(),
+    items: new Map(),
+    lastNumber: 0,
+  });
+  world.repos.set(nameWithOwner.toLowerCase(), repo);
+  for (const label of seed.labels ?? LABELS) labelNamed(world, repo, label);
+  return repo;
+}
+
+/** Adds an issue. Throws, having added nothing, if a blocker or the parent does not exist. */
+export function seedIssue(world: World, repo: Repo, seed: IssueSeed): Issue {
+  const blockers = (seed.blockedBy ?? []).map((blocker) => requireIssue(repo, blocker));
+  const parent = seed.parent === undefined ? undefined : requireIssue(repo, seed.parent);
+  const { state = "open", stateReason = state === "closed" ? "completed" : null } = seed;
+  const issue = register<Issue>(world, {
+    type: "Issue",
+    ...conversation(world, repo, seed, "Issue", MAINTAINER),
+    state,
+    stateReason: stateReason && (stateReason.toLowerCase() as StateReason),
+    blockedBy: [],
+    blocking: [],
+    parent: null,
+    subIssues: [],
+    closedBy: [],
+  });
+  file(world, issue, seed);
+  for (const blocker of blockers) addBlocker(issue, blocker);
+  if (parent) addSubIssue(parent, issue);
+  return issue;
+}
+
+/** Adds a pull request. */
+export function seedPullRequest(world: World, repo: Repo, seed: PullRequestSeed): PullRequest {
+  const shared = conversation(world, repo, seed, "Pull request", FLEET);
+  const head = seed.head ?? `branch-${shared.number}`;
+  const pull = register<PullRequest>(world, {
+    type: "PullRequest",
+    ...shared,
+    state: seed.state ?? "open",
+    draft: seed.draft ?? false,
+    head,
+    headSha: createHash("sha1").update(head).digest("hex"),
+    base: seed.base ?? repo.defaultBranch,
+    closes: [],
+  });
+  file(world, pull, seed);
+  linkClosedIssues(world, pull);
+  return pull;
+}
+
+/** The issue or pull request with a number. Throws if there is none. */
+export function requireItem(repo: Repo, number: number): Item {
+  const item = repo.items.get(number);
+  if (!item) throw new RangeError(`Cannot find #${number} in ${repo.nameWithOwner}`);
+  return item;
+}
+
+/** The issue given, or the one with that number. Throws if it is not an issue. */
+export function requireIssue(repo: Repo, which: number | Issue): Issue {
+  const item = typeof which === "number" ? requireItem(repo, which) : which;
+  if (item.type !== "Issue")
+    throw new RangeError(`Cannot use #${item.number} as an issue: it is a pull request`);
+  return item;
+}
+
+function conversation(
+  world: World,
+  repo: Repo,
+  seed: IssueSeed | PullRequestSeed,
+  noun: string,
+  usualAuthor: string,
+): Omit<Conversation, "id"> {
+  const number = ++repo.lastNumber;
+  const { title = `${noun} ${number}`, body = "", author = usualAuthor, state = "open" } = seed;
+  const createdAt = seed.createdAt ?? world.clock.now() - DAY_MS;
+  return {
+    repo,
+    number,
+    title,
+    body,
+    author,
+    labels: [],
+    assignees: [...(seed.assignees ?? [])],
+    comments: [],
+    createdAt,
+    updatedAt: createdAt,
+    closedAt: state === "open" ? null : createdAt,
+    edits: [],
+    labelEvents: [],
+    past: [],
+  };
+}
+
+function file(world: World, item: Item, seed: ConversationSeed): void {
+  item.repo.items.set(item.number, item);
+  // Strangers cannot label, so the labels an item starts with are the maintainer's doing.
+  for (const name of seed.labels ?? []) addLabel(world, item, name, MAINTAINER, item.createdAt);
+  for (const comment of seed.comments ?? []) {
+    const { body, author = MAINTAINER } = typeof comment === "string" ? { body: comment } : comment;
+    addComment(world, item, body, author, item.createdAt);
+  }
+}

@@ -1,0 +1,107 @@
+import { associationOf, permissionOf } from "../model/access.ts";
+import { labelNamed } from "../model/changes.ts";
+import { countOpen, isoTime, subIssueProgress, webUrl } from "../model/present.ts";
+import type { Comment, Issue, Item, Label, PullRequest, Repo } from "../model/records.ts";
+import { fullLogin, nodeId, userNamed } from "../model/world.ts";
+import type { RestRequest } from "./route.ts";
+
+type Json = Record<string, unknown>;
+
+/** A user as REST shows it. */
+export function userJson({ world }: RestRequest, login: string | null): Json {
+  const user = userNamed(world, login ?? "ghost");
+  return { login: fullLogin(user), id: user.id, node_id: nodeId(user), type: user.type };
+}
+
+/** A repository as REST shows it. */
+export function repoJson(request: RestRequest, repo: Repo): Json {
+  const permission = permissionOf(request.viewer, repo);
+  return {
+    id: repo.id,
+    node_id: nodeId(repo),
+    name: repo.name,
+    full_name: repo.nameWithOwner,
+    owner: userJson(request, repo.owner),
+    private: repo.private,
+    url: repoUrl(request, repo),
+    html_url: webUrl(repo),
+    default_branch: repo.defaultBranch,
+    has_issues: true,
+    permissions: { admin: permission === "admin", push: permission !== "read", pull: true },
+  };
+}
+
+/** A label as REST shows it. */
+export function labelJson(request: RestRequest, label: Label): Json {
+  const { id, name, color, description } = label;
+  const url = `${repoUrl(request, label.repo)}/labels/${encodeURIComponent(name)}`;
+  return { id, node_id: nodeId(label), url, name, color, description };
+}
+
+/** An issue or pull request as the issue routes show it. */
+export function issueJson(request: RestRequest, item: Item): Json {
+  const assignees = item.assignees.map((login) => userJson(request, login));
+  return {
+    ...postJson(request, item, item.repo),
+    url: `${repoUrl(request, item.repo)}/issues/${item.number}`,
+    repository_url: repoUrl(request, item.repo),
+    number: item.number,
+    title: item.title,
+    state: item.state === "open" ? "open" : "closed",
+    labels: item.labels.map((name) => labelJson(request, labelNamed(request.world, item.repo, name))),
+    assignee: assignees[0] ?? null,
+    assignees,
+    comments: item.comments.length,
+    updated_at: isoTime(item.updatedAt),
+    closed_at: isoTime(item.closedAt),
+    ...(item.type === "Issue" ? issueOnly(request, item) : pullRequestOnly(item)),
+  };
+}
+
+/** A comment as REST shows it. */
+export function commentJson(request: RestRequest, comment: Comment): Json {
+  const { repo, number } = comment.item;
+  return {
+    ...postJson(request, comment, repo),
+    url: `${repoUrl(request, repo)}/issues/comments/${comment.id}`,
+    issue_url: `${repoUrl(request, repo)}/issues/${number}`,
+    updated_at: isoTime(comment.createdAt),
+  };
+}
+
+function postJson(request: RestRequest, post: Item | Comment, repo: Repo): Json {
+  return {
+    id: post.id,
+    node_id: nodeId(post),
+    html_url: webUrl(post),
+    body: post.body || null,
+    user: userJson(request, post.author),
+    author_association: associationOf(request.world, post.author, repo),
+    created_at: isoTime(post.createdAt),
+  };
+}
+
+function issueOnly({ dependencies }: RestRequest, issue: Issue): Json {
+  const { total, completed, percentCompleted } = subIssueProgress(issue);
+  return {
+    state_reason: issue.stateReason,
+    sub_issues_summary: { total, completed, percent_completed: percentCompleted },
+    ...(dependencies && {
+      issue_dependencies_summary: {
+        blocked_by: countOpen(issue.blockedBy),
+        total_blocked_by: issue.blockedBy.length,
+        blocking: countOpen(issue.blocking),
+        total_blocking: issue.blocking.length,
+      },
+    }),
+  };
+}
+
+function pullRequestOnly(pull: PullRequest): Json {
+  const mergedAt = pull.state === "merged" ? pull.closedAt : null;
+  return { draft: pull.draft, pull_request: { html_url: webUrl(pull), merged_at: isoTime(mergedAt) } };
+}
+
+function repoUrl({ api }: RestRequest, repo: Repo): string {
+  return `${api}/repos/${repo.nameWithOwner}`;
+}

@@ -1,0 +1,67 @@
+import { type Visit, visibleRepo } from "../model/access.ts";
+import type { Item, Repo } from "../model/records.ts";
+import type { Reply, Server } from "../transport/exchange.ts";
+
+/** What a route is given. */
+export interface RestRequest extends Visit, Server {
+  readonly url: URL;
+  /** The API's root as the caller spelled it, for the URLs in a reply. */
+  readonly api: string;
+  readonly params: Readonly<Record<string, string>>;
+  readonly body: unknown;
+}
+
+/** Routes by method and path, such as `GET /repos/{owner}/{repo}`. */
+export type Routes = Readonly<Record<string, (request: RestRequest) => Reply>>;
+
+/** Thrown by a route to answer with an error. */
+export class RestError extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** Answers 404. */
+export function notFound(): never {
+  throw new RestError(404, "Not Found");
+}
+
+/** The repository in the path, or a 404. */
+export function repoOf(request: RestRequest): Repo {
+  return visibleRepo(request, `${request.params.owner}/${request.params.repo}`) ?? notFound();
+}
+
+/** The issue or pull request in the path, or a 404. */
+export function itemOf(request: RestRequest): Item {
+  return repoOf(request).items.get(Number(request.params.number)) ?? notFound();
+}
+
+/** Answers with the page that was asked for, and links to the others. */
+export function paged<T>(
+  request: RestRequest,
+  entries: readonly T[],
+  show: (request: RestRequest, entry: T) => unknown,
+): Reply {
+  const positive = (name: string) =>
+    Math.max(0, Number.parseInt(request.url.searchParams.get(name) ?? "", 10));
+  const size = Math.min(100, positive("per_page") || 30);
+  const page = positive("page") || 1;
+  const last = Math.ceil(entries.length / size);
+  const others = {
+    ...(page < last && { next: page + 1, last }),
+    ...(page > 1 && { prev: page - 1, first: 1 }),
+  };
+  const links = Object.entries(others).map(([rel, number]) => {
+    const url = new URL(request.url);
+    url.searchParams.set("page", String(number));
+    return `<${url}>; rel="${rel}"`;
+  });
+  return {
+    status: 200,
+    body: entries.slice((page - 1) * size, page * size).map((entry) => show(request, entry)),
+    headers: links.length > 0 ? { link: links.join(", ") } : {},
+  };
+}

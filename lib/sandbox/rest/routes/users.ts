@@ -1,0 +1,10 @@
+import { userJson } from "../json.ts";
+import { RestError, type Routes } from "../route.ts";
+
+/** Routes about accounts. */
+export const userRoutes: Routes = {
+  "GET /user": (request) => {
+    if (request.viewer.type === "Bot") throw new RestError(403, "Resource not accessible by integration");
+    return { status: 200, body: userJson(request, request.viewer.login) };
+  },
+};

@@ -1,0 +1,46 @@
+import { addBlocker, addComment, addLabel, closeItem, editBody, removeLabel } from "./model/changes.ts";
+import type { Comment, Issue, PullRequest, Repo, StateReason } from "./model/records.ts";
+import {
+  type IssueSeed,
+  type PullRequestSeed,
+  requireIssue,
+  requireItem,
+  seedIssue,
+  seedPullRequest,
+} from "./model/seed.ts";
+import { MAINTAINER, type World } from "./model/world.ts";
+
+/**
+ * A repository, with what people do to it outside the API. These actions keep history, which assigning to
+ * a record does not. `by` defaults to `maintainer`, and an unknown number throws.
+ */
+export interface SandboxRepo extends Repo {
+  addIssue(seed?: IssueSeed): Issue;
+  /** Closing keywords in the body link the issues that exist by now. */
+  addPullRequest(seed?: PullRequestSeed): PullRequest;
+  issue(number: number): Issue;
+  label(number: number, name: string, by?: string | null): void;
+  unlabel(number: number, name: string, by?: string | null): void;
+  editBody(number: number, body: string, by?: string | null): void;
+  comment(number: number, body: string, by?: string | null): Comment;
+  close(number: number, reason?: StateReason | Uppercase<StateReason>): void;
+  block(number: number, blocker: number | Issue): void;
+}
+
+/** Adds the actions to a repository's record. */
+export function withActions(world: World, repo: Repo): SandboxRepo {
+  const item = (number: number) => requireItem(repo, number);
+  const actions: Omit<SandboxRepo, keyof Repo> = {
+    addIssue: (seed = {}) => seedIssue(world, repo, seed),
+    addPullRequest: (seed = {}) => seedPullRequest(world, repo, seed),
+    issue: (number) => requireIssue(repo, number),
+    label: (number, name, by = MAINTAINER) => addLabel(world, item(number), name, by),
+    unlabel: (number, name, by = MAINTAINER) => removeLabel(world, item(number), name, by),
+    editBody: (number, body, by = MAINTAINER) => editBody(world, item(number), body, by),
+    comment: (number, body, by = MAINTAINER) => addComment(world, item(number), body, by),
+    close: (number, reason) =>
+      closeItem(world, item(number), reason?.toLowerCase() as StateReason | undefined),
+    block: (number, blocker) => addBlocker(requireIssue(repo, number), requireIssue(repo, blocker)),
+  };
+  return Object.assign(repo, actions);
+}

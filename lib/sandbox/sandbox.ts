@@ -1,0 +1,87 @@
+import { systemClock } from "../adapters/system-clock.ts";
+import type { Clock } from "../shell/ports/clock.ts";
+import { type RepoSeed, seedRepo } from "./model/seed.ts";
+import { createWorld, FLEET, fullLogin, issueToken, userNamed } from "./model/world.ts";
+import { type SandboxRepo, withActions } from "./sandbox-repo.ts";
+import type { LoggedRequest } from "./transport/exchange.ts";
+import { createFaults, type Injection } from "./transport/faults.ts";
+import { asFetch } from "./transport/fetch.ts";
+import { type Listener, listen } from "./transport/listen.ts";
+import { createPipeline, type Latency } from "./transport/pipeline.ts";
+
+/** What kind of GitHub to stand in for. */
+export interface SandboxOptions {
+  /** The default is the system's. */
+  clock?: Clock;
+  /** How long replies take on the Clock. The default is no time. */
+  latency?: Latency;
+  /** False for a server too old to have issue dependencies. */
+  dependencies?: boolean;
+  /** Filtered listings choose issues by their state and labels of this long ago. Direct reads never lag. */
+  listingLagMs?: number;
+  /** A query that resolves more connections than this answers 502. */
+  timeoutConnections?: number;
+}
+
+/** A user and a token of theirs. A bot's login ends in `[bot]`. */
+export interface Account {
+  readonly login: string;
+  readonly token: string;
+}
+
+/** A stand-in GitHub. */
+export interface Sandbox {
+  /** A token of `fleet`, by default an admin of every repository. */
+  readonly token: string;
+  /** Answers for any host: REST at `/` and `/api/v3`, GraphQL at `/graphql` and `/api/graphql`. */
+  readonly fetch: typeof fetch;
+  /** Every request, in order of arrival. */
+  readonly requests: LoggedRequest[];
+  /** The most requests that were ever unanswered at once. */
+  readonly maxInFlight: number;
+  /** Adds a user, who is a stranger wherever `collaborators` does not name them. */
+  addUser(login: string, options?: { bot?: boolean }): Account;
+  /** Issues another token of the same user. */
+  addToken(login: string): string;
+  addRepo(nameWithOwner: string, seed?: RepoSeed): SandboxRepo;
+  /** Makes requests go wrong. Returns a function that removes the fault. */
+  inject(injection: Injection): () => void;
+  /** Serves HTTP on a free loopback port, also as a proxy that forwards nothing. */
+  listen(): Promise<Listener>;
+}
+
+/**
+ * Creates a stand-in GitHub, in memory.
+ *
+ * @example
+ * const github = createSandbox();
+ * github.addRepo("acme/shop").addIssue({ title: "Add a basket" });
+ * const headers = { authorization: `token ${github.token}` };
+ * await github.fetch("https://api.github.com/repos/acme/shop/issues/1", { headers });
+ */
+export function createSandbox(options: SandboxOptions = {}): Sandbox {
+  const { clock = systemClock, latency = {}, dependencies = true, listingLagMs = 0 } = options;
+  const { timeoutConnections = Number.POSITIVE_INFINITY } = options;
+  const world = createWorld(clock, listingLagMs);
+  const faults = createFaults();
+  const pipeline = createPipeline({ world, dependencies, timeoutConnections }, faults, latency);
+  const addToken = (login: string) => issueToken(world, userNamed(world, login));
+
+  return {
+    token: addToken(FLEET),
+    fetch: asFetch(pipeline.handle),
+    requests: pipeline.requests,
+    get maxInFlight() {
+      return pipeline.maxInFlight;
+    },
+    addUser(login, { bot = false } = {}) {
+      const user = userNamed(world, login);
+      if (bot) user.type = "Bot";
+      return { login: fullLogin(user), token: addToken(login) };
+    },
+    addToken,
+    addRepo: (nameWithOwner, seed = {}) => withActions(world, seedRepo(world, nameWithOwner, seed)),
+    inject: faults.inject,
+    listen: () => listen(pipeline.handle),
+  };
+}

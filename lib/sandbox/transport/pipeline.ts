@@ -1,0 +1,101 @@
+import { graphqlCall } from "../graphql/call.ts";
+import type { User } from "../model/records.ts";
+import { fullLogin } from "../model/world.ts";
+import { restCall } from "../rest/call.ts";
+import { budgetHeaders, createBudgets } from "./budgets.ts";
+import {
+  type Call,
+  type Handler,
+  type Incoming,
+  type LoggedRequest,
+  type Reply,
+  refusal,
+  type Server,
+} from "./exchange.ts";
+import { type Faults, underFault } from "./faults.ts";
+
+/** How long a reply takes: so much a request and so much a resolved connection, or any function of it. */
+export type Latency = { requestMs?: number; connectionMs?: number } | ((request: LoggedRequest) => number);
+
+/** The way every request goes, and the record of those that went. */
+export interface Pipeline {
+  readonly handle: Handler;
+  readonly requests: LoggedRequest[];
+  maxInFlight: number;
+}
+
+const MALFORMED = Symbol("malformed");
+
+/** Creates the pipeline: log, inject faults, authenticate, perform, wait, reply. */
+export function createPipeline(server: Server, faults: Faults, latency: Latency): Pipeline {
+  const { clock, tokens } = server.world;
+  const spend = createBudgets(clock);
+  const pipeline: Pipeline = { handle, requests: [], maxInFlight: 0 };
+  let inFlight = 0;
+
+  async function handle({ method, url, authorization, text, signal }: Incoming): Promise<Response> {
+    const at = clock.now();
+    const viewer = tokens.get(authorization?.replace(/^(?:token|bearer) +/i, "") ?? "");
+    const parsed = parseJson(text);
+    const body = parsed === MALFORMED ? text : parsed;
+    const isGraphql = method === "POST" && /^(?:\/api)?\/graphql$/.test(url.pathname);
+    const call = isGraphql ? graphqlCall(server, body) : restCall(server, method, url, body);
+    const request: LoggedRequest = {
+      at,
+      method,
+      path: url.pathname,
+      query: Object.fromEntries(url.searchParams),
+      login: viewer ? fullLogin(viewer) : null,
+      operation: call.operation,
+      body,
+      write: call.write,
+      status: 0,
+      points: 0,
+      connections: 0,
+    };
+    pipeline.requests.push(request);
+    pipeline.maxInFlight = Math.max(pipeline.maxInFlight, ++inFlight);
+    try {
+      const response = await underFault(faults.take(request), request, (partial) => {
+        if (!viewer) return refusal(401, authorization ? "Bad credentials" : "Requires authentication");
+        if (parsed === MALFORMED) return refusal(400, "Problems parsing JSON");
+        return perform(call, viewer, request, partial);
+      });
+      const leftMs = latencyOf(latency, request) - (clock.now() - at);
+      if (leftMs > 0) await clock.sleep(leftMs, signal);
+      if (!response)
+        throw new TypeError("fetch failed", {
+          cause: Object.assign(new Error("other side closed"), { code: "ECONNRESET" }),
+        });
+      if (!response.headers.has("date")) response.headers.set("date", new Date(clock.now()).toUTCString());
+      request.status = response.status;
+      return response;
+    } finally {
+      inFlight--;
+    }
+  }
+
+  function perform(call: Call, viewer: User, request: LoggedRequest, partial: boolean): Reply {
+    const charge = (points: number) => {
+      request.points += points;
+      return spend(`${viewer.id} ${call.resource}`, points);
+    };
+    const reply = call.perform({ viewer, request, partial, charge });
+    return { ...reply, headers: { ...budgetHeaders(call.resource, charge(0)), ...reply.headers } };
+  }
+
+  return pipeline;
+}
+
+function latencyOf(latency: Latency, request: LoggedRequest): number {
+  if (typeof latency === "function") return latency(request);
+  return (latency.requestMs ?? 0) + (latency.connectionMs ?? 0) * request.connections;
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return text === "" ? undefined : JSON.parse(text);
+  } catch {
+    return MALFORMED;
+  }
+}

@@ -1,0 +1,53 @@
+import { execFile, spawnSync } from "node:child_process";
+import { promisify } from "node:util";
+import t from "tap";
+import { createSandbox } from "../../lib/sandbox/mod.ts";
+import { ghEnv } from "./gh-env.js";
+
+const github = createSandbox();
+const repo = github.addRepo("acme/shop");
+repo.addIssue({ title: "The spec" });
+repo.addIssue({
+  title: "Add a basket",
+  body: "- [ ] It holds things",
+  labels: ["ready-for-agent"],
+  assignees: ["ada"],
+  comments: ["Mind the tax"],
+  blockedBy: [1],
+  parent: 1,
+});
+for (let count = 0; count < 120; count++) repo.addIssue({ labels: ["ready-for-agent"] });
+repo.addPullRequest();
+
+const server = await github.listen();
+t.teardown(server.close);
+const env = { ...ghEnv(server.url, github.token, t.testdir()), GH_REPO: "acme/shop" };
+const gh = async (line) => (await promisify(execFile)("gh", line.split(" "), { env })).stdout;
+const absent = spawnSync("gh", ["--version"], { env }).error !== undefined;
+const options = { skip: absent && !process.env.CI && "gh is not on PATH" };
+
+t.test("gh lists labelled issues as JSON, across pages", options, async (t) => {
+  const fields = "number,title,body,assignees,comments,blockedBy,subIssuesSummary";
+  const issues = JSON.parse(await gh(`issue list --label ready-for-agent --limit 1000 --json ${fields}`));
+  t.equal(new Set(issues.map(({ number }) => number)).size, 121);
+  t.has(issues.at(-1), {
+    number: 2,
+    assignees: [{ login: "ada" }],
+    comments: [{ body: "Mind the tax" }],
+    blockedBy: { nodes: [{ number: 1 }] },
+    subIssuesSummary: { total: 0 },
+  });
+});
+
+t.test("gh lists the newest issues", options, async (t) => {
+  t.match(await gh("issue list"), /^122\tOPEN\tIssue 122\tready-for-agent/);
+});
+
+t.test("gh views an issue and its comments", options, async (t) => {
+  t.match(await gh("issue view 2"), "It holds things");
+  t.match(await gh("issue view 2 --comments"), "Mind the tax");
+});
+
+t.test("gh follows REST pages", options, async (t) => {
+  t.equal(JSON.parse(await gh("api --paginate repos/acme/shop/issues")).length, 123);
+});
