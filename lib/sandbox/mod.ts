@@ -4,11 +4,22 @@
  * @module
  */
 export { createManualClock, type ManualClock } from "./manual-clock.ts";
-export type { Comment, Issue, Label, Permission, PullRequest, Repo } from "./model/records.ts";
+export type {
+  Checks,
+  Comment,
+  Issue,
+  Label,
+  MergeMethod,
+  Permission,
+  PullRequest,
+  Repo,
+} from "./model/records.ts";
 export type { IssueSeed, PullRequestSeed, RepoSeed } from "./model/seed.ts";
 export { type Account, createSandbox, type Sandbox, type SandboxOptions } from "./sandbox.ts";
 export type { SandboxRepo } from "./sandbox-repo.ts";
-export type { LoggedRequest } from "./transport/exchange.ts";
+export type { ContentLimits } from "./transport/content-limits.ts";
+export type { LoggedRequest, Reply } from "./transport/exchange.ts";
 export type { Fault, Injection } from "./transport/faults.ts";
 export type { Listener } from "./transport/listen.ts";
 export type { Latency } from "./transport/pipeline.ts";
+export { RATE_LIMITS, type RateLimitSpelling } from "./transport/rate-limits.ts";

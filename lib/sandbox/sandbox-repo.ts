@@ -1,10 +1,23 @@
-import { addBlocker, addComment, addLabel, closeItem, editBody, removeLabel } from "./model/changes.ts";
-import type { Comment, Issue, PullRequest, Repo, StateReason } from "./model/records.ts";
+import {
+  addBlocker,
+  addComment,
+  addLabel,
+  assign,
+  closeItem,
+  editBody,
+  merge,
+  removeLabel,
+  reopenItem,
+  setChecks,
+  unassign,
+} from "./model/changes.ts";
+import type { Checks, Comment, Issue, PullRequest, Repo, StateReason } from "./model/records.ts";
 import {
   type IssueSeed,
   type PullRequestSeed,
   requireIssue,
   requireItem,
+  requirePullRequest,
   seedIssue,
   seedPullRequest,
 } from "./model/seed.ts";
@@ -19,17 +32,26 @@ export interface SandboxRepo extends Repo {
   /** Closing keywords in the body link the issues that exist by now. */
   addPullRequest(seed?: PullRequestSeed): PullRequest;
   issue(number: number): Issue;
+  pullRequest(number: number): PullRequest;
   label(number: number, name: string, by?: string | null): void;
   unlabel(number: number, name: string, by?: string | null): void;
   editBody(number: number, body: string, by?: string | null): void;
   comment(number: number, body: string, by?: string | null): Comment;
   close(number: number, reason?: StateReason | Uppercase<StateReason>): void;
+  reopen(number: number): void;
+  assign(number: number, login: string): void;
+  unassign(number: number, login: string): void;
+  /** Also closes the issues that the pull request closes. */
+  merge(number: number, by?: string | null): void;
+  /** Success merges a pull request that has auto-merge on and no conflict. */
+  setChecks(number: number, checks: Checks): void;
   block(number: number, blocker: number | Issue): void;
 }
 
 /** Adds the actions to a repository's record. */
 export function withActions(world: World, repo: Repo): SandboxRepo {
   const item = (number: number) => requireItem(repo, number);
+  const pullRequest = (number: number) => requirePullRequest(repo, number);
   const actions: Omit<SandboxRepo, keyof Repo> = {
     addIssue: (seed = {}) => seedIssue(world, repo, seed),
     addPullRequest: (seed = {}) => seedPullRequest(world, repo, seed),
@@ -40,6 +62,12 @@ export function withActions(world: World, repo: Repo): SandboxRepo {
     comment: (number, body, by = MAINTAINER) => addComment(world, item(number), body, by),
     close: (number, reason) =>
       closeItem(world, item(number), reason?.toLowerCase() as StateReason | undefined),
+    pullRequest,
+    reopen: (number) => reopenItem(world, item(number)),
+    assign: (number, login) => assign(world, item(number), login),
+    unassign: (number, login) => unassign(world, item(number), login),
+    merge: (number, by = MAINTAINER) => merge(world, pullRequest(number), "merge", by),
+    setChecks: (number, checks) => setChecks(world, pullRequest(number), checks),
     block: (number, blocker) => addBlocker(requireIssue(repo, number), requireIssue(repo, blocker)),
   };
   return Object.assign(repo, actions);

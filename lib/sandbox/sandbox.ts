@@ -3,6 +3,7 @@ import type { Clock } from "../shell/ports/clock.ts";
 import { type RepoSeed, seedRepo } from "./model/seed.ts";
 import { createWorld, FLEET, fullLogin, issueToken, userNamed } from "./model/world.ts";
 import { type SandboxRepo, withActions } from "./sandbox-repo.ts";
+import type { ContentLimits } from "./transport/content-limits.ts";
 import type { LoggedRequest } from "./transport/exchange.ts";
 import { createFaults, type Injection } from "./transport/faults.ts";
 import { asFetch } from "./transport/fetch.ts";
@@ -21,6 +22,8 @@ export interface SandboxOptions {
   listingLagMs?: number;
   /** A query that resolves more connections than this answers 502. */
   timeoutConnections?: number;
+  /** How much content each user may create. The default is GitHub's 80 a minute and 500 an hour. */
+  contentLimits?: ContentLimits | false;
 }
 
 /** A user and a token of theirs. A bot's login ends in `[bot]`. */
@@ -61,10 +64,15 @@ export interface Sandbox {
  */
 export function createSandbox(options: SandboxOptions = {}): Sandbox {
   const { clock = systemClock, latency = {}, dependencies = true, listingLagMs = 0 } = options;
-  const { timeoutConnections = Number.POSITIVE_INFINITY } = options;
+  const { timeoutConnections = Number.POSITIVE_INFINITY, contentLimits = {} } = options;
   const world = createWorld(clock, listingLagMs);
   const faults = createFaults();
-  const pipeline = createPipeline({ world, dependencies, timeoutConnections }, faults, latency);
+  const pipeline = createPipeline(
+    { world, dependencies, timeoutConnections },
+    faults,
+    latency,
+    contentLimits,
+  );
   const addToken = (login: string) => issueToken(world, userNamed(world, login));
 
   return {

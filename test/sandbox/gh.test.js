@@ -51,3 +51,11 @@ t.test("gh views an issue and its comments", options, async (t) => {
 t.test("gh follows REST pages", options, async (t) => {
   t.equal(JSON.parse(await gh("api --paginate repos/acme/shop/issues")).length, 123);
 });
+
+t.test("gh comments and opens a pull request", options, async (t) => {
+  await gh("issue comment 1 --body Hello");
+  t.has(repo.issue(1).comments, [{ body: "Hello", author: "fleet" }]);
+  const create = "pr create --head basket --base main --title T --body X -R acme/shop";
+  t.match(await gh(create), "/pull/124");
+  await t.rejects(gh(create), /already exists/);
+});

@@ -15,7 +15,13 @@ export function setup(options = {}) {
     if (errors) throw new Error(errors[0].message);
     return data.repository;
   };
-  return { clock, github, repo, send, post, graphql, read };
+  /** Sends a line such as `POST /issues` to acme/shop, and gives the reply's body with its status as `code`. */
+  const rest = async (line, body, init) => {
+    const [method, path] = line.split(" ");
+    const response = await send(`/repos/acme/shop${path}`, { method, body: JSON.stringify(body), ...init });
+    return Object.assign(JSON.parse((await response.text()) || "{}"), { code: response.status });
+  };
+  return { clock, github, repo, send, rest, post, graphql, read };
 }
 
 /** A query for some fields of acme/shop. */

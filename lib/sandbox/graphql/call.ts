@@ -4,6 +4,7 @@ import type { Call, Reply, Server, Turn } from "../transport/exchange.ts";
 import { estimate } from "./cost.ts";
 import { checkQuery } from "./documents.ts";
 import { errorJson } from "./errors.ts";
+import { countCreations } from "./mutations/creations.ts";
 import { createSpoiler } from "./partial.ts";
 import { resolveField, resolveType } from "./resolve.ts";
 import { githubSchema } from "./schema.ts";
@@ -69,6 +70,7 @@ export function graphqlCall({ world, dependencies, timeoutConnections }: Server,
     resource: "graphql",
     operation: operation?.name?.value,
     write: operation?.operation === "mutation",
+    creations: document && operation && errors.length === 0 ? countCreations(document, operation) : 0,
     perform(turn) {
       const result = run(turn);
       if (turn.request.connections > timeoutConnections) return TIMED_OUT;

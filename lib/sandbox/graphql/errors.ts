@@ -1,4 +1,5 @@
 import { GraphQLError } from "graphql";
+import { Refusal } from "../model/writes/rules.ts";
 
 /** An error with one of GitHub's `type`s, such as `NOT_FOUND`. */
 export function typedError(type: string, message: string): GraphQLError {
@@ -11,7 +12,9 @@ export function unresolved(what: string): GraphQLError {
 }
 
 /** An error as GitHub sends it. */
-export function errorJson({ message, path, locations, extensions }: GraphQLError): object {
+export function errorJson({ message, path, locations, extensions, originalError }: GraphQLError): object {
+  if (originalError instanceof Refusal)
+    return { type: originalError.status === 403 ? "FORBIDDEN" : "UNPROCESSABLE", path, locations, message };
   const [, fieldName, typeName] = /^Cannot query field "(\w+)" on type "(\w+)"/.exec(message) ?? [];
   if (!fieldName) return { type: extensions.type, path, locations, message };
   return {

@@ -1,7 +1,8 @@
-import type { Visit } from "../model/access.ts";
+import { canSee, type Visit } from "../model/access.ts";
 import type { Entity, User } from "../model/records.ts";
 import { nodeId, userNamed } from "../model/world.ts";
 import type { LoggedRequest } from "../transport/exchange.ts";
+import { unresolved } from "./errors.ts";
 
 /** What every resolver of one operation shares. */
 export interface Context extends Visit {
@@ -24,4 +25,10 @@ export const identity: View<Entity> = {
 /** The account behind a login, or null if it was deleted. */
 export function actor({ world }: Visit, login: string | null | undefined): User | null {
   return login == null ? null : userNamed(world, login);
+}
+
+/** The entity with a node id, or the error to report if it is absent or hidden. */
+export function findNode({ world, viewer }: Context, id: string): Entity | Error {
+  const entity = world.nodes.get(id);
+  return entity && canSee(viewer, entity) ? entity : unresolved(`a node with the global id of '${id}'`);
 }

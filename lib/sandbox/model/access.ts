@@ -13,6 +13,16 @@ export function permissionOf(user: User, repo: Repo): Permission {
   return granted === "none" && !repo.private ? "read" : granted;
 }
 
+/** Whether a user has push access. */
+export function canPush(user: User, repo: Repo): boolean {
+  return ["admin", "write"].includes(permissionOf(user, repo));
+}
+
+/** Whether a user was given access, which reading a public repository does not take. */
+export function isCollaborator(user: User, repo: Repo): boolean {
+  return (repo.collaborators.get(user) ?? "none") !== "none";
+}
+
 /** Whether a user may know that an entity exists. */
 export function canSee(user: User, entity: Entity): boolean {
   if ("item" in entity) return canSee(user, entity.item);
@@ -30,9 +40,8 @@ export function visibleRepo({ world, viewer }: Visit, nameWithOwner: string): Re
 export function associationOf(world: World, login: string | null, repo: Repo): string {
   if (login === null) return "NONE";
   const user = userNamed(world, login);
-  const granted = repo.collaborators.get(user) ?? "none";
-  if (user.type === "Bot" || granted === "none") return "NONE";
-  return granted === "admin" ? "OWNER" : "COLLABORATOR";
+  if (user.type === "Bot" || !isCollaborator(user, repo)) return "NONE";
+  return permissionOf(user, repo) === "admin" ? "OWNER" : "COLLABORATOR";
 }
 
 /** Whether two logins name one account. A deleted account is nobody. */

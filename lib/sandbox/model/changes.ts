@@ -1,16 +1,20 @@
 // Every change that leaves history, so that test set-up and the API's writes agree.
+import { createHash } from "node:crypto";
+import { sameLogin } from "./access.ts";
 import type {
+  Checks,
   Comment,
   Edit,
   Issue,
   Item,
   Label,
   LabelEvent,
+  MergeMethod,
   PullRequest,
   Repo,
   StateReason,
 } from "./records.ts";
-import { register, type World } from "./world.ts";
+import { register, reregister, type World } from "./world.ts";
 
 const CLOSING =
   /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+(?:([\w.-]+\/[\w.-]+)?#|https?:\/\/[^/\s]+\/([\w.-]+\/[\w.-]+)\/issues\/)(\d+)\b/gi;
@@ -68,23 +72,48 @@ export function addComment(
   author: string | null,
   at: number = world.clock.now(),
 ): Comment {
-  const comment = register<Comment>(world, { type: "IssueComment", item, body, author, createdAt: at });
+  const comment = register<Comment>(world, {
+    type: "IssueComment",
+    item,
+    body,
+    author,
+    createdAt: at,
+    edits: [],
+  });
   item.comments.push(comment);
   item.updatedAt = at;
   return comment;
 }
 
 /** Replaces a body. As on GitHub, the first edit also records the original. */
-export function editBody(world: World, item: Item, body: string, editor: string | null): void {
+export function editBody(world: World, post: Item | Comment, body: string, editor: string | null): void {
+  const item = post.type === "IssueComment" ? post.item : post;
   const record = (by: string | null, editedAt: number) =>
-    item.edits.push(
-      register<Edit>(world, { type: "UserContentEdit", item, body: item.body, editor: by, editedAt }),
+    post.edits.push(
+      register<Edit>(world, { type: "UserContentEdit", item, body: post.body, editor: by, editedAt }),
     );
-  if (item.edits.length === 0) record(item.author, item.createdAt);
-  item.body = body;
+  if (post.edits.length === 0) record(post.author, post.createdAt);
+  post.body = body;
   item.updatedAt = world.clock.now();
   record(editor, item.updatedAt);
-  if (item.type === "PullRequest") linkClosedIssues(world, item);
+  if (post.type === "PullRequest") linkClosedIssues(world, post);
+}
+
+/** Sets fields that keep no history of their own. */
+export function amend<T extends Item>(world: World, item: T, fields: Partial<T>): void {
+  Object.assign(item, fields, { updatedAt: world.clock.now() });
+}
+
+/** Assigns someone, unless they are assigned. */
+export function assign(world: World, item: Item, login: string): void {
+  if (item.assignees.some((other) => sameLogin(other, login))) return;
+  amend(world, item, { assignees: [...item.assignees, login] });
+}
+
+/** Unassigns someone, if they are assigned. */
+export function unassign(world: World, item: Item, login: string): void {
+  const assignees = item.assignees.filter((other) => !sameLogin(other, login));
+  if (assignees.length < item.assignees.length) amend(world, item, { assignees });
 }
 
 /** Closes an issue or pull request, if it is open. */
@@ -94,6 +123,46 @@ export function closeItem(world: World, item: Item, reason: StateReason = "compl
   remember(item, item.closedAt);
   item.state = "closed";
   if (item.type === "Issue") item.stateReason = reason;
+  else item.autoMerge = null;
+}
+
+/** Reopens an issue or pull request, if it is closed and not merged. */
+export function reopenItem(world: World, item: Item): void {
+  if (item.state !== "closed") return;
+  remember(item, world.clock.now());
+  item.state = "open";
+  item.closedAt = null;
+  if (item.type === "Issue") item.stateReason = "reopened";
+}
+
+/** Merges a pull request, if it is open, and closes the issues it closes. */
+export function merge(world: World, pull: PullRequest, method: MergeMethod, by: string | null): void {
+  if (pull.state !== "open") return;
+  closeItem(world, pull);
+  amend(world, pull, { state: "merged", mergedWith: { method, by } });
+  for (const issue of pull.closes) closeItem(world, issue);
+}
+
+/** Reports checks. Success sets off auto-merge, unless there is a conflict. */
+export function setChecks(world: World, pull: PullRequest, checks: Checks): void {
+  pull.checks = checks;
+  if (checks === "success" && pull.autoMerge && !pull.conflicts)
+    merge(world, pull, pull.autoMerge.method, pull.autoMerge.by);
+}
+
+/** The id of an imaginary commit that follows another, or begins a branch. */
+export function shaAfter(previous: string): string {
+  return createHash("sha1").update(previous).digest("hex");
+}
+
+/** Moves an issue. As on GitHub it gets a new number and id, and loses labels that the target lacks. */
+export function moveIssue(world: World, issue: Issue, repo: Repo): void {
+  issue.repo.items.delete(issue.number);
+  issue.repo.transferred.set(issue.number, issue);
+  const labels = issue.labels.flatMap((name) => repo.labels.get(name.toLowerCase())?.name ?? []);
+  amend(world, issue, { repo, number: ++repo.lastNumber, labels, past: [] });
+  reregister(world, issue);
+  repo.items.set(issue.number, issue);
 }
 
 /** Links a blocker. As on GitHub, `updatedAt` stays. */
@@ -101,6 +170,18 @@ export function addBlocker(issue: Issue, blocker: Issue): void {
   if (issue.blockedBy.includes(blocker)) return;
   issue.blockedBy.push(blocker);
   blocker.blocking.push(issue);
+}
+
+/** Unlinks a blocker. */
+export function removeBlocker(issue: Issue, blocker: Issue): void {
+  issue.blockedBy = issue.blockedBy.filter((other) => other !== blocker);
+  blocker.blocking = blocker.blocking.filter((other) => other !== issue);
+}
+
+/** Takes an issue from its parent, if it has one. */
+export function removeFromParent(child: Issue): void {
+  if (child.parent) child.parent.subIssues = child.parent.subIssues.filter((other) => other !== child);
+  child.parent = null;
 }
 
 /** Makes a parentless issue a sub-issue. */

@@ -1,5 +1,5 @@
 // What REST and GraphQL show alike.
-import type { Comment, Issue, Item, Repo } from "./records.ts";
+import type { Comment, Issue, Item, PullRequest, Repo } from "./records.ts";
 
 /** A time as GitHub writes it, in whole seconds. */
 export function isoTime(ms: number | null | undefined): string | null {
@@ -27,4 +27,35 @@ export function subIssueProgress({ subIssues }: Issue): {
   const total = subIssues.length;
   const completed = total - countOpen(subIssues);
   return { total, completed, percentCompleted: total && Math.floor((100 * completed) / total) };
+}
+
+/** When a comment was last written to. */
+export function commentUpdatedAt({ edits, createdAt }: Comment): number {
+  return edits.at(-1)?.editedAt ?? createdAt;
+}
+
+/** The head's branch, without its owner. */
+export function headBranch({ head }: Pick<PullRequest, "head">): string {
+  return head.slice(head.indexOf(":") + 1);
+}
+
+/** The owner of the repository that holds the head. */
+export function headOwner({ head, repo }: Pick<PullRequest, "head" | "repo">): string {
+  return head.includes(":") ? head.slice(0, head.indexOf(":")) : repo.owner;
+}
+
+/** The head as `owner:branch`. */
+export function headLabel(pull: Pick<PullRequest, "head" | "repo">): string {
+  return `${headOwner(pull)}:${headBranch(pull)}`;
+}
+
+/** What stands between a pull request and its merge. */
+export function mergeState({
+  conflicts,
+  draft,
+  checks,
+}: PullRequest): "dirty" | "draft" | "blocked" | "clean" {
+  if (conflicts) return "dirty";
+  if (draft) return "draft";
+  return checks === "pending" || checks === "failure" ? "blocked" : "clean";
 }

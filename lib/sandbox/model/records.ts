@@ -6,6 +6,12 @@ export type Permission = "admin" | "write" | "read" | "none";
 /** Why an issue was last closed or reopened. */
 export type StateReason = "completed" | "not_planned" | "duplicate" | "reopened";
 
+/** How a pull request's checks stand, taken together. */
+export type Checks = "pending" | "success" | "failure" | "none";
+
+/** How a pull request lands. */
+export type MergeMethod = "merge" | "squash" | "rebase";
+
 /** Anything with a node id. `type` is its GraphQL type and `id` its REST id. */
 export type Entity = User | Repo | Label | Item | Comment | Edit | LabelEvent;
 
@@ -30,7 +36,17 @@ export interface Repo {
   readonly labels: Map<string, Label>;
   /** Issues and pull requests, by number. */
   readonly items: Map<number, Item>;
+  /** Issues that have moved away, by the number they had here. */
+  readonly transferred: Map<number, Issue>;
   lastNumber: number;
+  autoMergeAllowed: boolean;
+  squashMergeAllowed: boolean;
+  mergeCommitAllowed: boolean;
+  rebaseMergeAllowed: boolean;
+  /** Workflows that were asked to start, oldest first. */
+  readonly workflowDispatches: { workflow: string; ref: string; inputs: object; by: string }[];
+  /** Runs whose failed jobs were asked to run again, oldest first. */
+  readonly reruns: { runId: number; by: string }[];
 }
 
 /** A label of one repository. */
@@ -86,6 +102,13 @@ export interface PullRequest extends Conversation {
   headSha: string;
   base: string;
   closes: Issue[];
+  checks: Checks;
+  conflicts: boolean;
+  autoMerge: { method: MergeMethod; by: string; at: number } | null;
+  /** Null until it is merged, and for one that was seeded as merged. */
+  mergedWith: { method: MergeMethod; by: string | null } | null;
+  requestedReviewers: string[];
+  requestedTeams: string[];
 }
 
 /** Whatever a number in a repository can name. */
@@ -99,6 +122,8 @@ export interface Comment {
   body: string;
   author: string | null;
   createdAt: number;
+  /** Versions of the body, oldest first; empty until it is edited. */
+  edits: Edit[];
 }
 
 /** One version of a body. */

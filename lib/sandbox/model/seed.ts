@@ -1,6 +1,22 @@
-import { createHash } from "node:crypto";
-import { addBlocker, addComment, addLabel, addSubIssue, labelNamed, linkClosedIssues } from "./changes.ts";
-import type { Conversation, Issue, Item, Permission, PullRequest, Repo, StateReason } from "./records.ts";
+import {
+  addBlocker,
+  addComment,
+  addLabel,
+  addSubIssue,
+  labelNamed,
+  linkClosedIssues,
+  shaAfter,
+} from "./changes.ts";
+import type {
+  Checks,
+  Conversation,
+  Issue,
+  Item,
+  Permission,
+  PullRequest,
+  Repo,
+  StateReason,
+} from "./records.ts";
 import { FLEET, MAINTAINER, register, userNamed, type World } from "./world.ts";
 
 const DAY_MS = 86_400_000;
@@ -44,6 +60,9 @@ export interface PullRequestSeed extends ConversationSeed {
   head?: string;
   base?: string;
   draft?: boolean;
+  checks?: Checks;
+  conflicts?: boolean;
+  headSha?: string;
 }
 
 /** Adds a repository. Throws if the name is malformed or taken. */
@@ -58,18 +77,31 @@ export function seedRepo(world: World, nameWithOwner: string, seed: RepoSeed): R
     [MAINTAINER]: "write",
     ...seed.collaborators,
   });
-  const repo = register<Repo>(world, {
-    type: "Repository",
-    owner,
-    name,
-    nameWithOwner,
-    private: seed.private ?? false,
-    defaultBranch: "main",
-    collaborators: new Map(grants.map(([login, permission]) => [userNamed(world, login), permission])),
-    labels: new Map(),
-    items: new Map(),
-    lastNumber: 0,
-  });
+  // Counted apart, like users, since a `databaseId` must fit 32 bits.
+  const id = 900_000_000 + world.repos.size;
+  const repo = register<Repo>(
+    world,
+    {
+      type: "Repository",
+      owner,
+      name,
+      nameWithOwner,
+      private: seed.private ?? false,
+      defaultBranch: "main",
+      collaborators: new Map(grants.map(([login, permission]) => [userNamed(world, login), permission])),
+      labels: new Map(),
+      items: new Map(),
+      transferred: new Map(),
+      lastNumber: 0,
+      autoMergeAllowed: true,
+      squashMergeAllowed: true,
+      mergeCommitAllowed: true,
+      rebaseMergeAllowed: true,
+      workflowDispatches: [],
+      reruns: [],
+    },
+    id,
+  );
   world.repos.set(nameWithOwner.toLowerCase(), repo);
   for (const label of seed.labels ?? LABELS) labelNamed(world, repo, label);
   return repo;
@@ -107,9 +139,15 @@ export function seedPullRequest(world: World, repo: Repo, seed: PullRequestSeed)
     state: seed.state ?? "open",
     draft: seed.draft ?? false,
     head,
-    headSha: createHash("sha1").update(head).digest("hex"),
+    headSha: seed.headSha ?? shaAfter(head),
     base: seed.base ?? repo.defaultBranch,
     closes: [],
+    checks: seed.checks ?? "none",
+    conflicts: seed.conflicts ?? false,
+    autoMerge: null,
+    mergedWith: null,
+    requestedReviewers: [],
+    requestedTeams: [],
   });
   file(world, pull, seed);
   linkClosedIssues(world, pull);
@@ -128,6 +166,13 @@ export function requireIssue(repo: Repo, which: number | Issue): Issue {
   const item = typeof which === "number" ? requireItem(repo, which) : which;
   if (item.type !== "Issue")
     throw new RangeError(`Cannot use #${item.number} as an issue: it is a pull request`);
+  return item;
+}
+
+/** The pull request with a number. Throws if there is none. */
+export function requirePullRequest(repo: Repo, number: number): PullRequest {
+  const item = requireItem(repo, number);
+  if (item.type === "Issue") throw new RangeError(`Cannot use #${number} as a pull request: it is an issue`);
   return item;
 }
 

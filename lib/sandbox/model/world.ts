@@ -26,7 +26,7 @@ export function createWorld(clock: Clock, listingLagMs: number): World {
 }
 
 /** The GraphQL id of an entity. */
-export function nodeId({ type, id }: Entity): string {
+export function nodeId({ type, id }: Pick<Entity, "type" | "id">): string {
   // A stranger may later turn out to be a bot, and keeps its id.
   return `${type === "Bot" ? "User" : type}_${id.toString(36)}`;
 }
@@ -40,6 +40,13 @@ export function register<T extends Entity>(
   const entity = { id, ...fields } as T;
   world.nodes.set(nodeId(entity), entity);
   return entity;
+}
+
+/** Gives an entity a new id. Its old node id no longer resolves. */
+export function reregister(world: World, entity: Entity): void {
+  world.nodes.delete(nodeId(entity));
+  Object.assign(entity, { id: ++world.lastId });
+  world.nodes.set(nodeId(entity), entity);
 }
 
 /** What every spelling of one login has in common. */

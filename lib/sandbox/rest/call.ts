@@ -1,16 +1,29 @@
+import { Refusal } from "../model/writes/rules.ts";
 import { type Call, refusal, type Server } from "../transport/exchange.ts";
-import { notFound, RestError } from "./route.ts";
+import { Moved, notFound } from "./route.ts";
+import { actionRoutes } from "./routes/actions.ts";
+import { commentRoutes } from "./routes/comments.ts";
 import { issueRoutes } from "./routes/issues.ts";
 import { labelRoutes } from "./routes/labels.ts";
+import { linkRoutes } from "./routes/links.ts";
+import { pullRoutes } from "./routes/pulls.ts";
 import { repoRoutes } from "./routes/repos.ts";
 import { userRoutes } from "./routes/users.ts";
 
-const TABLE = Object.entries({ ...userRoutes, ...repoRoutes, ...issueRoutes, ...labelRoutes }).map(
-  ([template, route]) => ({
-    pattern: new RegExp(`^${template.replace(/\{(\w+)\}/g, "(?<$1>[^/]+)")}$`),
-    route,
-  }),
-);
+const CREATES_CONTENT = /^POST \/repos\/[^/]+\/[^/]+\/(?:issues|pulls|issues\/\d+\/comments)$/;
+const TABLE = Object.entries({
+  ...userRoutes,
+  ...repoRoutes,
+  ...commentRoutes,
+  ...issueRoutes,
+  ...linkRoutes,
+  ...pullRoutes,
+  ...actionRoutes,
+  ...labelRoutes,
+}).map(([template, route]) => ({
+  pattern: new RegExp(`^${template.replace(/\{(\w+)\}/g, "(?<$1>[^/]+)")}$`),
+  route,
+}));
 
 /** Understands a REST request. */
 export function restCall(server: Server, method: string, url: URL, body: unknown): Call {
@@ -19,6 +32,7 @@ export function restCall(server: Server, method: string, url: URL, body: unknown
   return {
     resource: "core",
     write: method !== "GET" && method !== "HEAD",
+    creations: CREATES_CONTENT.test(line) ? 1 : 0,
     perform({ viewer, charge }) {
       charge(1);
       try {
@@ -27,7 +41,12 @@ export function restCall(server: Server, method: string, url: URL, body: unknown
         const params = Object.fromEntries(groups.map(([name, value]) => [name, decodeURIComponent(value)]));
         return route({ ...server, viewer, url, api: url.origin + prefix, params, body });
       } catch (error) {
-        if (error instanceof RestError) return refusal(error.status, error.message);
+        if (error instanceof Moved)
+          return { ...refusal(301, error.message), headers: { location: error.location } };
+        if (error instanceof Refusal)
+          return error.detail
+            ? refusal(error.status, "Validation Failed", [{ ...error.detail, message: error.message }])
+            : refusal(error.status, error.message);
         if (error instanceof URIError) return refusal(400, "Bad Request");
         throw error;
       }

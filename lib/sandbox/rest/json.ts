@@ -1,11 +1,22 @@
 import { associationOf, permissionOf } from "../model/access.ts";
 import { labelNamed } from "../model/changes.ts";
-import { countOpen, isoTime, subIssueProgress, webUrl } from "../model/present.ts";
+import {
+  commentUpdatedAt,
+  countOpen,
+  headBranch,
+  headLabel,
+  isoTime,
+  mergeState,
+  subIssueProgress,
+  webUrl,
+} from "../model/present.ts";
 import type { Comment, Issue, Item, Label, PullRequest, Repo } from "../model/records.ts";
 import { fullLogin, nodeId, userNamed } from "../model/world.ts";
 import type { RestRequest } from "./route.ts";
 
 type Json = Record<string, unknown>;
+
+const PULL_ID_OFFSET = 1_000_000_000;
 
 /** A user as REST shows it. */
 export function userJson({ world }: RestRequest, login: string | null): Json {
@@ -27,6 +38,10 @@ export function repoJson(request: RestRequest, repo: Repo): Json {
     html_url: webUrl(repo),
     default_branch: repo.defaultBranch,
     has_issues: true,
+    allow_auto_merge: repo.autoMergeAllowed,
+    allow_squash_merge: repo.squashMergeAllowed,
+    allow_merge_commit: repo.mergeCommitAllowed,
+    allow_rebase_merge: repo.rebaseMergeAllowed,
     permissions: { admin: permission === "admin", push: permission !== "read", pull: true },
   };
 }
@@ -58,6 +73,27 @@ export function issueJson(request: RestRequest, item: Item): Json {
   };
 }
 
+/** A pull request as the pull request routes show it. */
+export function pullJson(request: RestRequest, pull: PullRequest): Json {
+  const { pull_request: _, ...shared } = issueJson(request, pull);
+  const { autoMerge } = pull;
+  return {
+    ...shared,
+    // As on GitHub, this is not the id that the issue routes give, so mixing them up fails.
+    id: pull.id + PULL_ID_OFFSET,
+    url: `${repoUrl(request, pull.repo)}/pulls/${pull.number}`,
+    head: { label: headLabel(pull), ref: headBranch(pull), sha: pull.headSha },
+    base: { label: `${pull.repo.owner}:${pull.base}`, ref: pull.base, repo: repoJson(request, pull.repo) },
+    merged: pull.state === "merged",
+    merged_at: pull.state === "merged" ? isoTime(pull.closedAt) : null,
+    mergeable: !pull.conflicts,
+    mergeable_state: mergeState(pull),
+    auto_merge: autoMerge && { enabled_by: userJson(request, autoMerge.by), merge_method: autoMerge.method },
+    requested_reviewers: pull.requestedReviewers.map((login) => userJson(request, login)),
+    requested_teams: pull.requestedTeams.map((slug) => ({ slug, name: slug })),
+  };
+}
+
 /** A comment as REST shows it. */
 export function commentJson(request: RestRequest, comment: Comment): Json {
   const { repo, number } = comment.item;
@@ -65,7 +101,7 @@ export function commentJson(request: RestRequest, comment: Comment): Json {
     ...postJson(request, comment, repo),
     url: `${repoUrl(request, repo)}/issues/comments/${comment.id}`,
     issue_url: `${repoUrl(request, repo)}/issues/${number}`,
-    updated_at: isoTime(comment.createdAt),
+    updated_at: isoTime(commentUpdatedAt(comment)),
   };
 }
 

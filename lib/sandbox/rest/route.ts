@@ -1,5 +1,7 @@
-import { type Visit, visibleRepo } from "../model/access.ts";
-import type { Item, Repo } from "../model/records.ts";
+import { canSee, type Visit, visibleRepo } from "../model/access.ts";
+import type { Entity, Issue, Item, PullRequest, Repo } from "../model/records.ts";
+import { nodeId } from "../model/world.ts";
+import { Refusal } from "../model/writes/rules.ts";
 import type { Reply, Server } from "../transport/exchange.ts";
 
 /** What a route is given. */
@@ -14,19 +16,19 @@ export interface RestRequest extends Visit, Server {
 /** Routes by method and path, such as `GET /repos/{owner}/{repo}`. */
 export type Routes = Readonly<Record<string, (request: RestRequest) => Reply>>;
 
-/** Thrown by a route to answer with an error. */
-export class RestError extends Error {
-  readonly status: number;
+/** Thrown by a route to answer that its issue is now elsewhere. */
+export class Moved extends Error {
+  readonly location: string;
 
-  constructor(status: number, message: string) {
-    super(message);
-    this.status = status;
+  constructor(location: string) {
+    super("Moved Permanently");
+    this.location = location;
   }
 }
 
 /** Answers 404. */
 export function notFound(): never {
-  throw new RestError(404, "Not Found");
+  throw new Refusal(404, "Not Found");
 }
 
 /** The repository in the path, or a 404. */
@@ -34,9 +36,37 @@ export function repoOf(request: RestRequest): Repo {
   return visibleRepo(request, `${request.params.owner}/${request.params.repo}`) ?? notFound();
 }
 
-/** The issue or pull request in the path, or a 404. */
+/** The issue or pull request in the path, or a 404, or a 301 if it was transferred. */
 export function itemOf(request: RestRequest): Item {
-  return repoOf(request).items.get(Number(request.params.number)) ?? notFound();
+  const { items, transferred } = repoOf(request);
+  const number = Number(request.params.number);
+  const moved = transferred.get(number);
+  if (!moved || !canSee(request.viewer, moved)) return items.get(number) ?? notFound();
+  const { pathname, search } = request.url;
+  const rest = pathname.replace(/^.*?\/repos(?:\/[^/]+){4}/, "");
+  throw new Moved(`${request.api}/repos/${moved.repo.nameWithOwner}/issues/${moved.number}${rest}${search}`);
+}
+
+/** As {@link itemOf}, but a pull request is a 404. */
+export function issueOf(request: RestRequest): Issue {
+  const item = itemOf(request);
+  return item.type === "Issue" ? item : notFound();
+}
+
+/** The pull request in the path, or a 404. */
+export function pullOf(request: RestRequest): PullRequest {
+  const item = repoOf(request).items.get(Number(request.params.number));
+  return item?.type === "PullRequest" ? item : notFound();
+}
+
+/** The entity of a type with a REST id, or a 404. */
+export function entityOf<K extends Entity["type"]>(
+  request: RestRequest,
+  type: K,
+  id: number,
+): Extract<Entity, { type: K }> {
+  const entity = request.world.nodes.get(nodeId({ type, id }));
+  return entity && canSee(request.viewer, entity) ? (entity as Extract<Entity, { type: K }>) : notFound();
 }
 
 /** Answers with the page that was asked for, and links to the others. */

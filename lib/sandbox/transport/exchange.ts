@@ -36,6 +36,10 @@ export interface LoggedRequest {
   readonly body?: unknown;
   /** Whether it is a mutation, or REST other than GET and HEAD. */
   readonly write: boolean;
+  /** Whether it asks to create an issue, comment or pull request, or to transfer an issue. */
+  readonly content: boolean;
+  /** When it was answered, dropped or abandoned, on the Clock. Null until then. */
+  endedAt: number | null;
   /** 0 until it is answered, and for good if it never is. */
   status: number;
   /** What it cost of the hourly limit: 1 for REST, and by GitHub's formula for GraphQL. */
@@ -74,14 +78,16 @@ export interface Call {
   readonly resource: "core" | "graphql";
   readonly operation?: string;
   readonly write: boolean;
+  /** How many pieces of content it asks to create. */
+  readonly creations: number;
   perform(turn: Turn): Reply;
 }
 
 /** A refusal in the shape of GitHub's. */
-export function refusal(status: number, message: string): Reply {
+export function refusal(status: number, message: string, errors?: readonly object[]): Reply {
   return {
     status,
-    body: { message, documentation_url: "https://docs.github.com/rest", status: String(status) },
+    body: { message, errors, documentation_url: "https://docs.github.com/rest", status: String(status) },
   };
 }
 

@@ -3,7 +3,7 @@ import { type LoggedRequest, type Reply, toResponse } from "./exchange.ts";
 /**
  * What goes wrong.
  *
- * - A reply: it is the answer, and nothing is done.
+ * - A reply: it is the answer, and nothing is done. Its headers are laid over the usual `x-ratelimit` ones.
  * - `drop-request`: a network error, and nothing is done.
  * - `drop-reply`: the request takes effect, then a network error.
  * - `partial`: GraphQL data with the last nullable object nulled, and an error for it.
@@ -57,10 +57,11 @@ export async function underFault(
   fault: Fault | undefined,
   request: LoggedRequest,
   perform: (partial: boolean) => Reply,
+  dress: (reply: Reply) => Reply,
 ): Promise<Response | undefined> {
-  if (typeof fault === "object") return toResponse(fault);
-  if (typeof fault === "function") return fault(request, async () => toResponse(perform(false)));
+  if (typeof fault === "object") return toResponse(dress(fault));
+  if (typeof fault === "function") return fault(request, async () => toResponse(dress(perform(false))));
   if (fault === "drop-request") return undefined;
   const reply = perform(fault === "partial");
-  return fault === "drop-reply" ? undefined : toResponse(reply);
+  return fault === "drop-reply" ? undefined : toResponse(dress(reply));
 }

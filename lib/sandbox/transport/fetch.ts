@@ -1,5 +1,8 @@
 import type { Handler, Incoming } from "./exchange.ts";
 
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+const MAX_REDIRECTS = 20;
+
 /** Dresses a handler as a WHATWG `fetch`. */
 export function asFetch(handle: Handler): typeof fetch {
   return async (input, init = {}) => {
@@ -9,9 +12,38 @@ export function asFetch(handle: Handler): typeof fetch {
       input instanceof Request || typeof body !== "string"
         ? await fromRequest(new Request(input, init))
         : describe(input, init, body);
-    incoming.signal?.throwIfAborted();
-    const response = await unlessAborted(handle(incoming), incoming.signal);
-    return Object.defineProperty(response, "url", { value: incoming.url.href, configurable: true });
+    return send(handle, incoming, init.redirect ?? (input instanceof Request ? input.redirect : "follow"), 0);
+  };
+}
+
+async function send(
+  handle: Handler,
+  incoming: Incoming,
+  mode: Request["redirect"],
+  hops: number,
+): Promise<Response> {
+  incoming.signal?.throwIfAborted();
+  const response = await unlessAborted(handle(incoming), incoming.signal);
+  const location = REDIRECTS.has(response.status) && response.headers.get("location");
+  if (!location || mode === "manual")
+    return Object.defineProperties(response, {
+      url: { value: incoming.url.href, configurable: true },
+      redirected: { value: hops > 0, configurable: true },
+    });
+  if (mode === "error" || hops >= MAX_REDIRECTS)
+    throw new TypeError("fetch failed", { cause: new Error("unexpected redirect") });
+  return send(handle, redirected(incoming, response.status, location), mode, hops + 1);
+}
+
+// By the Fetch standard a POST that meets a 301 becomes a GET, so the write is lost without an error.
+function redirected(incoming: Incoming, status: number, location: string): Incoming {
+  const url = new URL(location, incoming.url);
+  const becomesGet = status === 303 || (status < 303 && incoming.method === "POST");
+  return {
+    ...incoming,
+    url,
+    authorization: url.origin === incoming.url.origin ? incoming.authorization : null,
+    ...(becomesGet && { method: "GET", text: "" }),
   };
 }
 

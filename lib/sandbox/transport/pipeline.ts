@@ -3,6 +3,7 @@ import type { User } from "../model/records.ts";
 import { fullLogin } from "../model/world.ts";
 import { restCall } from "../rest/call.ts";
 import { budgetHeaders, createBudgets } from "./budgets.ts";
+import { type ContentLimits, createContentLimiter } from "./content-limits.ts";
 import {
   type Call,
   type Handler,
@@ -13,6 +14,7 @@ import {
   type Server,
 } from "./exchange.ts";
 import { type Faults, underFault } from "./faults.ts";
+import { RATE_LIMITS } from "./rate-limits.ts";
 
 /** How long a reply takes: so much a request and so much a resolved connection, or any function of it. */
 export type Latency = { requestMs?: number; connectionMs?: number } | ((request: LoggedRequest) => number);
@@ -27,9 +29,17 @@ export interface Pipeline {
 const MALFORMED = Symbol("malformed");
 
 /** Creates the pipeline: log, inject faults, authenticate, perform, wait, reply. */
-export function createPipeline(server: Server, faults: Faults, latency: Latency): Pipeline {
+export function createPipeline(
+  server: Server,
+  faults: Faults,
+  latency: Latency,
+  contentLimits: ContentLimits | false,
+): Pipeline {
   const { clock, tokens } = server.world;
-  const spend = createBudgets(clock);
+  const budgets = createBudgets(clock);
+  const spend = (viewer: User, call: Call, points: number) =>
+    budgets(`${viewer.id} ${call.resource}`, points);
+  const admit = createContentLimiter(clock, contentLimits);
   const pipeline: Pipeline = { handle, requests: [], maxInFlight: 0 };
   let inFlight = 0;
 
@@ -49,18 +59,25 @@ export function createPipeline(server: Server, faults: Faults, latency: Latency)
       operation: call.operation,
       body,
       write: call.write,
+      content: call.creations > 0,
+      endedAt: null,
       status: 0,
       points: 0,
       connections: 0,
     };
     pipeline.requests.push(request);
     pipeline.maxInFlight = Math.max(pipeline.maxInFlight, ++inFlight);
+    const answer = (partial: boolean) => {
+      if (!viewer) return refusal(401, authorization ? "Bad credentials" : "Requires authentication");
+      if (parsed === MALFORMED) return refusal(400, "Problems parsing JSON");
+      return perform(call, viewer, request, partial);
+    };
+    const dress = (reply: Reply) => ({
+      ...reply,
+      headers: { ...(viewer && budgetHeaders(call.resource, spend(viewer, call, 0))), ...reply.headers },
+    });
     try {
-      const response = await underFault(faults.take(request), request, (partial) => {
-        if (!viewer) return refusal(401, authorization ? "Bad credentials" : "Requires authentication");
-        if (parsed === MALFORMED) return refusal(400, "Problems parsing JSON");
-        return perform(call, viewer, request, partial);
-      });
+      const response = await underFault(faults.take(request), request, answer, dress);
       const leftMs = latencyOf(latency, request) - (clock.now() - at);
       if (leftMs > 0) await clock.sleep(leftMs, signal);
       if (!response)
@@ -71,17 +88,22 @@ export function createPipeline(server: Server, faults: Faults, latency: Latency)
       request.status = response.status;
       return response;
     } finally {
+      request.endedAt = clock.now();
       inFlight--;
     }
   }
 
   function perform(call: Call, viewer: User, request: LoggedRequest, partial: boolean): Reply {
+    const waitSeconds = Math.ceil(admit(viewer, call.creations) / 1000);
+    if (waitSeconds > 0) {
+      const spelling = call.resource === "core" ? "restSecondaryRetryAfter" : "graphqlSecondary403";
+      return RATE_LIMITS[spelling].reply(clock.now(), waitSeconds);
+    }
     const charge = (points: number) => {
       request.points += points;
-      return spend(`${viewer.id} ${call.resource}`, points);
+      return spend(viewer, call, points);
     };
-    const reply = call.perform({ viewer, request, partial, charge });
-    return { ...reply, headers: { ...budgetHeaders(call.resource, charge(0)), ...reply.headers } };
+    return call.perform({ viewer, request, partial, charge });
   }
 
   return pipeline;

@@ -1,6 +1,6 @@
 import { associationOf, sameLogin } from "../../model/access.ts";
 import { labelNamed } from "../../model/changes.ts";
-import { isoTime, webUrl } from "../../model/present.ts";
+import { commentUpdatedAt, isoTime, webUrl } from "../../model/present.ts";
 import type { Comment, Edit, Item, LabelEvent } from "../../model/records.ts";
 import { userNamed } from "../../model/world.ts";
 import { BY_ID, connection, emptyConnection, type PageArgs } from "../connection.ts";
@@ -21,6 +21,11 @@ const postView: View<Item | Comment> = {
   authorAssociation: (post, _args, { world }) => associationOf(world, post.author, repoOf(post)),
   viewerDidAuthor: ({ author }, _args, { viewer }) => sameLogin(author, viewer.login),
   reactionGroups: () => [],
+  lastEditedAt: ({ edits }) => isoTime(edits.at(-1)?.editedAt),
+  editor: ({ edits }, _args, context) => actor(context, edits.at(-1)?.editor),
+  // Newest first, as on GitHub.
+  userContentEdits: ({ edits }, args: PageArgs, context) =>
+    connection(edits, args, context, { ...BY_ID, descending: true }),
 };
 
 /** What Issue and PullRequest share. */
@@ -30,8 +35,6 @@ export const conversationView: View<Item> = {
   closed: ({ state }) => state !== "open",
   updatedAt: ({ updatedAt }) => isoTime(updatedAt),
   closedAt: ({ closedAt }) => isoTime(closedAt),
-  lastEditedAt: ({ edits }) => isoTime(edits.at(-1)?.editedAt),
-  editor: ({ edits }, _args, context) => actor(context, edits.at(-1)?.editor),
   milestone: () => null,
   projectItems: emptyConnection,
   labels: ({ labels, repo }, args: PageArgs, context) =>
@@ -47,9 +50,6 @@ export const conversationView: View<Item> = {
       context,
     ),
   comments: ({ comments }, args: PageArgs, context) => connection(comments, args, context),
-  // Newest first, as on GitHub.
-  userContentEdits: ({ edits }, args: PageArgs, context) =>
-    connection(edits, args, context, { ...BY_ID, descending: true }),
   timelineItems: ({ labelEvents, comments }, args: PageArgs & { itemTypes?: string[] | null }, context) => {
     const events = [...labelEvents, ...comments].filter(
       ({ type }) => args.itemTypes?.includes(EVENT_TYPES[type]) ?? true,
@@ -58,13 +58,11 @@ export const conversationView: View<Item> = {
   },
 };
 
-/** IssueComment. Comments are never edited or hidden. */
+/** IssueComment. Comments are never hidden. */
 export const commentView: View<Comment> = {
   ...postView,
-  updatedAt: ({ createdAt }) => isoTime(createdAt),
-  lastEditedAt: () => null,
-  editor: () => null,
-  includesCreatedEdit: () => false,
+  updatedAt: (comment) => isoTime(commentUpdatedAt(comment)),
+  includesCreatedEdit: ({ edits }) => edits.length > 0,
   isMinimized: () => false,
   minimizedReason: () => null,
 };

@@ -1,7 +1,7 @@
-import { isoTime } from "../../model/present.ts";
+import { headBranch, headOwner, isoTime, mergeState } from "../../model/present.ts";
 import type { PullRequest } from "../../model/records.ts";
 import { connection, type PageArgs } from "../connection.ts";
-import type { View } from "../view.ts";
+import { actor, type View } from "../view.ts";
 import { conversationView } from "./conversation.ts";
 
 /** PullRequest. */
@@ -13,11 +13,17 @@ export const pullRequestView: View<PullRequest> = {
   headRefName: headBranch,
   headRefOid: ({ headSha }) => headSha,
   baseRefName: ({ base }) => base,
-  isCrossRepository: ({ head, repo }) => head.includes(":") && !head.startsWith(`${repo.owner}:`),
+  isCrossRepository: (pull) => headOwner(pull) !== pull.repo.owner,
+  headRepositoryOwner: (pull, _args, context) => actor(context, headOwner(pull)),
+  statusCheckRollup: ({ checks }) => (checks === "none" ? null : { state: checks.toUpperCase() }),
+  mergeable: ({ conflicts }) => (conflicts ? "CONFLICTING" : "MERGEABLE"),
+  mergeStateStatus: (pull) => mergeState(pull).toUpperCase(),
+  mergedBy: ({ mergedWith }, _args, context) => actor(context, mergedWith?.by),
+  autoMergeRequest: ({ autoMerge }, _args, context) =>
+    autoMerge && {
+      enabledAt: isoTime(autoMerge.at),
+      enabledBy: actor(context, autoMerge.by),
+      mergeMethod: autoMerge.method.toUpperCase(),
+    },
   closingIssuesReferences: ({ closes }, args: PageArgs, context) => connection(closes, args, context),
 };
-
-/** The head's branch, without its owner. */
-export function headBranch({ head }: PullRequest): string {
-  return head.slice(head.indexOf(":") + 1);
-}

@@ -1,11 +1,10 @@
 import { permissionOf } from "../../model/access.ts";
 import { itemOrder, listItems, type Order } from "../../model/listing.ts";
-import { webUrl } from "../../model/present.ts";
+import { headBranch, webUrl } from "../../model/present.ts";
 import type { Item, Label, Repo, User } from "../../model/records.ts";
 import { connection, type PageArgs } from "../connection.ts";
 import { unresolved } from "../errors.ts";
 import { actor, identity, type View } from "../view.ts";
-import { headBranch } from "./pull-request.ts";
 
 interface ListArgs extends PageArgs {
   states?: string[] | null;
@@ -28,10 +27,15 @@ export const labelView: View<Label> = { ...identity, repository: ({ repo }) => r
 /** Repository. */
 export const repositoryView: View<Repo> = {
   ...identity,
+  databaseId: ({ id }) => id,
   url: webUrl,
+  sshUrl: ({ nameWithOwner }) => `git@github.com:${nameWithOwner}.git`,
   owner: ({ owner }, _args, context) => actor(context, owner),
   isPrivate: (repo) => repo.private,
   hasIssuesEnabled: () => true,
+  hasWikiEnabled: () => false,
+  description: () => null,
+  parent: () => null,
   defaultBranchRef: ({ defaultBranch }) => ({ name: defaultBranch, prefix: "refs/heads/" }),
   viewerPermission: (repo, _args, { viewer }) =>
     viewer.type === "Bot" ? null : permissionOf(viewer, repo).toUpperCase(),

@@ -1,8 +1,9 @@
-import { canSee, visibleRepo } from "../../model/access.ts";
-import type { Entity } from "../../model/records.ts";
+import { visibleRepo } from "../../model/access.ts";
 import { fullLogin } from "../../model/world.ts";
 import { unresolved } from "../errors.ts";
-import type { Context, View } from "../view.ts";
+import { issueMutations } from "../mutations/issues.ts";
+import { pullMutations } from "../mutations/pulls.ts";
+import { findNode, type View } from "../view.ts";
 import { search } from "./search.ts";
 
 /** The Query root. A returned error is reported at its own path, and leaves a null there. */
@@ -17,9 +18,4 @@ export const queryView: View<unknown> = {
 };
 
 /** The Mutation root. */
-export const mutationView: View<unknown> = {};
-
-function findNode({ world, viewer }: Context, id: string): Entity | Error {
-  const entity = world.nodes.get(id);
-  return entity && canSee(viewer, entity) ? entity : unresolved(`a node with the global id of '${id}'`);
-}
+export const mutationView: View<unknown> = { ...issueMutations, ...pullMutations };

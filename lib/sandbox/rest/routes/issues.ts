@@ -1,7 +1,10 @@
-import { canSee } from "../../model/access.ts";
 import { itemOrder, listItems, sorted } from "../../model/listing.ts";
-import { commentJson, issueJson } from "../json.ts";
-import { itemOf, notFound, paged, RestError, type Routes, repoOf } from "../route.ts";
+import { createIssue, type ItemFields, updateItem } from "../../model/writes/issues.ts";
+import { Refusal } from "../../model/writes/rules.ts";
+import { addAssignees, removeAssignees } from "../../model/writes/triage.ts";
+import { oneOf, optional, required, text, texts } from "../body.ts";
+import { issueJson } from "../json.ts";
+import { itemOf, paged, type RestRequest, type Routes, repoOf } from "../route.ts";
 
 const STATES = new Map([
   ["open", ["open"]],
@@ -9,15 +12,14 @@ const STATES = new Map([
   ["all", undefined],
 ]);
 
-/** Routes about issues, their comments and their links. */
+/** Routes about issues and their assignees. */
 export const issueRoutes: Routes = {
   "GET /repos/{owner}/{repo}/issues": (request) => {
     const repo = repoOf(request);
     const query: Partial<Record<string, string>> = Object.fromEntries(request.url.searchParams);
-    const { state = "open", labels, creator, assignee, since, sort = "created", direction = "desc" } = query;
-    if (!STATES.has(state)) throw new RestError(422, "Validation Failed");
+    const { labels, creator, assignee, since, sort = "created", direction = "desc" } = query;
     const everyLabel = labels ? labels.split(",").map((name) => name.trim()) : undefined;
-    const filter = { states: STATES.get(state), everyLabel, author: creator, assignee, since };
+    const filter = { states: statesOf(request), everyLabel, author: creator, assignee, since };
     return paged(
       request,
       sorted(listItems(request.world, repo, filter), itemOrder(sort, direction)),
@@ -30,18 +32,53 @@ export const issueRoutes: Routes = {
     body: issueJson(request, itemOf(request)),
   }),
 
-  "GET /repos/{owner}/{repo}/issues/{number}/comments": (request) => {
-    const since = request.url.searchParams.get("since");
-    const comments = itemOf(request).comments.filter(
-      ({ createdAt }) => !since || createdAt >= Date.parse(since),
-    );
-    return paged(request, comments, commentJson);
+  "POST /repos/{owner}/{repo}/issues": (request) => {
+    const issue = createIssue(request, repoOf(request), {
+      ...fieldsOf(request),
+      title: required(request, "title", text),
+    });
+    return { status: 201, body: issueJson(request, issue) };
   },
 
-  "GET /repos/{owner}/{repo}/issues/{number}/dependencies/blocked_by": (request) => {
-    const issue = itemOf(request);
-    if (!request.dependencies || issue.type !== "Issue") notFound();
-    const visible = issue.blockedBy.filter((blocker) => canSee(request.viewer, blocker));
-    return paged(request, visible, issueJson);
+  "PATCH /repos/{owner}/{repo}/issues/{number}": (request) => {
+    const item = itemOf(request);
+    updateItem(request, item, {
+      ...fieldsOf(request),
+      state: optional(request, "state", oneOf("open", "closed")),
+      stateReason: optional(
+        request,
+        "state_reason",
+        oneOf("completed", "not_planned", "duplicate", "reopened"),
+      ),
+    });
+    return { status: 200, body: issueJson(request, item) };
+  },
+
+  "POST /repos/{owner}/{repo}/issues/{number}/assignees": (request) => {
+    const item = itemOf(request);
+    addAssignees(request, item, optional(request, "assignees", texts) ?? []);
+    return { status: 201, body: issueJson(request, item) };
+  },
+
+  "DELETE /repos/{owner}/{repo}/issues/{number}/assignees": (request) => {
+    const item = itemOf(request);
+    removeAssignees(request, item, optional(request, "assignees", texts) ?? []);
+    return { status: 200, body: issueJson(request, item) };
   },
 };
+
+/** The states that a listing's `state` parameter stands for, or a 422. */
+export function statesOf({ url }: RestRequest): readonly string[] | undefined {
+  const state = url.searchParams.get("state") ?? "open";
+  if (!STATES.has(state)) throw new Refusal(422, "Validation Failed");
+  return STATES.get(state);
+}
+
+function fieldsOf(request: RestRequest): ItemFields {
+  return {
+    title: optional(request, "title", text),
+    body: optional(request, "body", text),
+    labels: optional(request, "labels", texts),
+    assignees: optional(request, "assignees", texts),
+  };
+}

@@ -1,0 +1,75 @@
+import { isCollaborator, sameLogin, type Visit } from "../access.ts";
+import { amend, shaAfter } from "../changes.ts";
+import { headLabel } from "../present.ts";
+import type { PullRequest, Repo } from "../records.ts";
+import { seedPullRequest } from "../seed.ts";
+import { fullLogin, loginKey } from "../world.ts";
+import { checkText, invalid, Refusal, requireEditor, requirePush } from "./rules.ts";
+
+/** Opens a pull request. The sandbox has no branches, so any head will do. */
+export function createPull(
+  visit: Visit,
+  repo: Repo,
+  fields: { title: string; body: string; head: string; base: string; draft: boolean },
+): PullRequest {
+  const { world, viewer } = visit;
+  const { head, base } = fields;
+  const label = headLabel({ head, repo });
+  // Anyone may propose from a fork.
+  if (label.startsWith(`${repo.owner}:`)) requirePush(visit, repo);
+  checkText("PullRequest", fields);
+  if (label === `${repo.owner}:${base}`) invalid("PullRequest", `No commits between ${base} and ${base}`);
+  for (const other of repo.items.values())
+    if (
+      other.type === "PullRequest" &&
+      other.state === "open" &&
+      other.base === base &&
+      headLabel(other) === label
+    )
+      invalid("PullRequest", `A pull request already exists for ${label}.`);
+  return seedPullRequest(world, repo, { ...fields, author: fullLogin(viewer), createdAt: world.clock.now() });
+}
+
+/** Asks collaborators and teams for a review. Any team is taken to exist. */
+export function requestReviews(
+  visit: Visit,
+  pull: PullRequest,
+  logins: readonly string[],
+  teams: readonly string[],
+): void {
+  requirePush(visit, pull.repo);
+  const reviewers = logins.map((login) => {
+    const user = visit.world.users.get(loginKey(login));
+    if (sameLogin(pull.author, login))
+      throw new Refusal(422, "Review cannot be requested from pull request author.");
+    if (!user || !isCollaborator(user, pull.repo))
+      throw new Refusal(422, "Reviews may only be requested from collaborators.");
+    return fullLogin(user);
+  });
+  amend(visit.world, pull, {
+    requestedReviewers: [...new Set([...pull.requestedReviewers, ...reviewers])],
+    requestedTeams: [...new Set([...pull.requestedTeams, ...teams])],
+  });
+}
+
+/** Makes a draft, which turns auto-merge off, or marks one ready. */
+export function setDraft(visit: Visit, pull: PullRequest, draft: boolean): void {
+  requireEditor(visit, pull);
+  requireOpen(pull);
+  if (pull.draft !== draft) amend(visit.world, pull, { draft, autoMerge: null });
+}
+
+/** Merges the base into the head, which moves the head. */
+export function updateBranch(visit: Visit, pull: PullRequest, expectedSha?: string): void {
+  requirePush(visit, pull.repo);
+  requireOpen(pull);
+  if (expectedSha && expectedSha !== pull.headSha)
+    throw new Refusal(422, "expected head sha didn't match current head ref.");
+  if (pull.conflicts) throw new Refusal(422, "merge conflict between base and head");
+  amend(visit.world, pull, { headSha: shaAfter(pull.headSha) });
+}
+
+/** Refuses a closed or merged pull request. */
+export function requireOpen(pull: PullRequest): void {
+  if (pull.state !== "open") throw new Refusal(422, "Pull request is closed");
+}

@@ -1,0 +1,26 @@
+import { fullLogin } from "../../model/world.ts";
+import { requirePush } from "../../model/writes/rules.ts";
+import { object, optional, required, text } from "../body.ts";
+import { type Routes, repoOf } from "../route.ts";
+
+/** Routes about workflows. The sandbox runs none, so it accepts any id and records the request. */
+export const actionRoutes: Routes = {
+  "POST /repos/{owner}/{repo}/actions/workflows/{id}/dispatches": (request) => {
+    const repo = repoOf(request);
+    requirePush(request, repo);
+    repo.workflowDispatches.push({
+      workflow: request.params.id ?? "",
+      ref: required(request, "ref", text),
+      inputs: optional(request, "inputs", object) ?? {},
+      by: fullLogin(request.viewer),
+    });
+    return { status: 204 };
+  },
+
+  "POST /repos/{owner}/{repo}/actions/runs/{id}/rerun-failed-jobs": (request) => {
+    const repo = repoOf(request);
+    requirePush(request, repo);
+    repo.reruns.push({ runId: Number(request.params.id), by: fullLogin(request.viewer) });
+    return { status: 201, body: {} };
+  },
+};
