@@ -5,9 +5,9 @@ import { gfmTable } from "micromark-extension-gfm-table";
 import { gfmTaskListItem } from "micromark-extension-gfm-task-list-item";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
-import { checkLength, parserLimits } from "./limits.ts";
+import { checkSize, parserLimits } from "./limits.ts";
 
-export { MAX_LENGTH, MAX_NESTING } from "./limits.ts";
+export { MAX_LENGTH, MAX_LINES, MAX_NESTING, MAX_STEPS } from "./limits.ts";
 
 /** A Markdown text, parsed once for all the readers. */
 export interface Document {
@@ -53,6 +53,6 @@ function mayHoldTable(markdown: string): boolean {
  * @throws {FleetgateError} `too-complex`, with the `line` in its details, if the text is past a limit.
  */
 export function parseDocument(markdown: string): Document {
-  checkLength(markdown);
+  checkSize(markdown);
   return { source: markdown, tree: (mayHoldTable(markdown) ? withTables : withoutTables).parse(markdown) };
 }

@@ -57,7 +57,13 @@ function blockOf(doc: Document, node: Nodes): Block | undefined {
     }
     case "html":
       return CODE_OR_QUOTE_TAG.test(node.value) ? undefined : { type: node.type, ...spanOf(doc, node) };
-    case "paragraph":
+    case "paragraph": {
+      const span = spanOf(doc, node);
+      // The parser skips one character after a checkbox without counting it, even if it is a line end.
+      const skippedLineEnd =
+        node.position?.start.column !== 1 && LINE_END.test(doc.source.charAt(span.start - 1));
+      return { type: node.type, ...span, start: span.start - Number(skippedLineEnd) };
+    }
     case "table":
     case "thematicBreak":
       return { type: node.type, ...spanOf(doc, node) };

@@ -1,10 +1,14 @@
 const SIZE = 65_536;
 const HEAD = "- [ ] first\n\nBlocked by: #7\n\n";
 
-/** A body of GitHub's greatest length: one criterion, one blocker, `start`, then `unit` over and over. */
+/**
+ * One criterion, one blocker, `start`, then `unit` for as long as GitHub's length allows. It stops short of
+ * the limit on lines, which would refuse the body before the parser met it.
+ */
 function body(unit, start = "") {
-  const room = SIZE - HEAD.length - start.length;
-  return HEAD + start + unit.repeat(Math.floor(room / unit.length));
+  const byLength = (SIZE - HEAD.length - start.length) / unit.length;
+  const byLines = 11_700 / (unit.split("\n").length - 1);
+  return HEAD + start + unit.repeat(Math.floor(Math.min(byLength, byLines)));
 }
 
 const staircase = (levels) =>
@@ -47,22 +51,28 @@ export const awkwardBodies = {
   ),
   "quote marks": body(">"),
   "quote marks in code": body(">", "```\n"),
-  "bullets on one line": body("- "),
+  "bullets on one line": `${body("- ").slice(0, -1)}x`,
+  "deep list, then 60,000 blank lines": HEAD + staircase(32) + "\n".repeat(60_000),
+  "deep list, then 30,000 lazy lines": HEAD + staircase(32) + "a\n".repeat(30_000),
+  "deep indentation in code": body(`${" ".repeat(200)}- a\n`),
+  "items after a table": body("- [ ] a\n", "|a|\n|-|\n\n"),
+  "items of two lines": body("- a\n  b\n"),
+  "definitions before underlines": body("[a]: b\n=\n\n"),
   "nested bullets": body("\n", staircase(250)),
   "8,000 items": body("- [ ] a\n"),
-  "16,000 items": body("- a\n"),
+  "plain items": body("- a\n"),
   "empty items": body("-\n"),
   "loose items": body("- a\n\n"),
   "items with children": body("- a\n  - b\n"),
   "alternating lists": body("- a\n* a\n"),
   "lists between paragraphs": body("- a\n\nb\n\n"),
-  "staircases at the limit": body(staircase(40)),
-  "bullet lines at the limit": body(`${"- ".repeat(40)}a\n`),
-  "quote lines at the limit": body(`${">".repeat(80)}a\n`),
-  "separate quotes at the limit": body(`${">".repeat(80)}a\n\n`),
-  "deep list, then blank lines": body("\n", staircase(40)),
-  "deep list, then a fence of blank lines": body("\n", `${"- ".repeat(40)}~~~\n`),
-  "deep list, then lazy lines": body("a\n", staircase(40)),
+  "staircases at the limit": body(staircase(32)),
+  "bullet lines at the limit": body(`${"- ".repeat(32)}a\n`),
+  "quote lines at the limit": body(`${">".repeat(64)}a\n`),
+  "separate quotes at the limit": body(`${">".repeat(64)}a\n\n`),
+  "deep list, then blank lines": body("\n", staircase(32)),
+  "deep list, then a fence of blank lines": body("\n", `${"- ".repeat(32)}~~~\n`),
+  "deep list, then lazy lines": body("a\n", staircase(32)),
   "quote, then lazy lines": body("a\n", "> a\n"),
   "blank lines": body("\n"),
   "blank lines in an item": body("\n", "- a\n"),
