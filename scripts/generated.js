@@ -1,8 +1,54 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { toJsonSchema } from "@valibot/to-json-schema";
+import { COMMANDS } from "../lib/cli/commands.ts";
 import { configSchema } from "../lib/shell/config/schema.ts";
+
+const schema = {
+  title: "fleetgate.json",
+  ...toJsonSchema(configSchema, { typeMode: "input", errorMode: "ignore" }),
+};
+
+const code = (text) => `\`${text}\``;
+const row = (cells) => `| ${cells.map((cell) => String(cell).replaceAll("|", "\\|")).join(" | ")} |`;
+const table = (head, rows) => [head, head.map(() => "---"), ...rows].map(row).join("\n");
+
+const configRows = ({ properties }, prefix = "") =>
+  Object.entries(properties).flatMap(([key, value]) => {
+    if (value.properties && value.default) return configRows(value, `${prefix}${key}.`);
+    const fallback = value.default === undefined ? "none" : code(JSON.stringify(value.default));
+    return value.description ? [[code(prefix + key), fallback, value.description]] : [];
+  });
+
+/** What goes between `<!-- generated:NAME -->` and `<!-- /generated -->` in the docs. */
+const BLOCKS = {
+  config: () => table(["Key", "Default", "Meaning"], configRows(schema)),
+  commands: () =>
+    table(
+      ["Command", "Does", "Flags"],
+      Object.values(COMMANDS)
+        .flat()
+        .map(({ name, args = "", summary, required, flags }) => [
+          code(`${name} ${args}`.trim()),
+          summary,
+          Object.keys({ ...required, ...flags })
+            .map(code)
+            .join(" "),
+        ]),
+    ),
+};
 
 /** Every file that derives from the source, by path. A test fails when one is stale. */
 export function generated() {
-  const schema = toJsonSchema(configSchema, { typeMode: "input", errorMode: "ignore" });
-  return { "fleetgate.schema.json": `${JSON.stringify({ title: "fleetgate.json", ...schema }, null, 2)}\n` };
+  const pages = readdirSync("docs").map((name) => [`docs/${name}`, readFileSync(`docs/${name}`, "utf8")]);
+  const fill = (text) =>
+    text.replace(
+      /(<!-- generated:([\w-]+) -->\n)[\s\S]*?(<!-- \/generated -->)/g,
+      (_, open, name, close) => `${open}${BLOCKS[name]()}\n${close}`,
+    );
+  return {
+    "fleetgate.schema.json": `${JSON.stringify(schema, null, 2)}\n`,
+    ...Object.fromEntries(
+      pages.filter(([, text]) => text.includes("<!-- generated:")).map(([path, text]) => [path, fill(text)]),
+    ),
+  };
 }

@@ -78,10 +78,7 @@ export function validate<const Schema extends v.GenericSchema>(
   const issue = result.issues.find(({ expected }) => expected === "never") ?? result.issues[0];
   const path = v.getDotPath(issue);
   const field = path ? `${subject}: "${clip(path, 80)}"` : subject;
-  const shown = clip(
-    typeof issue.input === "string" ? JSON.stringify(issue.input) : describe(issue.input),
-    60,
-  );
+  const shown = clip(describe(issue.input), 60);
   const fault =
     issue.expected === "never"
       ? "is not a known key"
@@ -92,6 +89,8 @@ export function validate<const Schema extends v.GenericSchema>(
 }
 
 function describe(value: unknown): string {
+  // A mistyped URL may still hold a real password.
+  if (typeof value === "string") return JSON.stringify(clip(value, 500).replace(/\/\/.*@/, "//…@"));
   if (Array.isArray(value)) return `a list of ${value.length}`;
   return typeof value === "object" && value !== null ? "this object" : String(value);
 }

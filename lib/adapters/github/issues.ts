@@ -19,6 +19,7 @@ type Numbered<Node> =
   (Node & { __typename: "Issue" }) | { __typename: "PullRequest"; closed: boolean } | null;
 
 const CANDIDATES = `query Candidates($owner: String!, $name: String!, $label: String!, $first: Int!, $after: String) {
+  viewer { login }
   repository(owner: $owner, name: $name) {
     issues(states: OPEN, labels: [$label], first: $first, after: $after) { ${PAGE_INFO} nodes { id } }
   }
@@ -32,7 +33,7 @@ const expected = (error: GraphqlError) => isAbsent(error) || isUnreadableLink(er
 export function issueReads(transport: Transport): IssueReads {
   function byId<T>(
     ids: readonly string[],
-    digest: (issue: Issue) => T,
+    digest: (issue: Issue) => T | Promise<T>,
     knownLabels?: string[],
   ): Promise<T[]> {
     const allLabels = !knownLabels;
@@ -65,6 +66,7 @@ export function issueReads(transport: Transport): IssueReads {
       most,
       (numbers, failures) => ({
         query: `query Numbers($owner: String!, $name: String!, ${numbers.map((_, i) => `$n${i}: Int!`)}) {
+          viewer { login }
           repository(owner: $owner, name: $name) { ${numbers.map((_, i) => one(i))} }
         } ${fragment(failures)}`,
         variables: {

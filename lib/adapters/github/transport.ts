@@ -1,6 +1,7 @@
 import { Octokit } from "@octokit/core";
 import pLimit from "p-limit";
 import { FleetgateError, isFleetgateError, messageOf } from "../../core/errors.ts";
+import { canonicalLogin } from "../../core/names.ts";
 import { timeOf } from "../../core/words.ts";
 import type { FleetEvent } from "../../shell/events.ts";
 import { once } from "../../shell/once.ts";
@@ -12,6 +13,8 @@ export const READS_IN_FLIGHT = 4;
 const READ_ATTEMPTS = 6;
 const FIRST_BACKOFF_MS = 250;
 const REQUEST_TIMEOUT_MS = 30_000;
+
+type Viewer = { viewer: { login: string } };
 
 /** What a {@link Transport} is made from. */
 export interface TransportOptions {
@@ -35,6 +38,8 @@ export interface Query {
 export interface Transport {
   /** GitHub's time. */
   now(): number;
+  /** The token's canonical login. It costs no request once any query has selected `viewer { login }`. */
+  viewer(): Promise<string>;
   /** Reads, with retries. `build` is told how many have failed, so that it can ask for less. */
   query<Data>(build: Query | ((failures: number) => Query)): Promise<Data>;
 }
@@ -47,6 +52,7 @@ export function createTransport({ apiUrl, token, fetch, clock, signal, emit }: T
   const graphqlUrl = `${apiUrl.replace(/\/v3$/, "")}/graphql`;
   const inFlight = pLimit(READS_IN_FLIGHT);
   let skew = 0;
+  let login: string | undefined;
 
   async function exchange(route: string, parameters: Record<string, unknown>): Promise<Reply> {
     const client = octokit();
@@ -73,8 +79,9 @@ export function createTransport({ apiUrl, token, fetch, clock, signal, emit }: T
   async function graphql<Data>({ query, variables, expected }: Query): Promise<Data> {
     const reply = await exchange(`POST ${graphqlUrl}`, { data: { query, variables } });
     const errors = errorsOf(reply).filter((error) => !expected?.(error));
-    const { data } = (reply.data ?? {}) as { data?: Data };
+    const { data } = (reply.data ?? {}) as { data?: Data & Partial<Viewer> };
     if (errors.length > 0 || !data) throw failureOf(reply, errors);
+    if (data.viewer) login = canonicalLogin(data.viewer.login);
     return data;
   }
 
@@ -96,6 +103,12 @@ export function createTransport({ apiUrl, token, fetch, clock, signal, emit }: T
 
   return {
     now: () => clock.now() + skew,
+    // REST's `GET /user` is closed to Apps.
+    viewer: once(async () => {
+      if (!login) await retrying(() => graphql({ query: "query Viewer { viewer { login } }" }));
+      if (!login) throw outage("it did not say whose token this is");
+      return login;
+    }),
     query: (build) => retrying((failures) => graphql(typeof build === "function" ? build(failures) : build)),
   };
 }

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import parseJson from "parse-json";
+import parseJson, { type JSONError } from "parse-json";
 import { type ErrorCode, FleetgateError, messageOf } from "../../core/errors.ts";
 
 /** Far above any Ticket, Stroke or config. */
@@ -32,9 +32,10 @@ export function readJson(path: string, code: ErrorCode = "invalid-input"): unkno
     return parseJson(text);
   } catch (error) {
     const [cause] = messageOf(error).split("\n");
+    const line = /^> *(\d+)/m.exec((error as JSONError).rawCodeFrame ?? "")?.[1] ?? 1;
     throw new FleetgateError(
       code,
-      `${nameOf(path)} is not valid JSON: ${cause}`,
+      `${nameOf(path)} is not valid JSON at line ${line}: ${cause}`,
       "Correct the syntax. JSON takes double quotes, and has no comments or trailing commas.",
     );
   }

@@ -10,7 +10,12 @@ export interface Platform {
    * The open issues labelled `label`, each passed through `digest` while the others are still on their way.
    * Without `allLabels` an issue reports that label alone, which is cheaper.
    */
-  candidates<T>(repo: string, label: string, allLabels: boolean, digest: (issue: Issue) => T): Promise<T[]>;
+  candidates<T>(
+    repo: string,
+    label: string,
+    allLabels: boolean,
+    digest: (issue: Issue) => Promise<T>,
+  ): Promise<T[]>;
   /** Issues by number, read afresh. */
   issues(repo: string, numbers: readonly number[]): Promise<(Issue | NotAnIssue)[]>;
   /** Issues of any repository by id, less those that have gone. */

@@ -9,8 +9,8 @@ const MAX_CHAIN_DEPTH = 100;
 /** Says why one issue can or cannot be taken, following its open blockers. */
 export async function explain(context: Context, number: number): Promise<Explanation> {
   const wanted = distinctNumbers([number]);
+  const [subject = { kind: "nothing", number }] = await readNumbers(context, wanted);
   const policy = await ticketPolicy(context);
-  const [subject = { kind: "nothing", number }] = await readNumbers(context, policy, wanted);
 
   const blockers: Issue[] = [];
   let level = "issue" in subject ? [subject.issue] : [];
@@ -25,7 +25,7 @@ export async function explain(context: Context, number: number): Promise<Explana
 
   const explanation = explainIssue(
     subject,
-    await subjectsOf(context, policy, blockers),
+    await subjectsOf(context, blockers),
     policy,
     context.platform.now(),
   );

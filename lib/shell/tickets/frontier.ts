@@ -5,9 +5,6 @@ import { distinctNumbers, readCandidates, readNumbers, ticketPolicy } from "./su
 /** Grades every Candidate, or only `numbers`. */
 export async function frontier(context: Context, numbers: readonly number[] = []): Promise<Frontier> {
   const wanted = distinctNumbers(numbers);
-  const policy = await ticketPolicy(context);
-  const subjects = await (wanted.length > 0
-    ? readNumbers(context, policy, wanted)
-    : readCandidates(context, policy));
-  return gradeFrontier(subjects, policy, context.platform.now());
+  const subjects = await (wanted.length > 0 ? readNumbers(context, wanted) : readCandidates(context));
+  return gradeFrontier(subjects, await ticketPolicy(context), context.platform.now());
 }

@@ -7,7 +7,7 @@ import { issueNumber, validate } from "../validate.ts";
 
 type Read = Omit<Subject, "referents">;
 
-/** The settings that grading depends on. */
+/** The settings that grading depends on. Ask after a read of issues, which brings the login along. */
 export async function ticketPolicy(context: Context): Promise<TicketPolicy> {
   const { labels, priority, trust, claims } = context.config;
   const repo = context.repo();
@@ -20,47 +20,47 @@ export function distinctNumbers(numbers: readonly number[]): number[] {
 }
 
 /** Reads every Candidate. */
-export async function readCandidates(context: Context, policy: TicketPolicy): Promise<Subject[]> {
-  const digest = (issue: Issue) => ({ issue, reading: readIssue(issue, policy) });
-  const label = policy.labels["ready-for-agent"];
-  const read = await context.platform.candidates(policy.repo, label, policy.priority.length > 0, digest);
-  return withReferents(context, policy, read);
+export async function readCandidates(context: Context): Promise<Subject[]> {
+  const { labels, priority } = context.config;
+  const digest = (issue: Issue) => read(context, issue);
+  const all = context.platform.candidates(
+    context.repo(),
+    labels["ready-for-agent"],
+    priority.length > 0,
+    digest,
+  );
+  return withReferents(context, await all);
 }
 
 /** Reads these numbers afresh, whatever they are. */
 export async function readNumbers(
   context: Context,
-  policy: TicketPolicy,
   numbers: readonly number[],
 ): Promise<(Subject | NotAnIssue)[]> {
-  const found = await context.platform.issues(policy.repo, numbers);
+  const found = await context.platform.issues(context.repo(), numbers);
   const issues = found.filter((item) => item.kind === "issue");
-  return [...(await subjectsOf(context, policy, issues)), ...found.filter((item) => item.kind !== "issue")];
+  return [...(await subjectsOf(context, issues)), ...found.filter((item) => item.kind !== "issue")];
 }
 
 /** Makes issues ready for grading. */
-export function subjectsOf(
-  context: Context,
-  policy: TicketPolicy,
-  issues: readonly Issue[],
-): Promise<Subject[]> {
-  const read = issues.map((issue) => ({ issue, reading: readIssue(issue, policy) }));
-  return withReferents(context, policy, read);
+export async function subjectsOf(context: Context, issues: readonly Issue[]): Promise<Subject[]> {
+  return withReferents(context, await Promise.all(issues.map((issue) => read(context, issue))));
 }
 
-async function withReferents(
-  { platform }: Context,
-  { repo }: TicketPolicy,
-  read: Read[],
-): Promise<Subject[]> {
+async function read(context: Context, issue: Issue): Promise<Read> {
+  return { issue, reading: readIssue(issue, await ticketPolicy(context)) };
+}
+
+async function withReferents(context: Context, all: Read[]): Promise<Subject[]> {
+  const repo = context.repo();
   const inHand = new Set(
-    read.filter(({ issue }) => sameName(issue.repo, repo)).map(({ issue }) => issue.number),
+    all.filter(({ issue }) => sameName(issue.repo, repo)).map(({ issue }) => issue.number),
   );
-  const named = new Set(read.flatMap(({ reading }) => reading.unlinked.map(({ number }) => number)));
-  const found = await platform.referents(
+  const named = new Set(all.flatMap(({ reading }) => reading.unlinked.map(({ number }) => number)));
+  const found = await context.platform.referents(
     repo,
     [...named].filter((number) => !inHand.has(number)),
   );
   const referents = new Map(found.map((referent) => [referent.number, referent]));
-  return read.map((subject) => ({ ...subject, referents }));
+  return all.map((subject) => ({ ...subject, referents }));
 }

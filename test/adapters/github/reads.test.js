@@ -1,0 +1,68 @@
+import t from "tap";
+import { createWorld, numbers, times } from "../../support/world.js";
+
+const details = ({ operation }) => operation === "Issues";
+
+t.test("a criterion in comment 131 of 260 counts", async (t) => {
+  const { ticket, fleet } = createWorld();
+  ticket({ body: "", comments: times(260, (i) => (i === 130 ? "- [ ] found" : "+1")) });
+  t.match((await fleet().frontier()).frontier, [{ criteria: [{ text: "found" }] }]);
+});
+
+t.test("300 Candidates cost under 6 points a hundred, with 4 reads in flight", async (t) => {
+  const { github, ticket, fleet, run } = createWorld({ latency: { requestMs: 50, connectionMs: 2 } });
+  times(300, () => ticket());
+  t.same(
+    numbers((await run(fleet().frontier())).frontier),
+    times(300, (i) => i + 1),
+  );
+  t.equal(
+    github.requests.reduce((sum, { points }) => sum + points, 0),
+    12,
+  );
+  t.equal(github.maxInFlight, 4);
+});
+
+t.test("a query that times out is shrunk until it passes", async (t) => {
+  const { ticket, fleet, run } = createWorld({ timeoutConnections: 10 });
+  times(60, () => ticket());
+  t.equal((await run(fleet().frontier())).frontier.length, 60);
+  t.equal((await run(fleet().frontier(times(40, (i) => i + 1)))).frontier.length, 40);
+});
+
+t.test("failed reads are retried with growing waits, then reported", async (t) => {
+  const { github, ticket, fleet, run } = createWorld();
+  ticket();
+  for (const fault of ["drop-request", "drop-reply", { status: 503 }])
+    github.inject({ when: details, fault });
+  t.equal((await run(fleet().frontier())).frontier.length, 1);
+  const at = github.requests.filter(details).map(({ at }) => at);
+  t.same(
+    at.slice(1).map((time, i) => time - at[i]),
+    [250, 500, 1000],
+  );
+
+  github.inject({ times: 99, fault: { status: 500 } });
+  await t.rejects(run(fleet().frontier()), { code: "github-failed", exitCode: 5 });
+});
+
+t.test("partial data is an error, never an absence of blockers", async (t) => {
+  const { github, ticket, fleet, run } = createWorld();
+  ticket({ blockedBy: [ticket({ labels: [] }).number] });
+  github.inject({ when: details, times: 99, fault: "partial" });
+  await t.rejects(run(fleet().frontier()), { code: "github-failed" });
+});
+
+t.test("a token that is echoed back is not repeated", async (t) => {
+  const { github, fleet } = createWorld();
+  github.inject({ fault: { status: 400, body: { message: `bad header ${github.token}` } } });
+  await t.rejects(fleet().frontier(), { message: "GitHub refused: bad header [token]" });
+});
+
+t.test("the signal ends a read", async (t) => {
+  const { fleet } = createWorld({ latency: { requestMs: 1000 } });
+  const stop = new AbortController();
+  const reading = fleet({ signal: stop.signal }).frontier();
+  stop.abort(new Error("enough"));
+  await t.rejects(reading, { message: "enough" });
+});

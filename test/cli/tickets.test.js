@@ -1,0 +1,82 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import t from "tap";
+import { COMMANDS } from "../../lib/cli/commands.ts";
+import { serveWorld } from "../support/cli.js";
+
+t.test("frontier prints plain text in a pipe, and titles stay text", async (t) => {
+  const { ticket, host } = await serveWorld(t);
+  ticket({ title: "red\u001b[31m\n::error::x" });
+  ticket({ blockedBy: [1] });
+  ticket({ assignees: ["fleet"] });
+  const cli = host({ env: { CI: "true" } });
+  t.same((await cli("frontier")).stdout.split("\n"), [
+    "1 Ticket can be taken, best first",
+    "#1  1 criterion  chain of 1  red\ufffd[31m ::error::x",
+    "",
+    "skipped #2 blocked  waits for #1",
+    "",
+  ]);
+  t.match((await cli("frontier --json")).json, {
+    frontier: [{ number: 1, criteria: [{ text: "it works" }] }],
+  });
+  t.match((await cli("explain #2")).stdout, /└─ #1 \[takeable\].*\n\nWhat can move now: #1/);
+});
+
+t.test("an empty Frontier says why, and what would open it", async (t) => {
+  const { ticket, host } = await serveWorld(t);
+  t.match((await host()("frontier")).stdout, /no open issue carries/);
+  ticket({ body: "" });
+  ticket({ blockedBy: [1] });
+  t.match((await host()("frontier")).stdout, /1 no-criteria and 1 blocked.\nTo open it, start with #1/);
+});
+
+t.test("check reads files and stdin with no token, and exits 1 on findings", async (t) => {
+  const cli = (await serveWorld(t)).host({ env: { GH_TOKEN: "", GH_REPO: "" } });
+  writeFileSync(join(cli.cwd, "good.md"), "\ufeff- [ ] one\r\n\r\nBlocked by: #14\r\n");
+  const good = await cli("check good.md --json");
+  t.same(
+    [good.status, good.json.files],
+    [0, [{ path: "good.md", criteria: [{ text: "one", line: 1 }], blockedBy: [14], findings: [] }]],
+  );
+  t.match(await cli("check -", { input: "Intro\n\n1. [ ] one" }), { status: 1, stdout: /^-:3: no-criteria/ });
+});
+
+t.test("bad input gets one message, its fix and its exit code", async (t) => {
+  const { host } = await serveWorld(t);
+  const old = await serveWorld(t, { dependencies: false });
+  old.ticket();
+  for (const [cli, args, status, code] of [
+    [host({ env: { GH_TOKEN: "" } }), "frontier", 3, "no-token"],
+    [host({ env: { GH_TOKEN: "ghp_secret" } }), "frontier", 3, "bad-token"],
+    [host({ env: { GH_TOKEN: "ghp_secret\nmore" } }), "frontier", 3, "no-token"],
+    [host({ env: { GH_REPO: "" } }), "frontier", 3, "no-repository"],
+    [host(), "frontier -R acme/nothing", 3, "no-repository"],
+    [host(), "explain 1 -R acme/nothing", 3, "no-repository"],
+    [host(), "frontier -R nonsense", 2, "invalid-input"],
+    [host(), "explain twelve", 2, "invalid-input"],
+    [host(), "frontir", 2, "invalid-input"],
+    [host(), "check missing.md", 2, "invalid-input"],
+    [host({ config: { lables: {} } }), "frontier", 2, "invalid-config"],
+    [old.host(), "frontier", 5, "unsupported-server"],
+  ]) {
+    const [text, json] = await Promise.all([cli(args), cli(`${args} --json`)]);
+    t.match(text, { status, stdout: /^$/, stderr: /^error: .+\nfix: .+\n$/ }, args);
+    t.match(json.json, { error: { code, message: String, fix: String } }, code);
+    t.notMatch(text.stderr + json.stdout, "ghp_secret");
+  }
+});
+
+t.test("requests go through HTTP_PROXY", async (t) => {
+  const { ticket, host, url } = await serveWorld(t);
+  ticket();
+  const cli = host({ env: { GITHUB_API_URL: "", GH_HOST: "github.localhost", HTTP_PROXY: url } });
+  t.equal((await cli("frontier --json")).json.frontier.length, 1);
+});
+
+t.test("every command has help with an example", async (t) => {
+  const cli = (await serveWorld(t)).host();
+  for (const { name } of Object.values(COMMANDS).flat()) {
+    t.match(await cli(`${name} --help`), { status: 0, stdout: new RegExp(`Examples:\n  fleetgate ${name}`) });
+  }
+});
