@@ -5,11 +5,17 @@
  */
 
 export type { CheckReport } from "./lib/adapters/check.ts";
-export type { FleetOptions } from "./lib/adapters/connect.ts";
 export { createFleet, type Fleet } from "./lib/adapters/fleet.ts";
+export type { InitReport } from "./lib/adapters/init.ts";
+export { pacedOctokit } from "./lib/adapters/paced-octokit.ts";
+export type { FleetOptions } from "./lib/adapters/setup.ts";
+export { createMemoryStore } from "./lib/adapters/stores/memory.ts";
 export { type ErrorCode, EXIT, FleetgateError, isFleetgateError } from "./lib/core/errors.ts";
 export { readBlockedBy } from "./lib/core/markdown/blocked-by.ts";
 export { parseCriteria } from "./lib/core/markdown/criteria.ts";
+export type { ActionResult } from "./lib/core/strokes/journal.ts";
+export type { Action, Stroke } from "./lib/core/strokes/op.ts";
+export { type StrokePacing, strokePacing } from "./lib/core/strokes/pacing.ts";
 export { checkTicket, type Finding, type TicketCheck } from "./lib/core/tickets/check.ts";
 export type { ChainLink, Explanation } from "./lib/core/tickets/explanation.ts";
 export type { Frontier, RankedTicket, Skipped, Ticket } from "./lib/core/tickets/frontier.ts";
@@ -17,4 +23,7 @@ export type { TicketCriterion } from "./lib/core/tickets/reading.ts";
 export type { Reason, Refusal } from "./lib/core/tickets/reasons.ts";
 export type { ConfigInput } from "./lib/shell/config/schema.ts";
 export type { FleetEvent } from "./lib/shell/events.ts";
+export type { Announcement, PaceStatus } from "./lib/shell/pace/commands.ts";
 export type { Clock } from "./lib/shell/ports/clock.ts";
+export type { Snapshot, Store } from "./lib/shell/ports/store.ts";
+export type { StrokeReport } from "./lib/shell/strokes/write.ts";

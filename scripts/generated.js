@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { COMMANDS } from "../lib/cli/commands.ts";
+import { isContentCreating } from "../lib/core/strokes/op.ts";
+import { OPS } from "../lib/core/strokes/ops.ts";
 import { configSchema } from "../lib/shell/config/schema.ts";
 
 const schema = {
@@ -21,6 +23,21 @@ const configRows = ({ properties }, prefix = "") =>
 
 /** What goes between `<!-- generated:NAME -->` and `<!-- /generated -->` in the docs. */
 const BLOCKS = {
+  ops: () =>
+    table(
+      ["Op", "Does", "Fields (`?`: optional)", "Content"],
+      Object.entries(OPS).map(([name, op]) => [
+        code(name),
+        op.summary,
+        Object.entries(op.fields)
+          .map(
+            ([field, { kind, optional }]) =>
+              code(field + (optional ? "?" : "")) + (Array.isArray(kind) ? ` (${kind.join(", ")})` : ""),
+          )
+          .join(" "),
+        isContentCreating(op) ? "yes" : "",
+      ]),
+    ),
   config: () => table(["Key", "Default", "Meaning"], configRows(schema)),
   commands: () =>
     table(

@@ -1,7 +1,7 @@
 import { isFleetgateError } from "../core/errors.ts";
 import { checkTicket, type TicketCheck } from "../core/tickets/check.ts";
 import type { Context } from "../shell/context.ts";
-import { readText } from "./host/files.ts";
+import { readInput } from "./host/files.ts";
 
 /** How each file would be read. */
 export interface CheckReport {
@@ -9,12 +9,14 @@ export interface CheckReport {
 }
 
 /** Checks Ticket files, offline. The repository, if one is known, decides which URLs are references. */
-export function checkPaths(context: Context, paths: readonly string[]): CheckReport {
+export async function checkPaths(context: Context, paths: readonly string[]): Promise<CheckReport> {
   let repo: string | undefined;
   try {
     repo = context.repo();
   } catch (error) {
     if (!isFleetgateError(error, "no-repository")) throw error;
   }
-  return { files: paths.map((path) => ({ path, ...checkTicket(readText(path), repo) })) };
+  const files = [];
+  for (const path of paths) files.push({ path, ...checkTicket(await readInput(path), repo) });
+  return { files };
 }

@@ -1,9 +1,22 @@
+import type { Stroke } from "../core/strokes/op.ts";
 import type { Explanation } from "../core/tickets/explanation.ts";
 import type { Frontier } from "../core/tickets/frontier.ts";
+import type { DryRun } from "../shell/context.ts";
+import {
+  type Announcement,
+  announceWrites,
+  execPaced,
+  type PaceStatus,
+  paceStatus,
+} from "../shell/pace/commands.ts";
+import { type StrokeReport, write } from "../shell/strokes/write.ts";
 import { explain } from "../shell/tickets/explain.ts";
 import { frontier } from "../shell/tickets/frontier.ts";
 import { type CheckReport, checkPaths } from "./check.ts";
-import { connect, type FleetOptions } from "./connect.ts";
+import { connect } from "./connect.ts";
+import type { InstallOptions } from "./host/install.ts";
+import { type InitReport, init } from "./init.ts";
+import type { FleetOptions } from "./setup.ts";
 
 /** One worker's door to the fleet. Each method returns what its command prints with `--json`. */
 export interface Fleet {
@@ -13,6 +26,23 @@ export interface Fleet {
   explain(number: number): Promise<Explanation>;
   /** Reads Ticket files as the Guards would. It needs no token. */
   check(paths: readonly string[]): Promise<CheckReport>;
+  /** Creates the labels and writes the conventions. Safe to repeat. */
+  init(options?: InstallOptions): Promise<InitReport>;
+
+  /** Sends a Stroke at the fleet's pace. If it stops short, the error's `details` hold the report. */
+  write(stroke: Stroke, options?: DryRun): Promise<StrokeReport>;
+  readonly pace: {
+    status(): Promise<PaceStatus>;
+    /** Makes this caller's next `writes` a batch. */
+    announce(writes: number, options?: DryRun): Promise<Announcement>;
+    /** Runs `work` as one write. Pass `env` to a child process that may call fleetgate. */
+    exec<T>(
+      work: (turn: { env: Record<string, string> }) => Promise<T>,
+      options?: { content?: boolean },
+    ): Promise<T>;
+    /** Stops the fleet after a rate-limit reply that fleetgate did not see, for `waitMs` if GitHub named it. */
+    stop(waitMs?: number): Promise<void>;
+  };
 }
 
 /**
@@ -27,6 +57,15 @@ export function createFleet(options: FleetOptions = {}): Fleet {
   return {
     frontier: (numbers) => frontier(context, numbers),
     explain: (number) => explain(context, number),
-    check: async (paths) => checkPaths(context, paths),
+    check: (paths) => checkPaths(context, paths),
+    init: (options) => init(context, context.host, options),
+
+    write: (stroke, { dryRun } = {}) => write(context, stroke, { dryRun }),
+    pace: {
+      status: () => paceStatus(context),
+      announce: (writes, options) => announceWrites(context, writes, options),
+      exec: (work, options) => execPaced(context, work, options),
+      stop: (waitMs) => context.platform.viewer().then(() => context.brake.pull(waitMs)),
+    },
   };
 }

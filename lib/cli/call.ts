@@ -1,10 +1,15 @@
-import type { FleetOptions } from "../adapters/connect.ts";
+import type { FleetOptions } from "../adapters/setup.ts";
+import type { FleetgateError } from "../core/errors.ts";
 import type { Terminal } from "./text/terminal.ts";
 
 /** The flags of any command, as they were typed. */
 export interface Flags {
   readonly repo?: string;
   readonly json?: boolean;
+  readonly dryRun?: boolean;
+  readonly force?: boolean;
+  readonly content?: boolean;
+  readonly requestId?: string;
 }
 
 /** One invocation. */
@@ -22,6 +27,8 @@ export interface Answer {
   readonly json: unknown;
   text(): readonly string[];
   readonly exit?: number;
+  /** Why it stopped short, when there is an answer all the same. */
+  readonly error?: FleetgateError;
 }
 
 /** The code of a command. */

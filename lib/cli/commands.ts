@@ -13,6 +13,10 @@ export interface CommandSpec {
   readonly load: () => Promise<Handler>;
 }
 
+const DRY_RUN = { "--dry-run": "say what would be done, and change nothing" };
+
+const pace = () => import("./commands/pace.ts");
+const writes = () => import("./commands/write.ts");
 const tickets = () => import("./commands/tickets.ts");
 
 /** Every command, under its heading in the help. */
@@ -40,7 +44,53 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       load: async () => (await import("./commands/check.ts")).check,
     },
   ],
+  "May I write now?": [
+    {
+      name: "write",
+      args: "<FILE>",
+      summary: "Send a Stroke: write actions that never burst and never land twice",
+      flags: {
+        "--request-id <ID>": "name the Stroke, or resume it",
+        "--dry-run": "print the timetable, and send no write",
+      },
+      examples: [
+        "write stroke.json",
+        "write stroke.json --dry-run",
+        `write - <<< '{"actions":[{"op":"comment","issue":12,"body":"Done."}]}'`,
+      ],
+      load: async () => (await writes()).write,
+    },
+    {
+      name: "pace status",
+      summary: "Show the ledger: recent writes, waits, batches and stops",
+      examples: ["pace status"],
+      load: async () => (await pace()).status,
+    },
+    {
+      name: "pace announce",
+      args: "<N>",
+      summary: "Make your next N writes a batch",
+      flags: DRY_RUN,
+      examples: ["pace announce 12"],
+      load: async () => (await pace()).announce,
+    },
+    {
+      name: "pace exec",
+      args: "<CMD...>",
+      summary: "Run a command as one write, when the pace allows",
+      flags: { "--content": "it creates an issue, comment or pull request", ...DRY_RUN },
+      examples: ["pace exec -- gh issue close 12", "pace exec --content -- gh issue comment 12 --body Done"],
+      load: async () => (await import("./commands/exec.ts")).exec,
+    },
+  ],
   "Getting started": [
+    {
+      name: "init",
+      summary: "Create the labels, and write the conventions for agents that plan",
+      flags: { "--force": "replace the conventions file if it differs", ...DRY_RUN },
+      examples: ["init"],
+      load: async () => (await writes()).init,
+    },
     {
       name: "demo",
       summary: "Try fleetgate on a stand-in GitHub, with no token",

@@ -12,12 +12,16 @@ export async function perform(spec: CommandSpec, args: readonly string[], flags:
   const handler = await spec.load();
   const options = { repo: flags.repo, onEvent: progress.hear };
   const answer = await handler({ args, flags, options, out, err }).finally(progress.end);
+  if (answer.error) {
+    if (!flags.json) out.print(answer.text());
+    return report(answer.error, Boolean(flags.json), answer.json as object);
+  }
   out.print(flags.json ? [JSON.stringify(answer.json)] : answer.text());
   return answer.exit ?? EXIT.done;
 }
 
 /** Prints a failure as one message with its fix, and returns its exit status. */
-export function report(thrown: unknown, json: boolean): number {
+export function report(thrown: unknown, json: boolean, answer?: object): number {
   const { code, message, fix, details, exitCode } = isFleetgateError(thrown)
     ? thrown
     : new FleetgateError(
@@ -28,11 +32,12 @@ export function report(thrown: unknown, json: boolean): number {
           stack: (thrown as Error | undefined)?.stack,
         },
       );
+  const rest = Object.fromEntries(Object.entries(details).filter(([key]) => !(key in (answer ?? {}))));
   const terminal = createTerminal(json ? process.stdout : process.stderr);
   const { red, bold } = terminal.colors;
   terminal.print(
     json
-      ? [JSON.stringify({ error: { code, message, fix, ...details } })]
+      ? [JSON.stringify({ ...answer, error: { code, message, fix, ...rest } })]
       : [`${red("error:")} ${inert(message)}`, `${bold("fix:")} ${inert(fix)}`],
   );
   return exitCode;

@@ -25,7 +25,12 @@ const EXIT_BY_CODE = {
   "unsupported-server": EXIT.github,
   "github-refused": EXIT.github,
   "github-failed": EXIT.github,
+  "store-unavailable": EXIT.missing,
+  "store-unusable": EXIT.missing,
+  unconfirmed: EXIT.unconfirmed,
   throttled: EXIT.throttled,
+  "rate-limited": EXIT.throttled,
+  "pace-unrecorded": EXIT.throttled,
   bug: EXIT.bug,
 } as const;
 
@@ -49,6 +54,11 @@ export class FleetgateError extends Error {
     this.exitCode = EXIT_BY_CODE[code];
     this.details = details;
   }
+}
+
+/** The same failure, with more facts. */
+export function withDetails({ code, message, fix, details }: FleetgateError, more: object): FleetgateError {
+  return new FleetgateError(code, message, fix, { ...details, ...more });
 }
 
 /** Whether `error` is a {@link FleetgateError}, with one of `codes` if any are given. */

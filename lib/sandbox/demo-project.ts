@@ -1,4 +1,4 @@
-import type { FleetOptions } from "../adapters/connect.ts";
+import type { FleetOptions } from "../adapters/setup.ts";
 import { createSandbox } from "./sandbox.ts";
 
 const READY = ["ready-for-agent"];
@@ -61,7 +61,14 @@ export function createDemoProject(): { options: FleetOptions; deepest: number } 
   });
 
   return {
-    options: { repo: "acme/shop", token: github.token, fetch: github.fetch, env: {}, cwd: "/" },
+    options: {
+      repo: "acme/shop",
+      token: github.token,
+      fetch: github.fetch,
+      store: "memory",
+      env: {},
+      cwd: "/",
+    },
     deepest: page,
   };
 }

@@ -1,15 +1,28 @@
 import type { Config } from "./config/schema.ts";
-import type { FleetEvent } from "./events.ts";
-import type { Clock } from "./ports/clock.ts";
+import type { Brake } from "./pace/brake.ts";
+import type { Pacer } from "./pace/pacer.ts";
 import type { Platform } from "./ports/platform.ts";
+import type { Store } from "./ports/store.ts";
+import type { Runtime } from "./runtime.ts";
 
 /** What a use case is handed. */
-export interface Context {
+export interface Context extends Runtime {
   readonly config: Config;
-  readonly clock: Clock;
   readonly platform: Platform;
-  readonly signal: AbortSignal | undefined;
+  readonly pacer: Pacer;
+  readonly brake: Brake;
+  /** The store of the ledger and the journals. */
+  readonly local: Store;
+  /** The API's host, which keeps the records of different servers apart. */
+  readonly server: string;
   /** `OWNER/REPO`. Found on first use, as not every use case needs one. */
   repo(): string;
-  emit(event: FleetEvent): void;
+  /** Who `pace announce` speaks for. */
+  sender(): string;
+}
+
+/** An option of everything that writes. */
+export interface DryRun {
+  /** Say what would be done, and write nothing. */
+  readonly dryRun?: boolean;
 }

@@ -1,2 +1,18 @@
+import type { PaceRule } from "../core/pace/turns.ts";
+import type { ActionResult } from "../core/strokes/journal.ts";
+import type { StrokePacing } from "../core/strokes/pacing.ts";
+
 /** Something worth telling whoever waits. Times are Unix milliseconds on the fleet's Clock. */
-export type FleetEvent = { readonly type: "retry"; readonly cause: string; readonly until: number };
+export type FleetEvent =
+  /** A read failed, and will be tried again. */
+  | { readonly type: "retry"; readonly cause: string; readonly until: number }
+  /** A rule of the pace holds a request. */
+  | { readonly type: "wait"; readonly rule: PaceRule; readonly until: number }
+  /** A Stroke is about to make its first write. */
+  | { readonly type: "stroke"; readonly requestId: string; readonly pacing: StrokePacing }
+  /** A batch is on the ledger. */
+  | { readonly type: "batch"; readonly writes: number }
+  /** A reply was lost, and its write is being looked for. */
+  | { readonly type: "doubt"; readonly op: string; readonly until: number }
+  /** An action is finished. */
+  | { readonly type: "action"; readonly index: number; readonly of: number; readonly result: ActionResult };

@@ -90,7 +90,8 @@ export function validate<const Schema extends v.GenericSchema>(
 
 function describe(value: unknown): string {
   // A mistyped URL may still hold a real password.
-  if (typeof value === "string") return JSON.stringify(clip(value, 500).replace(/\/\/.*@/, "//…@"));
+  if (typeof value === "string" && value.length > 250) return `${[...value].length} characters long`;
+  if (typeof value === "string") return JSON.stringify(value.replace(/\/\/.*@/, "//…@"));
   if (Array.isArray(value)) return `a list of ${value.length}`;
   return typeof value === "object" && value !== null ? "this object" : String(value);
 }

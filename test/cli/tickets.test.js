@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { COMMANDS } from "../../lib/cli/commands.ts";
-import { serveWorld } from "../support/cli.js";
+import { BIN, serveWorld, start } from "../support/cli.js";
 
 t.test("frontier prints plain text in a pipe, and titles stay text", async (t) => {
   const { ticket, host } = await serveWorld(t);
@@ -40,6 +40,12 @@ t.test("check reads files and stdin with no token, and exits 1 on findings", asy
     [0, [{ path: "good.md", criteria: [{ text: "one", line: 1 }], blockedBy: [14], findings: [] }]],
   );
   t.match(await cli("check -", { input: "Intro\n\n1. [ ] one" }), { status: 1, stdout: /^-:3: no-criteria/ });
+});
+
+t.test("standard input may be slow to arrive", async (t) => {
+  const { cwd, env } = (await serveWorld(t)).host();
+  const pipeline = `(sleep 0.5; echo '- [ ] late') | "${process.execPath}" "${BIN}" check -`;
+  t.match(await start("sh", ["-c", pipeline], { cwd, env }), { status: 0, stdout: /ok, 1 criterion/ });
 });
 
 t.test("bad input gets one message, its fix and its exit code", async (t) => {

@@ -39,10 +39,54 @@ export function createWorld({ clock = createManualClock(), ...sandbox } = {}) {
     fleet: (given) => createFleet(options(given)),
     ticket: (seed) =>
       repo.addIssue({ title: "A Ticket", body: "- [ ] it works\n", labels: [READY], ...seed }),
-    writes: () => github.requests.filter(({ write }) => write),
+    writes: () => github.requests.filter(isWrite),
+    /** The variables of a host that several workers share. */
+    sharedHost: () => ({ env: { FLEETGATE_STATE_DIR: scratch() } }),
   };
 }
 
+/**
+ * Options for a worker that dies just `before` or `after` the first request that `when` matches:
+ * from then on its requests and sleeps never end. `died` resolves at that moment.
+ */
+export function mortal({ github, clock }, moment, when) {
+  let dead = false;
+  let die;
+  const died = new Promise((resolve) => {
+    die = () => {
+      dead = true;
+      resolve("died");
+    };
+  });
+  const unlessDead = async (act) => {
+    const result = dead ? undefined : act();
+    await Promise.allSettled([result]);
+    return dead ? new Promise(() => {}) : result;
+  };
+  const fetch = (url, init) =>
+    unlessDead(async () => {
+      const query = init.body && JSON.parse(init.body).query;
+      const fatal = when({ url, write: query ? query.startsWith("mutation") : init.method !== "GET", query });
+      const response = fatal && moment === "before" ? undefined : await github.fetch(url, init);
+      if (fatal) die();
+      return response;
+    });
+  return {
+    died,
+    fetch,
+    clock: { now: clock.now, sleep: (ms, signal) => unlessDead(() => clock.sleep(ms, signal)) },
+  };
+}
+
+/** Matches the `n`th request, from 0, that `test` accepts. */
+export function nth(n, test = () => true) {
+  let seen = 0;
+  return (request) => test(request) && seen++ === n;
+}
+
+export const isWrite = ({ write }) => write;
+export const gaps = (requests) => requests.slice(1).map(({ at }, i) => at - requests[i].at);
+export const creates = (n, more) => times(n, (i) => ({ op: "issue_create", title: `Issue ${i}`, ...more }));
 export const numbers = (items) => items.map(({ number }) => number);
 export const reasons = ({ skipped }) =>
   Object.fromEntries(skipped.map(({ number, reason }) => [number, reason]));

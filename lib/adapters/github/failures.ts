@@ -20,7 +20,8 @@ export interface RateLimit {
   readonly waitMs: number | undefined;
 }
 
-const LIMIT_WORDS = /rate limit|submitted too quickly|abuse detection/i;
+/** How GitHub words a rate limit. */
+export const LIMIT_WORDS = /rate limit|submitted too quickly|abuse detection/i;
 const UNKNOWN_FIELD = /(?:Field|Cannot query field) ['"](blockedBy|subIssues\w*|parent)['"]/;
 
 /** The `errors` of a reply: GraphQL's, or those of a REST 422. */
@@ -51,10 +52,19 @@ export function rateLimitOf(reply: Reply): RateLimit | undefined {
     errors.some(({ type }) => type?.startsWith("RATE_LIMIT")) ||
     LIMIT_WORDS.test(complaintOf(reply));
   if (!limited) return undefined;
-  if (retryAfter >= 0) return { waitMs: retryAfter * 1000 };
+  if (retryAfter >= 0) return { waitMs: Math.max(retryAfter, 1) * 1000 };
   // Both times are GitHub's, so a worker's own clock cannot shorten the wait.
   const untilReset = Number(headers["x-ratelimit-reset"]) * 1000 - Date.parse(String(headers.date));
   return { waitMs: spent && untilReset > 0 ? untilReset : undefined };
+}
+
+/** The error for a rate-limit reply: the request did nothing, and may be sent again after the stop. */
+export function rateLimited(reply: Reply): FleetgateError {
+  return new FleetgateError(
+    "rate-limited",
+    `GitHub's rate limit was reached: ${complaintOf(reply)}`,
+    'The fleet is stopped; "fleetgate pace status" says until when.',
+  );
 }
 
 /** The error for a request that may or may not have reached GitHub. */

@@ -2,28 +2,36 @@ import { Octokit } from "@octokit/core";
 import pLimit from "p-limit";
 import { FleetgateError, isFleetgateError, messageOf } from "../../core/errors.ts";
 import { canonicalLogin } from "../../core/names.ts";
-import { timeOf } from "../../core/words.ts";
-import type { FleetEvent } from "../../shell/events.ts";
 import { once } from "../../shell/once.ts";
-import type { Clock } from "../../shell/ports/clock.ts";
-import { errorsOf, failureOf, type GraphqlError, outage, type Reply, rateLimitOf } from "./failures.ts";
+import type { Brake } from "../../shell/pace/brake.ts";
+import type { Identity } from "../../shell/pace/identity.ts";
+import type { Runtime } from "../../shell/runtime.ts";
+import {
+  errorsOf,
+  failureOf,
+  type GraphqlError,
+  outage,
+  type Reply,
+  rateLimited,
+  rateLimitOf,
+} from "./failures.ts";
 
 /** GitHub allows 100 requests in flight to a whole identity, and a fleet has many workers. */
-export const READS_IN_FLIGHT = 4;
+const READS_IN_FLIGHT = 4;
 const READ_ATTEMPTS = 6;
 const FIRST_BACKOFF_MS = 250;
-const REQUEST_TIMEOUT_MS = 30_000;
+const REQUEST_TIMEOUT_MS = 20_000;
 
-type Viewer = { viewer: { login: string } };
+/** Deno's `fetch` sends a POST again when a reused connection drops, so there none is reused. */
+export const CONNECTION_HEADERS: Record<string, string> = "Deno" in globalThis ? { connection: "close" } : {};
 
 /** What a {@link Transport} is made from. */
 export interface TransportOptions {
   readonly apiUrl: string;
   readonly token: () => string;
   readonly fetch: typeof fetch;
-  readonly clock: Clock;
-  readonly signal: AbortSignal | undefined;
-  readonly emit: (event: FleetEvent) => void;
+  readonly identity: Identity;
+  readonly brake: Brake;
 }
 
 /** A GraphQL document with its variables. */
@@ -34,81 +42,122 @@ export interface Query {
   readonly expected?: (error: GraphqlError) => boolean;
 }
 
-/** Requests to GitHub, with its failures turned into fleetgate's errors. */
+/** Requests to GitHub, with its failures turned into fleetgate's errors. Reads are retried; writes never are. */
 export interface Transport {
   /** GitHub's time. */
   now(): number;
   /** The token's canonical login. It costs no request once any query has selected `viewer { login }`. */
   viewer(): Promise<string>;
-  /** Reads, with retries. `build` is told how many have failed, so that it can ask for less. */
+  /** `build` is told how many tries have failed, so that it can ask for less. */
   query<Data>(build: Query | ((failures: number) => Query)): Promise<Data>;
+  get<Data>(path: string): Promise<Data>;
+  mutate<Data>(mutation: Query): Promise<Data>;
+  write<Data>(method: string, path: string, body?: object): Promise<Data>;
 }
 
 /** Creates a {@link Transport} on Octokit. */
-export function createTransport({ apiUrl, token, fetch, clock, signal, emit }: TransportOptions): Transport {
+export function createTransport(
+  runtime: Runtime,
+  { apiUrl, token, fetch, identity, brake }: TransportOptions,
+): Transport {
+  const { clock, signal } = runtime;
   const octokit = once(
     () => new Octokit({ auth: token(), baseUrl: apiUrl, userAgent: "fleetgate", request: { fetch } }),
   );
   const graphqlUrl = `${apiUrl.replace(/\/v3$/, "")}/graphql`;
   const inFlight = pLimit(READS_IN_FLIGHT);
   let skew = 0;
-  let login: string | undefined;
 
-  async function exchange(route: string, parameters: Record<string, unknown>): Promise<Reply> {
+  async function exchange(
+    method: string,
+    url: string,
+    data: object | undefined,
+    abort?: AbortSignal,
+  ): Promise<Reply> {
     const client = octokit();
     const timeout = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
-    const request = { signal: signal ? AbortSignal.any([signal, timeout]) : timeout };
+    const redirect = method === "GET" ? "follow" : "manual";
+    const request = { signal: abort ? AbortSignal.any([abort, timeout]) : timeout, redirect } as const;
     const sentAt = clock.now();
-    const reply: Reply = await client.request(route, { ...parameters, request }).catch((error) => {
-      signal?.throwIfAborted();
-      if (error.response) return error.response;
-      throw outage(`no reply from ${new URL(apiUrl).host} (${messageOf(error)})`);
-    });
+    // Octokit would read a colon in the path as the start of a parameter.
+    const route = `${method} ${url.startsWith("/") ? url.replaceAll(":", "%3A") : url}`;
+    const reply: Reply = await client
+      .request(route, { data, request, headers: CONNECTION_HEADERS })
+      .catch((error) => {
+        abort?.throwIfAborted();
+        if (error.response) return error.response;
+        throw redacted(outage(`no reply from ${new URL(apiUrl).host} (${messageOf(error)})`));
+      });
     // The header has whole seconds, so it only bounds the skew; move no further than it demands.
     const date = Date.parse(String(reply.headers.date));
     if (date) skew = Math.min(Math.max(skew, date - clock.now()), date + 999 - sentAt);
 
     const limit = rateLimitOf(reply);
     if (!limit) return reply;
-    const retryAt = timeOf(clock.now() + (limit.waitMs ?? 60_000));
-    throw new FleetgateError("throttled", "GitHub's rate limit was reached", `Come back at ${retryAt}.`, {
-      retryAt,
-    });
+    await brake.pull(limit.waitMs);
+    throw redacted(rateLimited(reply));
   }
 
-  async function graphql<Data>({ query, variables, expected }: Query): Promise<Data> {
-    const reply = await exchange(`POST ${graphqlUrl}`, { data: { query, variables } });
+  /** A proxy or server may echo the request back. */
+  function redacted({ code, message, fix, details }: FleetgateError): FleetgateError {
+    return new FleetgateError(code, message.replaceAll(token(), "[token]"), fix, details);
+  }
+
+  async function rest<Data>(method: string, path: string, body?: object, abort?: AbortSignal): Promise<Data> {
+    let reply = await exchange(method, path, body, abort);
+    // After a rename or transfer. `fetch` would follow with a GET, and report a write that never happened.
+    const moved =
+      reply.status >= 300 && reply.status < 400 && new URL(String(reply.headers.location), apiUrl);
+    if (moved && moved.origin === new URL(apiUrl).origin)
+      reply = await exchange(method, moved.href, body, abort);
+    if (reply.status >= 300) throw redacted(failureOf(reply));
+    // A body that broke off on the way arrives as text.
+    const cutShort =
+      typeof reply.data === "string" &&
+      (reply.status === 200 || /json/.test(`${reply.headers["content-type"]}`));
+    if (cutShort && reply.status !== 204) throw outage("its reply was cut short");
+    return reply.data as Data;
+  }
+
+  async function graphql<Data>({ query, variables, expected }: Query, abort?: AbortSignal): Promise<Data> {
+    const reply = await exchange("POST", graphqlUrl, { query, variables }, abort);
     const errors = errorsOf(reply).filter((error) => !expected?.(error));
-    const { data } = (reply.data ?? {}) as { data?: Data & Partial<Viewer> };
-    if (errors.length > 0 || !data) throw failureOf(reply, errors);
-    if (data.viewer) login = canonicalLogin(data.viewer.login);
+    const { data } = (reply.data ?? {}) as { data?: Data & { viewer?: { login?: string } } };
+    if (errors.length > 0 || !data) throw redacted(failureOf(reply, errors));
+    if (data.viewer?.login) await identity.learn(canonicalLogin(data.viewer.login));
     return data;
   }
 
-  async function retrying<T>(attempt: (failures: number) => Promise<T>): Promise<T> {
-    for (let failures = 0; ; failures++) {
+  async function read<T>(attempt: (failures: number) => Promise<T>): Promise<T> {
+    for (let tries = 1, failures = 0; ; tries++) {
       try {
-        return await inFlight(attempt, failures);
+        return await inFlight(() => brake.wait().then(() => attempt(failures)));
       } catch (error) {
-        if (!isFleetgateError(error)) throw error;
-        // A proxy or server may echo the request back.
-        if (error.code !== "no-token") error.message = error.message.replaceAll(token(), "[token]");
-        if (error.code !== "github-failed" || failures + 1 === READ_ATTEMPTS) throw error;
-        const waitMs = FIRST_BACKOFF_MS * 2 ** failures;
-        emit({ type: "retry", cause: error.message, until: clock.now() + waitMs });
+        if (!isFleetgateError(error, "github-failed", "rate-limited") || tries === READ_ATTEMPTS) throw error;
+        if (error.code === "rate-limited") continue;
+        const waitMs = FIRST_BACKOFF_MS * 2 ** failures++;
+        runtime.emit({ type: "retry", cause: error.message, until: clock.now() + waitMs });
         await clock.sleep(waitMs, signal);
       }
     }
   }
 
+  const query: Transport["query"] = (build) =>
+    read((failures) => graphql(typeof build === "function" ? build(failures) : build, signal));
+
   return {
     now: () => clock.now() + skew,
     // REST's `GET /user` is closed to Apps.
     viewer: once(async () => {
-      if (!login) await retrying(() => graphql({ query: "query Viewer { viewer { login } }" }));
+      if (!(await identity.known())) await query({ query: "query Viewer { viewer { login } }" });
+      const login = await identity.known();
       if (!login) throw outage("it did not say whose token this is");
       return login;
     }),
-    query: (build) => retrying((failures) => graphql(typeof build === "function" ? build(failures) : build)),
+    query,
+    get: (path) => read(() => rest("GET", path, undefined, signal)),
+    // A write that has left is never aborted: its answer is worth more than a quick exit.
+    mutate: (mutation) => graphql(mutation),
+    write: (method, path, body) => rest(method, path, body),
   };
 }

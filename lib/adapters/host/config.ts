@@ -2,7 +2,7 @@ import { up } from "empathic/find";
 import { type Config, type ConfigInput, configSchema } from "../../shell/config/schema.ts";
 import { validate } from "../../shell/validate.ts";
 import type { Host } from "./environment.ts";
-import { readJson } from "./files.ts";
+import { jsonOf, readText } from "./files.ts";
 
 type Layer = Record<string, unknown>;
 
@@ -15,7 +15,9 @@ const VARIABLES: Record<string, (value: string) => Layer> = {
 /** The defaults, overridden by `fleetgate.json`, then by the environment, then by `options`. */
 export function loadConfig({ cwd, env }: Host, options: ConfigInput): Config {
   const path = up("fleetgate.json", { cwd });
-  const layers: [string, unknown][] = path ? [[path, readJson(path, "invalid-config")]] : [];
+  const layers: [string, unknown][] = path
+    ? [[path, jsonOf(readText(path, "invalid-config"), path, "invalid-config")]]
+    : [];
   for (const [variable, layer] of Object.entries(VARIABLES)) {
     if (env[variable]) layers.push([variable, layer(env[variable])]);
   }

@@ -88,7 +88,12 @@ export function remoteRepo(host: Host): string | undefined {
 /** What a command prints, or nothing if it is absent or fails. */
 function outputOf({ cwd, env }: Host, command: string, ...args: string[]): string {
   try {
-    return xSync(command, args, { throwOnError: true, nodeOptions: { cwd, env } }).stdout;
+    return xSync(command, args, {
+      throwOnError: true,
+      nodePath: false,
+      inheritEnv: false,
+      nodeOptions: { cwd, env },
+    }).stdout;
   } catch {
     return "";
   }

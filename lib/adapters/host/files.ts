@@ -1,41 +1,55 @@
-import { readFileSync } from "node:fs";
+import { createReadStream, readFileSync } from "node:fs";
+import process from "node:process";
+import { getStreamAsBuffer, MaxBufferError } from "get-stream";
 import parseJson, { type JSONError } from "parse-json";
 import { type ErrorCode, FleetgateError, messageOf } from "../../core/errors.ts";
 
-/** Far above any Ticket, Stroke or config. */
-const MAX_FILE_BYTES = 16 * 2 ** 20;
+/** Far above any Ticket or Stroke. */
+const MAX_INPUT_MIB = 16;
 
-/** How a path is named to the user. */
-export const nameOf = (path: string): string => (path === "-" ? "Standard input" : path);
+const refusal = (code: ErrorCode, path: string, why: string, fix: string) =>
+  new FleetgateError(code, `${path === "-" ? "Standard input" : path} ${why}`, fix);
 
-/** Reads a UTF-8 file, or standard input for `-`, without its byte order mark. */
+/** Drops a byte order mark, and refuses what is not UTF-8. */
+const decode = (bytes: Uint8Array) => new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+
+function unreadable(code: ErrorCode, path: string, error: unknown): FleetgateError {
+  if (error instanceof MaxBufferError)
+    return refusal(code, path, `is over ${MAX_INPUT_MIB} MiB`, "Split it up.");
+  if (error instanceof TypeError) return refusal(code, path, "is not UTF-8 text", "Save it as UTF-8.");
+  return refusal(code, path, `cannot be read: ${messageOf(error)}`, "Check the path and its permissions.");
+}
+
+/** Reads one of the project's own text files. */
 export function readText(path: string, code: ErrorCode = "invalid-input"): string {
-  const refuse = (why: string, fix: string) => new FleetgateError(code, `${nameOf(path)} ${why}`, fix);
-  let bytes: Uint8Array;
   try {
-    bytes = readFileSync(path === "-" ? 0 : path);
+    return decode(readFileSync(path));
   } catch (error) {
-    throw refuse(`cannot be read: ${messageOf(error)}`, "Check the path and its permissions.");
-  }
-  if (bytes.length > MAX_FILE_BYTES) throw refuse(`is over ${MAX_FILE_BYTES / 2 ** 20} MiB`, "Split it up.");
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw refuse("is not UTF-8 text", "Save it as UTF-8.");
+    throw unreadable(code, path, error);
   }
 }
 
-/** Reads a JSON file. */
-export function readJson(path: string, code: ErrorCode = "invalid-input"): unknown {
-  const text = readText(path, code);
+/** Reads a file argument, which may be `-` for standard input. */
+export async function readInput(path: string): Promise<string> {
+  try {
+    const stream = path === "-" ? process.stdin : createReadStream(path);
+    return decode(await getStreamAsBuffer(stream, { maxBuffer: MAX_INPUT_MIB * 2 ** 20 }));
+  } catch (error) {
+    throw unreadable("invalid-input", path, error);
+  }
+}
+
+/** Parses the `text` of the JSON file at `path`. */
+export function jsonOf(text: string, path: string, code: ErrorCode = "invalid-input"): unknown {
   try {
     return parseJson(text);
   } catch (error) {
     const [cause] = messageOf(error).split("\n");
     const line = /^> *(\d+)/m.exec((error as JSONError).rawCodeFrame ?? "")?.[1] ?? 1;
-    throw new FleetgateError(
+    throw refusal(
       code,
-      `${nameOf(path)} is not valid JSON at line ${line}: ${cause}`,
+      path,
+      `is not valid JSON at line ${line}: ${cause}`,
       "Correct the syntax. JSON takes double quotes, and has no comments or trailing commas.",
     );
   }

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { DEFAULT_PACE } from "../../core/pace/ledger.ts";
 import { LABEL_ROLES, LABELS } from "../../core/tickets/labels.ts";
 import { choice, duration, list, matching, name, object, whole } from "../validate.ts";
 
@@ -29,11 +30,20 @@ const store = matching(
 );
 
 const pace = object({
-  gap: key(duration, "3s", "The least time between two writes."),
-  batchGap: key(duration, "30s", "The least time between two writes of a batch."),
-  batchThreshold: key(whole(2, 1000), 5, "How many content-creating writes make a batch."),
-  hourly: key(whole(1), 400, "The most writes in any rolling hour."),
-  maxWait: key(duration, "15m", "A write that would wait longer is refused."),
+  gap: key(duration, `${DEFAULT_PACE.gap / 1000}s`, "The least time between two writes."),
+  batchGap: key(
+    duration,
+    `${DEFAULT_PACE.batchGap / 1000}s`,
+    "The least time between two writes of a batch.",
+  ),
+  batchThreshold: key(
+    whole(2, 1000),
+    DEFAULT_PACE.batchThreshold,
+    "How many content-creating writes make a batch.",
+  ),
+  hourly: key(whole(1), DEFAULT_PACE.hourly, "The most writes in any rolling hour."),
+  maxWait: key(duration, `${DEFAULT_PACE.maxWait / 60_000}m`, "A write that would wait longer is refused."),
+  lag: key(duration, "30s", "How long a write whose reply was lost is looked for before it is sent again."),
 });
 
 const claims = object({

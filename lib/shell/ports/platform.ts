@@ -1,4 +1,33 @@
+import type { Item } from "../../core/strokes/journal.ts";
+import type { Shown } from "../../core/strokes/op.ts";
 import type { Issue, NotAnIssue, Referent } from "../../core/tickets/issue.ts";
+
+/** A request of the op table, filled in: a REST call under `repo`, or a mutation. */
+export interface GitHubRequest {
+  readonly repo: string;
+  /** `METHOD /path`, or `mutation NAME`. */
+  readonly route: string;
+  readonly parameters?: Readonly<Record<string, unknown>>;
+}
+
+/** Something that GitHub holds, as a write's reply or a listing shows it. */
+export interface Written {
+  readonly item: Item | undefined;
+  readonly shown: Shown;
+}
+
+/** An issue, pull request or comment, with what identifies its sender. */
+export interface Posted extends Written {
+  readonly author: string | undefined;
+}
+
+/** What seldom changes about a repository. */
+export interface Repository {
+  readonly node: string;
+  readonly defaultBranch: string;
+  /** Node ids by lower-case name. */
+  readonly labels: ReadonlyMap<string, string>;
+}
 
 /** What the shell needs of GitHub. Every read is whole, or it throws. */
 export interface Platform {
@@ -22,4 +51,15 @@ export interface Platform {
   issuesById(ids: readonly string[]): Promise<Issue[]>;
   /** What each number stands for. */
   referents(repo: string, numbers: readonly number[]): Promise<Referent[]>;
+  /** Read once and remembered, unless `fresh`. */
+  repository(repo: string, fresh?: boolean): Promise<Repository>;
+
+  /** Sends one write, once. `github-failed` means that it may have landed. Call it only in a turn of the pace. */
+  send(request: GitHubRequest): Promise<Written>;
+  /** Reads a REST path under `repo`. */
+  show(repo: string, path: string): Promise<Written>;
+  /** The issues and pull requests created since `since`, including those that listings do not show yet. */
+  postedSince(repo: string, since: number): Promise<Posted[]>;
+  /** The comments on an issue since `since`. */
+  commentsSince(repo: string, number: number, since: number): Promise<Posted[]>;
 }

@@ -1,0 +1,98 @@
+import { canonicalLogin } from "../../core/names.ts";
+import type { Shown } from "../../core/strokes/op.ts";
+import type { Platform, Posted } from "../../shell/ports/platform.ts";
+import { ACTOR, type ActorNode, loginOf } from "./nodes.ts";
+import { PAGE, repoVariables } from "./paging.ts";
+import type { Transport } from "./transport.ts";
+
+/** How many numbers past a listing's newest are read directly, in one query. */
+const PROBE = 25;
+
+interface RestObject extends Shown {
+  readonly node_id?: string;
+  readonly html_url?: string;
+  readonly created_at?: string;
+  readonly user?: { readonly login: string } | null;
+}
+
+type ProbeNode = { id: string; fullDatabaseId: string; url: string; body: string; author: ActorNode };
+const PROBED = `{ id fullDatabaseId url body author ${ACTOR} }`;
+
+function postedOf(data: unknown): Posted {
+  const shown = (data || {}) as RestObject;
+  const { id, node_id: node, html_url: url = "", user } = shown;
+  // The URL names the repository that holds it now, after any rename or transfer.
+  const [, repo, number] = /([^/]+\/[^/]+)\/(?:issues|pull)\/(\d+)(?:#[\w-]+)?$/.exec(url) ?? [];
+  const item = repo && id && node ? { repo, number: Number(number), url, id, node } : undefined;
+  return { shown, item, author: user ? canonicalLogin(user.login) : undefined };
+}
+
+function probedOf({ id, fullDatabaseId, url, body, author }: ProbeNode): Posted {
+  return {
+    ...postedOf({ id: Number(fullDatabaseId), node_id: id, html_url: url, body }),
+    author: loginOf(author),
+  };
+}
+
+/** The Platform's writes, and the reads that look for them. */
+export function restCalls(
+  transport: Transport,
+): Pick<Platform, "send" | "show" | "postedSince" | "commentsSince"> {
+  async function listing(
+    path: string,
+    enough: (last: RestObject) => boolean = () => false,
+  ): Promise<Posted[]> {
+    const all: RestObject[] = [];
+    for (let page = 1; ; page++) {
+      const batch = await transport.get<RestObject[]>(`${path}&per_page=${PAGE}&page=${page}`);
+      all.push(...batch);
+      if (batch.length < PAGE || enough(batch.at(-1) as RestObject)) return all.map(postedOf);
+    }
+  }
+
+  /** Listings lag, but numbers are handed out in order and a direct read does not. */
+  async function after(repo: string, newest: number): Promise<Posted[]> {
+    const fields = Array.from(
+      { length: PROBE },
+      (_, i) => `n${i}: issueOrPullRequest(number: ${newest + 1 + i}) { ...I ...P }`,
+    );
+    const { repository } = await transport.query<{ repository: Record<string, ProbeNode | null> }>({
+      query: `query Newest($owner: String!, $name: String!) { repository(owner: $owner, name: $name) { ${fields} } }
+        fragment I on Issue ${PROBED} fragment P on PullRequest ${PROBED}`,
+      variables: repoVariables(repo),
+      expected: ({ type, path }) => type === "NOT_FOUND" && path?.length === 2,
+    });
+    const found = Object.values(repository).flatMap((node) => (node ? [probedOf(node)] : []));
+    const nearTheEnd = found.some(({ item }) => item && item.number > newest + PROBE / 2);
+    return nearTheEnd ? [...found, ...(await after(repo, newest + PROBE))] : found;
+  }
+
+  return {
+    async send({ repo, route, parameters }) {
+      const [method = "", target = ""] = route.split(" ");
+      if (method !== "mutation")
+        return postedOf(await transport.write(method, `/repos/${repo}${target}`, parameters));
+      const type = `${target[0]?.toUpperCase()}${target.slice(1)}Input`;
+      const selection = target === "transferIssue" ? `issue ${PROBED}` : "clientMutationId";
+      const { result } = await transport.mutate<{ result: { issue?: ProbeNode } }>({
+        query: `mutation Write($input: ${type}!) { result: ${target}(input: $input) { ${selection} } }`,
+        variables: { input: parameters },
+      });
+      return result.issue ? probedOf(result.issue) : postedOf({});
+    },
+
+    show: async (repo, path) => postedOf(await transport.get(`/repos/${repo}${path}`)),
+
+    async postedSince(repo, since) {
+      const old = ({ created_at = "" }: RestObject) => Date.parse(created_at) < since;
+      const listed = await listing(`/repos/${repo}/issues?state=all&sort=created&direction=desc`, old);
+      const newest = listed.reduce((most, { item }) => Math.max(most, item?.number ?? 0), 0);
+      return [...listed, ...(await after(repo, newest))].filter(({ shown }) => !old(shown));
+    },
+
+    commentsSince: (repo, number, since) =>
+      listing(
+        `/repos/${repo}/issues/${number}/comments?since=${new Date(since).toISOString().replace(/\.\d+/, "")}`,
+      ),
+  };
+}

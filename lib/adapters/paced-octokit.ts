@@ -1,0 +1,67 @@
+import type { Octokit } from "@octokit/core";
+import { isFleetgateError } from "../core/errors.ts";
+import { canonicalLogin } from "../core/names.ts";
+import { contentOf } from "../core/pace/requests.ts";
+import { once } from "../shell/once.ts";
+import { callerBatch } from "../shell/pace/commands.ts";
+import { type Reply, rateLimited, rateLimitOf } from "./github/failures.ts";
+import { CONNECTION_HEADERS } from "./github/transport.ts";
+import { type FleetOptions, setUp } from "./setup.ts";
+
+/**
+ * An Octokit plugin that sends your REST writes and GraphQL mutations through the fleet's ledger.
+ * Reads are left alone. Settings come from `fleetgate.json`, or from the `fleetgate` option.
+ *
+ * @example
+ * const octokit = new (Octokit.plugin(pacedOctokit))({ auth: process.env.GH_TOKEN });
+ */
+export function pacedOctokit(octokit: Octokit, options: { auth?: unknown; fleetgate?: FleetOptions }): void {
+  const viewer = once(async () => {
+    const known = await pace.identity.known();
+    if (known) return known;
+    const { viewer } = await octokit.graphql<{ viewer: { login: string } }>(
+      "query Viewer { viewer { login } }",
+    );
+    await pace.identity.learn(canonicalLogin(viewer.login));
+    return canonicalLogin(viewer.login);
+  });
+  // Other kinds of auth have no lasting token to remember the login by.
+  const token = () => (typeof options.auth === "string" ? options.auth : String(Math.random()));
+  const pace = setUp(options.fleetgate ?? {}, token, viewer, octokit.request.endpoint.DEFAULTS.baseUrl);
+
+  octokit.hook.wrap("request", async (request, endpoint) => {
+    Object.assign(endpoint.headers, CONNECTION_HEADERS);
+    const { method, url, body } = octokit.request.endpoint.parse(endpoint);
+    const content = contentOf(method, new URL(url).pathname, typeof body === "object" && body ? body : {});
+
+    /** Sends once. A rate-limit reply stops the fleet; it is handed back as it came, with its error beside it. */
+    async function attempt() {
+      const outcome = Promise.resolve(request(endpoint));
+      const reply: Reply | undefined = await outcome.catch((error) => error.response);
+      const limit = reply && rateLimitOf(reply);
+      if (limit) await pace.brake.pull(limit.waitMs);
+      return { outcome, refusal: limit && !partlyDone(reply) ? rateLimited(reply) : undefined };
+    }
+    if (content === undefined) return (await attempt()).outcome;
+
+    const write = { content: content > 0, batch: callerBatch(pace) };
+    // GitHub counts each thing that a document creates, so each takes a turn.
+    for (let extra = 1; extra < content; extra++) await pace.pacer.turn(write, async () => {});
+    let last: Awaited<ReturnType<typeof attempt>> | undefined;
+    try {
+      return await pace.pacer.turn(write, async () => {
+        last = await attempt();
+        if (last.refusal) throw last.refusal;
+        return last.outcome;
+      });
+    } catch (error) {
+      if (last && isFleetgateError(error, "rate-limited")) return last.outcome;
+      throw error;
+    }
+  });
+}
+
+/** Mutations run in order with no rollback, so a document of which some were done is never sent again. */
+function partlyDone({ data }: Reply): boolean {
+  return Object.values((data as { data?: object } | undefined)?.data ?? {}).some((result) => result !== null);
+}

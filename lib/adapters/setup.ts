@@ -1,0 +1,103 @@
+import { createHash } from "node:crypto";
+import { hostname } from "node:os";
+import { resolve } from "node:path";
+import process from "node:process";
+import envPaths from "env-paths";
+import type { ConfigInput } from "../shell/config/schema.ts";
+import type { Context } from "../shell/context.ts";
+import type { FleetEvent } from "../shell/events.ts";
+import { once } from "../shell/once.ts";
+import { createBrake } from "../shell/pace/brake.ts";
+import { createIdentity, type Identity } from "../shell/pace/identity.ts";
+import { createPacer } from "../shell/pace/pacer.ts";
+import type { Clock } from "../shell/ports/clock.ts";
+import type { Store } from "../shell/ports/store.ts";
+import type { Runtime } from "../shell/runtime.ts";
+import { loadConfig } from "./host/config.ts";
+import { findApiUrl, type Host } from "./host/environment.ts";
+import { createFileStore } from "./stores/file.ts";
+import { createMemoryStore } from "./stores/memory.ts";
+import { createRedisStore } from "./stores/redis.ts";
+import { systemClock } from "./system-clock.ts";
+
+/** The keys of `fleetgate.json`, which they override, and what only a program can give. */
+export interface FleetOptions extends Omit<ConfigInput, "store"> {
+  /** As in the config, or a Store of your own, which then holds both leases and ledger. */
+  store?: string | Store;
+  /** `OWNER/REPO`. Default: `GH_REPO`, `GITHUB_REPOSITORY`, then the git remote. */
+  repo?: string;
+  /** Default: `GH_TOKEN`, `GITHUB_TOKEN`, then `gh auth token`. */
+  token?: string;
+  /** Default: the machine's clock. */
+  clock?: Clock;
+  /** Default: the runtime's, through the usual proxy variables. */
+  fetch?: typeof fetch;
+  /** The source of ids and jitter. Default: `Math.random`. */
+  random?: () => number;
+  /** Aborts every wait and read. */
+  signal?: AbortSignal;
+  /** Hears of waits and progress. */
+  onEvent?: (event: FleetEvent) => void;
+  /** Where the search for `fleetgate.json` and the git remote starts. Default: the working folder. */
+  cwd?: string;
+  /** Default: the process's environment. */
+  env?: Readonly<Record<string, string | undefined>>;
+}
+
+/** All of a {@link Context} that does not need a GitHub client, and what one is made from. */
+export interface Setup extends Omit<Context, "platform" | "repo"> {
+  readonly host: Host;
+  readonly apiUrl: string;
+  readonly identity: Identity;
+}
+
+/** The folder of the file store and of logs. */
+export function stateFolder({ cwd, env }: Host): string {
+  return resolve(cwd, env.FLEETGATE_STATE_DIR || envPaths("fleetgate", { suffix: "" }).log);
+}
+
+/** Loads the config and joins the ledger of whoever `viewer` says that `token` belongs to. */
+export function setUp(
+  options: FleetOptions,
+  token: () => string,
+  viewer: () => Promise<string>,
+  api?: string,
+): Setup {
+  const {
+    repo: _,
+    token: __,
+    fetch: ___,
+    clock = systemClock,
+    random = Math.random,
+    signal,
+    onEvent,
+    cwd,
+    env,
+    store,
+    ...settings
+  } = options;
+  const host = { cwd: cwd ?? process.cwd(), env: env ?? process.env };
+  const config = loadConfig(host, { ...settings, store: typeof store === "object" ? "memory" : store });
+  const digest = (text: string) => createHash("sha256").update(text).digest("hex");
+  const runtime: Runtime = { clock, random, signal, digest, emit: onEvent ?? (() => {}) };
+
+  const apiUrl = api ?? findApiUrl(host);
+  const server = new URL(apiUrl).host;
+  const local = typeof store === "object" ? store : localStore(config.store, host, clock);
+  const identity = createIdentity(runtime, local, server, token);
+  const brake = createBrake(runtime, local, server, identity, config.pace);
+  const pacer = createPacer(
+    runtime,
+    config.pace,
+    async () => brake.ledgerOf(await viewer()),
+    host.env.FLEETGATE_TURN,
+  );
+  const sender = once(() => digest(host.env.FLEETGATE_SENDER || `${hostname()} ${host.cwd}`).slice(0, 12));
+  return { ...runtime, host, config, apiUrl, server, local, identity, brake, pacer, sender };
+}
+
+/** Each change to a ledger on GitHub would itself be a write, so with that store the ledger stays on the host. */
+function localStore(name: string, host: Host, clock: Clock): Store {
+  if (name === "memory") return createMemoryStore(clock);
+  return name.startsWith("redis") ? createRedisStore(name) : createFileStore(stateFolder(host), clock);
+}

@@ -1,0 +1,88 @@
+import { setTimeout } from "node:timers/promises";
+import pTimeout from "p-timeout";
+import { FleetgateError, messageOf } from "../../core/errors.ts";
+import type { Store } from "../../shell/ports/store.ts";
+
+const TIMEOUT_MS = 5000;
+/** Long enough for a server that was there to restart. */
+const RECONNECT = { tries: 80, pauseMs: 250 };
+
+const READ =
+  "local t = redis.call('TIME') return {t[1] * 1000 + math.floor(t[2] / 1000), redis.call('GET', KEYS[1])}";
+const SWAP = `if (redis.call('GET', KEYS[1]) or '') ~= ARGV[1] then return 0 end
+redis.call('SET', KEYS[1], ARGV[2])
+if ARGV[3] ~= '' then redis.call('PEXPIRE', KEYS[1], ARGV[3]) end
+return 1`;
+
+/** A Store for a whole fleet. A value is its own version, which stays true if the server loses its data. */
+export function createRedisStore(url: string): Store {
+  const server = url.replace(/\/\/.*@/, "//");
+  let connection: ReturnType<typeof connect> | undefined;
+  let reached = false;
+
+  async function connect() {
+    const { createClient } = await import("@redis/client");
+    const client = createClient({
+      url,
+      RESP: 2,
+      socket: { reconnectStrategy: false, connectTimeout: TIMEOUT_MS },
+    });
+    // Failures reach the commands that they break.
+    client.on("error", () => {});
+    // An idle connection must not keep the process alive; each command's timeout does while it runs.
+    client.unref();
+    return { client, ready: client.connect() };
+  }
+
+  async function evaluate<Reply>(script: string, key: string, ...args: string[]): Promise<Reply> {
+    connection ??= connect();
+    const used = connection;
+    const { client, ready } = await used;
+    try {
+      const sent = ready.then(() => client.sendCommand(["EVAL", script, "1", `fleetgate:${key}`, ...args]));
+      const reply = await pTimeout(sent, { milliseconds: TIMEOUT_MS });
+      reached = true;
+      return reply as Reply;
+    } catch (error) {
+      if (connection === used) connection = undefined;
+      if (client.isOpen) client.destroy();
+      throw error;
+    }
+  }
+
+  const unavailable = (error: unknown) =>
+    new FleetgateError(
+      "store-unavailable",
+      `Redis at ${server} cannot be used: ${messageOf(error) || "no connection"}`,
+      'Check the server and the URL. Or set "store" to "github" (no server) or "file" (one host), for every worker.',
+    );
+
+  return {
+    reach: "fleet",
+    backoffMs: 0,
+    locate: (key) => `fleetgate:${key} on ${server}`,
+
+    async read(key) {
+      for (let tries = 1; ; tries++) {
+        try {
+          const [now, value] = await evaluate<[number, string | null]>(READ, key);
+          return { value: value ?? undefined, version: value ?? undefined, now };
+        } catch (error) {
+          const hung = error instanceof Error && error.name === "TimeoutError";
+          if (!reached || tries === RECONNECT.tries || (hung && tries > 1)) throw unavailable(error);
+          await setTimeout(RECONNECT.pauseMs);
+        }
+      }
+    },
+
+    async swap(key, version, value, keepMs) {
+      try {
+        return (await evaluate(SWAP, key, version ?? "", value, String(keepMs ?? ""))) === 1;
+      } catch (error) {
+        // The server's own refusal (out of memory, read-only) will not pass. A lost reply is for the next read.
+        if (/^[A-Z]{3,} /.test(messageOf(error))) throw unavailable(error);
+        return false;
+      }
+    },
+  };
+}

@@ -1,0 +1,20 @@
+import { connect } from "../../adapters/connect.ts";
+import { count } from "../../core/words.ts";
+import { announceWrites, paceStatus } from "../../shell/pace/commands.ts";
+import { type Handler, numberOf } from "../call.ts";
+import { dryRunNote } from "../text/installed.ts";
+import { paceText } from "../text/pace.ts";
+import { span } from "../text/time.ts";
+
+// Agents call these in their inner loops, so they load the ledger and not the whole fleet.
+
+export const status: Handler = async ({ options, out }) => {
+  const json = await paceStatus(connect(options));
+  return { json, text: () => paceText(json, out) };
+};
+
+export const announce: Handler = async ({ args: [writes = ""], flags, options }) => {
+  const json = await announceWrites(connect(options), numberOf(writes), flags);
+  const line = `Your next ${count(json.writes, "write")} will leave as a batch, over ${span(json.pacingMs)}.`;
+  return { json, text: () => [line, ...dryRunNote(flags)] };
+};

@@ -1,0 +1,32 @@
+import { createFleet } from "../../adapters/fleet.ts";
+import { jsonOf, readInput } from "../../adapters/host/files.ts";
+import { isFleetgateError } from "../../core/errors.ts";
+import type { Stroke } from "../../core/strokes/op.ts";
+import type { StrokeReport } from "../../shell/strokes/write.ts";
+import type { Answer, Handler } from "../call.ts";
+import { dryRunNote, installedText } from "../text/installed.ts";
+import { strokeText } from "../text/stroke.ts";
+import { inert } from "../text/terminal.ts";
+
+export const write: Handler = async ({ args: [file = "-"], flags, options, out }) => {
+  const stroke = jsonOf(await readInput(file), file) as Stroke;
+  const answer = (json: StrokeReport): Answer => ({ json, text: () => strokeText(json, out) });
+  try {
+    return answer(
+      await createFleet(options).write(
+        flags.requestId ? { ...stroke, requestId: flags.requestId } : stroke,
+        flags,
+      ),
+    );
+  } catch (error) {
+    if (!isFleetgateError(error) || !error.details.results) throw error;
+    const { requestId, pacing, results } = error.details as unknown as StrokeReport;
+    return { ...answer({ requestId, pacing, results }), error };
+  }
+};
+
+export const init: Handler = async ({ flags, options }) => {
+  const json = await createFleet(options).init(flags);
+  const labels = json.labels.map(({ name, status }) => `${status.padEnd(10)}label ${inert(name)}`);
+  return { json, text: () => [...labels, ...json.files.map(installedText), ...dryRunNote(flags)] };
+};

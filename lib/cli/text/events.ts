@@ -1,0 +1,30 @@
+import type { ActionResult } from "../../core/strokes/journal.ts";
+import { count } from "../../core/words.ts";
+import type { FleetEvent } from "../../shell/events.ts";
+import { RULE_WORDS } from "../../shell/pace/brake.ts";
+import { inert } from "./terminal.ts";
+import { clockTime, span } from "./time.ts";
+
+/** One line for an event, as of `now`. */
+export function eventText(event: FleetEvent, now: number): string {
+  const until = "until" in event ? `${span(event.until - now)}, until ${clockTime(event.until)}` : "";
+  switch (event.type) {
+    case "retry":
+      return `${inert(event.cause)}; trying again in ${span(event.until - now)}`;
+    case "wait":
+      return `waiting ${until}, for ${RULE_WORDS[event.rule]} (${event.rule})`;
+    case "doubt":
+      return `the reply to ${event.op} is missing; looking for the write for up to ${until}`;
+    case "stroke":
+      return `requestId ${event.requestId}: ${count(event.pacing.writes, "write")}`;
+    case "batch":
+      return `announced a batch of ${count(event.writes, "write")}`;
+    case "action":
+      return `[${event.index + 1}/${event.of}] ${event.result.op} ${event.result.status} ${whereOf(event.result)}`.trim();
+  }
+}
+
+/** The URL of what an action touched, or at least its number. */
+export function whereOf({ url, number }: ActionResult): string {
+  return inert(url ?? (number ? `#${number}` : ""));
+}

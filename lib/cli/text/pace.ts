@@ -1,0 +1,33 @@
+import { count } from "../../core/words.ts";
+import { RULE_WORDS } from "../../shell/pace/brake.ts";
+import type { PaceStatus, Wait } from "../../shell/pace/commands.ts";
+import { inert, type Terminal } from "./terminal.ts";
+import { span } from "./time.ts";
+
+const REACH = {
+  process: "this process only",
+  host: 'this host only (a redis:// "store" shares it with the fleet)',
+  fleet: "the whole fleet",
+};
+
+/** `now`, or `in 27s, after the gap within a batch`. */
+export function waitText({ waitMs, rule }: Wait): string {
+  return rule ? `in ${span(waitMs)}, after ${RULE_WORDS[rule]}` : "now";
+}
+
+/** The ledger at a glance. */
+export function paceText(status: PaceStatus, { colors: { bold, red } }: Terminal): string[] {
+  const row = (name: string, value: string) => `  ${name.padEnd(14)}${value}`;
+  return [
+    bold(`Pace of ${inert(status.identity)}`),
+    row("ledger", REACH[status.reach]),
+    row("last hour", `${status.lastHour} of ${status.hourly} writes`),
+    row("next write", waitText(status.nextWrite)),
+    row("next content", waitText(status.nextContent)),
+    ...(status.waiting > 0 ? [row("in line", count(status.waiting, "write"))] : []),
+    ...status.batches.map(({ remaining, mine, expiresAt }) =>
+      row("batch", `${count(remaining, "write")} left${mine ? ", yours" : ""}; expires ${expiresAt}`),
+    ),
+    ...(status.stoppedUntil ? [row("stopped", red(`by GitHub until ${status.stoppedUntil}`))] : []),
+  ];
+}

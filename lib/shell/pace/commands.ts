@@ -1,0 +1,98 @@
+import { announce, type Ledger, type PaceRules } from "../../core/pace/ledger.ts";
+import { type PaceRule, type Ready, timetable } from "../../core/pace/turns.ts";
+import { MAX_ACTIONS } from "../../core/strokes/marker.ts";
+import { timeOf } from "../../core/words.ts";
+import type { Context, DryRun } from "../context.ts";
+import type { Store } from "../ports/store.ts";
+import { validate, whole } from "../validate.ts";
+
+/** How long a write would wait, and for which rule. */
+export interface Wait {
+  readonly waitMs: number;
+  readonly rule?: PaceRule;
+}
+
+/** Where an identity stands with the pace. */
+export interface PaceStatus {
+  readonly identity: string;
+  /** Who shares this ledger. */
+  readonly reach: Store["reach"];
+  readonly lastHour: number;
+  readonly hourly: number;
+  readonly nextWrite: Wait;
+  readonly nextContent: Wait;
+  readonly waiting: number;
+  readonly batches: readonly {
+    readonly remaining: number;
+    readonly expiresAt: string;
+    readonly mine: boolean;
+  }[];
+  readonly stoppedUntil: string | null;
+}
+
+type PaceContext = Pick<Context, "config" | "pacer" | "sender" | "local"> & {
+  platform: Pick<Context["platform"], "viewer">;
+};
+
+/** The batch that `pace announce` opens for this caller. */
+export const callerBatch = ({ sender }: Pick<Context, "sender">): string => `caller:${sender()}`;
+
+/** `ready`, seen from `now`. */
+export function waitOf({ at, rule }: Ready, now: number): Wait {
+  return at > now ? { waitMs: at - now, rule } : { waitMs: 0 };
+}
+
+/** Reads the ledger. It asks GitHub nothing once the token's login is known. */
+export async function paceStatus(context: PaceContext): Promise<PaceStatus> {
+  const rules: PaceRules = context.config.pace;
+  const { state, now } = await (await context.pacer.ledger()).read();
+  const batch = callerBatch(context);
+  const next = (content: boolean) =>
+    waitOf(timetable(state, [{ content, batch }], now, rules)[0] as Ready, now);
+  return {
+    identity: await context.platform.viewer(),
+    reach: context.local.reach,
+    lastHour: state.sent.length,
+    hourly: rules.hourly,
+    nextWrite: next(false),
+    nextContent: next(true),
+    waiting: state.waiters.length,
+    batches: state.batches.map(({ id, remaining, expiresAt }) => ({
+      remaining,
+      expiresAt: timeOf(expiresAt),
+      mine: id === batch,
+    })),
+    stoppedUntil: state.stop && state.stop.until > now ? timeOf(state.stop.until) : null,
+  };
+}
+
+/** What `pace announce` recorded. */
+export interface Announcement {
+  readonly writes: number;
+  readonly pacingMs: number;
+}
+
+/** Makes the caller's next `writes` a batch. */
+export async function announceWrites(
+  context: PaceContext,
+  writes: number,
+  { dryRun }: DryRun = {},
+): Promise<Announcement> {
+  const rules = context.config.pace;
+  validate(whole(1, MAX_ACTIONS), writes, "The number of writes");
+  const rule = (state: Ledger, now: number) =>
+    [announce(state, callerBatch(context), writes, now, rules), null] as const;
+  if (!dryRun) await (await context.pacer.ledger()).update(rule);
+  return { writes, pacingMs: (writes - 1) * rules.batchGap };
+}
+
+/** Runs `work` as one write. `env` lets a child process call fleetgate without waiting for its parent. */
+export function execPaced<T>(
+  context: PaceContext,
+  work: (turn: { env: Record<string, string> }) => Promise<T>,
+  { content = false }: { content?: boolean } = {},
+): Promise<T> {
+  return context.pacer.turn({ content, batch: callerBatch(context) }, ({ id }) =>
+    work({ env: { FLEETGATE_TURN: id } }),
+  );
+}

@@ -1,0 +1,57 @@
+import * as v from "valibot";
+import { HOUR_MS } from "../../core/pace/ledger.ts";
+import { once } from "../once.ts";
+import type { Store } from "../ports/store.ts";
+import { type Format, openRecord } from "../records/record.ts";
+import type { Runtime } from "../runtime.ts";
+
+const LOGIN: Format<string | null> = {
+  name: "login",
+  version: 1,
+  schema: v.nullable(v.string()),
+  empty: null,
+  recovery: "Delete it.",
+  keepMs: 30 * 24 * HOUR_MS,
+};
+
+/** Whose token this is. The answer is kept, so that a stop is known before anything is sent. */
+export interface Identity {
+  /** Stands in for the login until GitHub has told it. */
+  fingerprint(): string;
+  /** The login, if it is known without asking. */
+  known(): Promise<string | undefined>;
+  learn(login: string): Promise<void>;
+}
+
+/** Creates the {@link Identity} of `token`, which is stored only as a hash. */
+export function createIdentity(
+  runtime: Runtime,
+  store: Store,
+  server: string,
+  token: () => string,
+): Identity {
+  const fingerprint = once(() => `token-${runtime.digest(`${server} ${token()}`).slice(0, 32)}`);
+  const record = once(() => openRecord(runtime, store, `login/${fingerprint()}`, LOGIN));
+  // Only a cache: where it fails, GitHub is asked.
+  const stored = once(() =>
+    record()
+      .read()
+      .then(
+        ({ state }) => state ?? undefined,
+        () => undefined,
+      ),
+  );
+  let learnt: string | undefined;
+  return {
+    fingerprint,
+    known: async () => learnt ?? stored(),
+    async learn(login) {
+      if (login === learnt) return;
+      learnt = login;
+      if (login !== (await stored()))
+        await record()
+          .update(() => [login, undefined])
+          .catch(() => {});
+    },
+  };
+}

@@ -1,0 +1,116 @@
+import pLimit from "p-limit";
+import * as v from "valibot";
+import { FleetgateError } from "../../core/errors.ts";
+import type { Store } from "../ports/store.ts";
+import { backoff, type Runtime, randomId } from "../runtime.ts";
+
+/** How many of the latest writers a record names, so that one whose reply was lost can see that it won. */
+const WRITERS = 32;
+const LONGEST_BACKOFF = 32;
+const LOSSES = { withBackoff: 40, without: 5000 };
+
+/** How one kind of record is stored. */
+export interface Format<State> {
+  readonly name: string;
+  readonly version: number;
+  readonly schema: v.GenericSchema<unknown, State>;
+  readonly empty: State;
+  /** What a person should know before deleting a damaged one. */
+  readonly recovery: string;
+  readonly keepMs?: number;
+}
+
+/** A rule: from a state and the store's time, the next state and a decision. The same state writes nothing. */
+export type Rule<State, Decision> = (
+  state: State,
+  now: number,
+) => readonly [State, Decision] | Promise<readonly [State, Decision]>;
+
+/** One key of a Store, typed and versioned. */
+export interface SharedRecord<State> {
+  read(): Promise<{ state: State; now: number }>;
+  /** Applies `rule` atomically, as often as it takes, and returns the decision that counted. */
+  update<Decision>(rule: Rule<State, Decision>): Promise<Decision>;
+}
+
+const envelopeSchema = v.object({
+  format: v.string(),
+  version: v.number(),
+  writers: v.array(v.string()),
+  state: v.unknown(),
+});
+
+/** Opens the record at `key`. One that is damaged or newer is refused, and never overwritten. */
+export function openRecord<State>(
+  runtime: Runtime,
+  store: Store,
+  key: string,
+  format: Format<State>,
+): SharedRecord<State> {
+  const oneAtATime = pLimit(1);
+  let latest: { value?: string; writers: string[]; state: State } = { writers: [], state: format.empty };
+
+  function decode(value: string | undefined): typeof latest {
+    if (value === undefined) return { writers: [], state: format.empty };
+    const place = `The ${format.name} at ${store.locate(key)}`;
+    let version = format.version;
+    try {
+      const envelope = v.parse(envelopeSchema, JSON.parse(value));
+      version = envelope.version;
+      if (version === format.version)
+        return { value, writers: envelope.writers, state: v.parse(format.schema, envelope.state) };
+    } catch {
+      // Reported below.
+    }
+    throw version > format.version
+      ? new FleetgateError(
+          "store-unusable",
+          `${place} was written by a newer fleetgate (format ${version})`,
+          "Upgrade fleetgate here.",
+        )
+      : new FleetgateError("store-unusable", `${place} is damaged`, format.recovery);
+  }
+
+  async function load() {
+    const { value, version, now } = await store.read(key);
+    if (value !== latest.value) latest = decode(value);
+    return { ...latest, version, now };
+  }
+
+  async function update<Decision>(rule: Rule<State, Decision>): Promise<Decision> {
+    const tried = new Map<string, Decision>();
+    while (tried.size < (store.backoffMs > 0 ? LOSSES.withBackoff : LOSSES.without)) {
+      const { state, writers, version, now } = await load();
+      const winner = writers.find((writer) => tried.has(writer));
+      if (winner) return tried.get(winner) as Decision;
+
+      const [next, decision] = await rule(state, now);
+      if (next === state) return decision;
+      const writer = randomId(runtime, 8);
+      const envelope = { writers: [writer, ...writers].slice(0, WRITERS), state: next };
+      const value = JSON.stringify({
+        format: `fleetgate-${format.name}`,
+        version: format.version,
+        ...envelope,
+      });
+      if (await store.swap(key, version, value, format.keepMs)) {
+        latest = { value, ...envelope };
+        return decision;
+      }
+      // Not abortable: the swap may have won, and only the next read can tell.
+      if (store.backoffMs > 0) {
+        await runtime.clock.sleep(
+          backoff(runtime, store.backoffMs, tried.size, store.backoffMs * LONGEST_BACKOFF),
+        );
+      }
+      tried.set(writer, decision);
+    }
+    throw new FleetgateError(
+      "store-unavailable",
+      `The ${format.name} at ${store.locate(key)} could not be changed in ${tried.size} tries`,
+      'Try again. A fleet this busy is better served by a redis:// "store".',
+    );
+  }
+
+  return { read: load, update: (rule) => oneAtATime(update, rule) as Promise<never> };
+}

@@ -1,0 +1,127 @@
+import { isFleetgateError, withDetails } from "../../core/errors.ts";
+import { announce } from "../../core/pace/ledger.ts";
+import { timetable } from "../../core/pace/turns.ts";
+import { type ActionResult, statusesOf } from "../../core/strokes/journal.ts";
+import { DIGEST_LENGTH } from "../../core/strokes/marker.ts";
+import type { Stroke } from "../../core/strokes/op.ts";
+import { type Step, type StrokePacing, stepsOf, strokePacing } from "../../core/strokes/pacing.ts";
+import type { Context, DryRun } from "../context.ts";
+import { callerBatch, type Wait, waitOf } from "../pace/commands.ts";
+import type { TurnRequest } from "../pace/pacer.ts";
+import { randomId } from "../runtime.ts";
+import { createExecutor } from "./executor.ts";
+import type { Sending } from "./resolver.ts";
+import { validateStroke } from "./schema.ts";
+
+/** What became of a Stroke. When it fails, the error's `details` hold the same fields. */
+export interface StrokeReport {
+  readonly requestId: string;
+  readonly pacing: StrokePacing;
+  readonly results: readonly ActionResult[];
+  /** With `dryRun`: how long from now each remaining write would leave. Actions count from 1. */
+  readonly timetable?: readonly (Wait & { readonly action: number; readonly op: string })[];
+}
+
+/** How fleetgate's own use cases send a Stroke. */
+export interface SendOptions extends DryRun, Pick<TurnRequest, "maxWait" | "guard"> {
+  /** The `requestId` is new, so no other host can have begun it. */
+  readonly fresh?: boolean;
+  /** Tell no events but waits, and stay out of the caller's announced batch. */
+  readonly quiet?: boolean;
+}
+
+/** Validates a Stroke, and fills in its id and repositories. It sends nothing. */
+export function prepare(context: Pick<Context, "repo" | "digest" | "random">, input: Stroke): Sending {
+  const stroke = validateStroke(input);
+  const actions = stroke.actions.map((action) => ({
+    ...action,
+    repo: action.repo ?? stroke.repo ?? context.repo(),
+  }));
+  // Validation puts the keys in one order, so the same actions always give the same digest.
+  const canonical = actions.map(({ repo, ...action }) => [repo.toLowerCase(), action]);
+  const digest = context.digest(JSON.stringify(canonical)).slice(0, DIGEST_LENGTH);
+  return { requestId: stroke.requestId ?? randomId(context, 16), digest, actions, steps: stepsOf(actions) };
+}
+
+/** Sends a Stroke through the ledger, stopping at its first failure. */
+export async function write(
+  context: Context,
+  stroke: Stroke,
+  options: SendOptions = {},
+): Promise<StrokeReport> {
+  const { dryRun, quiet, maxWait, guard } = options;
+  const sending = prepare(context, stroke);
+  const { requestId, steps, actions } = sending;
+  const rules = context.config.pace;
+  const pacing = strokePacing(sending, rules);
+  const executor = createExecutor(context, sending);
+  const emit: Context["emit"] = quiet ? () => {} : context.emit;
+
+  const batch = `stroke:${requestId}`;
+  const batchAt = (position: number) =>
+    position < pacing.batchWrites ? batch : quiet ? undefined : callerBatch(context);
+  const results = (failed = false): ActionResult[] =>
+    statusesOf(steps, executor.journal, new Set(executor.written.keys()), failed).map((status, index) => {
+      const { op, issue, pr } = actions[index] as Sending["actions"][number];
+      const { number = [issue, pr].find((n) => typeof n === "number"), url } =
+        executor.journal.items[index] ?? {};
+      const ignored = executor.written.get(index);
+      return {
+        op,
+        status,
+        ...(number && { number }),
+        ...(url && { url }),
+        ...(ignored?.length && { ignored }),
+      } as ActionResult;
+    });
+
+  try {
+    await executor.open({ fresh: options.fresh ?? stroke.requestId === undefined, dryRun });
+    const first = executor.journal.done;
+    const batched = pacing.batchWrites - first;
+    const ledger = await context.pacer.ledger();
+
+    if (dryRun) {
+      const { state, now } = await ledger.read();
+      const rest = steps.slice(first);
+      const writes = rest.map(({ content }, i) => ({ content, batch: batchAt(first + i) }));
+      const times = timetable(
+        batched > 0 ? announce(state, batch, batched, now, rules) : state,
+        writes,
+        now,
+        rules,
+      );
+      const rows = times.map((ready, i) => ({ step: rest[i] as Step, ...waitOf(ready, now) }));
+      const table = rows.map(({ step, ...wait }) => ({
+        action: step.index + 1,
+        op: step.action.op,
+        ...wait,
+      }));
+      return { requestId, pacing, results: results(), timetable: table };
+    }
+
+    emit({ type: "stroke", requestId, pacing });
+    if (batched > 0) {
+      await ledger.update((state, now) => [announce(state, batch, batched, now, rules), null]);
+      emit({ type: "batch", writes: batched });
+    }
+    for (let told = steps[first]?.index ?? actions.length; executor.journal.done < steps.length; ) {
+      await executor.advance({ batch: batchAt(executor.journal.done), maxWait, guard });
+      const finished = results().slice(told, steps[executor.journal.done]?.index);
+      for (const result of finished) emit({ type: "action", index: told++, of: actions.length, result });
+    }
+    return { requestId, pacing, results: results() };
+  } catch (error) {
+    if (!isFleetgateError(error) || error.code === "invalid-input") throw error;
+    const failed = isFleetgateError(
+      error,
+      "github-refused",
+      "github-failed",
+      "no-permission",
+      "no-repository",
+    );
+    const report = { requestId, pacing, results: results(failed) };
+    const unconfirmed = report.results.some(({ status }) => status === "unconfirmed");
+    throw withDetails(unconfirmed ? Object.assign(error, { code: "unconfirmed" }) : error, report);
+  }
+}

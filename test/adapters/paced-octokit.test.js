@@ -1,0 +1,43 @@
+import { Octokit } from "@octokit/core";
+import t from "tap";
+import { RATE_LIMITS } from "../../lib/sandbox/mod.ts";
+import { pacedOctokit } from "../../mod.ts";
+import { creates, createWorld, gaps, isWrite } from "../support/world.js";
+
+function script() {
+  const world = createWorld();
+  const host = world.sharedHost();
+  const octokit = new (Octokit.plugin(pacedOctokit))({
+    auth: world.github.addToken("fleet"),
+    request: { fetch: world.github.fetch },
+    fleetgate: world.options(host),
+  });
+  const create = () => octokit.request("POST /repos/acme/shop/issues", { title: "x" });
+  return { ...world, host, octokit, create };
+}
+
+t.test("a script's writes share the fleet's ledger, and its reads do not wait", async (t) => {
+  const { fleet, host, octokit, create, run, writes, clock } = script();
+  await run(fleet(host).write({ actions: creates(2) }));
+  const [{ data }] = await run(Promise.all([create(), create()]));
+  const comment =
+    'mutation($id: ID!) { addComment(input: { subjectId: $id, body: "x" }) { clientMutationId } }';
+  await run(octokit.graphql(comment, { id: data.node_id }));
+  t.same(gaps(writes()), [3000, 3000, 3000, 111_000]);
+
+  const before = clock.now();
+  await run(
+    Promise.all([octokit.request("GET /repos/acme/shop/issues"), octokit.graphql("{ viewer { login } }")]),
+  );
+  t.equal(clock.now(), before);
+});
+
+t.test("a rate limit is waited out; other failures come back as they are, unrepeated", async (t) => {
+  const { github, create, run, writes, clock, repo } = script();
+  github.inject({ when: isWrite, fault: RATE_LIMITS.restSecondaryRetryAfter.reply(clock.now(), 90) });
+  await run(create());
+  t.same([gaps(writes()), repo.items.size], [[90_000], 1]);
+  github.inject({ when: isWrite, fault: { status: 502 } });
+  await t.rejects(run(create()), { status: 502 });
+  t.equal(writes().length, 3);
+});
