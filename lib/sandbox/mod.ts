@@ -7,6 +7,7 @@ export { createManualClock, type ManualClock } from "./manual-clock.ts";
 export type {
   Checks,
   Comment,
+  Commit,
   Issue,
   Label,
   MergeMethod,

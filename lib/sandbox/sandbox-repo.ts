@@ -22,6 +22,7 @@ import {
   seedPullRequest,
 } from "./model/seed.ts";
 import { MAINTAINER, type World } from "./model/world.ts";
+import { notMergeable } from "./model/writes/merging.ts";
 
 /**
  * A repository, with what people do to it outside the API. These actions keep history, which assigning to
@@ -41,7 +42,7 @@ export interface SandboxRepo extends Repo {
   reopen(number: number): void;
   assign(number: number, login: string): void;
   unassign(number: number, login: string): void;
-  /** Also closes the issues that the pull request closes. */
+  /** Also closes the issues that the pull request closes. Throws if `onMerge` refuses. */
   merge(number: number, by?: string | null): void;
   /** Success merges a pull request that has auto-merge on and no conflict. */
   setChecks(number: number, checks: Checks): void;
@@ -66,7 +67,9 @@ export function withActions(world: World, repo: Repo): SandboxRepo {
     reopen: (number) => reopenItem(world, item(number)),
     assign: (number, login) => assign(world, item(number), login),
     unassign: (number, login) => unassign(world, item(number), login),
-    merge: (number, by = MAINTAINER) => merge(world, pullRequest(number), "merge", by),
+    merge: (number, by = MAINTAINER) => {
+      if (!merge(world, pullRequest(number), "merge", by)) notMergeable();
+    },
     setChecks: (number, checks) => setChecks(world, pullRequest(number), checks),
     block: (number, blocker) => addBlocker(requireIssue(repo, number), requireIssue(repo, blocker)),
   };

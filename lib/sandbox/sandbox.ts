@@ -20,6 +20,8 @@ export interface SandboxOptions {
   dependencies?: boolean;
   /** Filtered listings choose issues by their state and labels of this long ago. Direct reads never lag. */
   listingLagMs?: number;
+  /** Reads of a ref show its value of this long ago. `updateRefs` compares against the true one. */
+  refLagMs?: number;
   /** A query that resolves more connections than this answers 502. */
   timeoutConnections?: number;
   /** How much content each user may create. The default is GitHub's 80 a minute and 500 an hour. */
@@ -63,9 +65,9 @@ export interface Sandbox {
  * await github.fetch("https://api.github.com/repos/acme/shop/issues/1", { headers });
  */
 export function createSandbox(options: SandboxOptions = {}): Sandbox {
-  const { clock = systemClock, latency = {}, dependencies = true, listingLagMs = 0 } = options;
+  const { clock = systemClock, latency = {}, dependencies = true, listingLagMs = 0, refLagMs = 0 } = options;
   const { timeoutConnections = Number.POSITIVE_INFINITY, contentLimits = {} } = options;
-  const world = createWorld(clock, listingLagMs);
+  const world = createWorld(clock, { listingLagMs, refLagMs });
   const faults = createFaults();
   const pipeline = createPipeline(
     { world, dependencies, timeoutConnections },

@@ -3,8 +3,8 @@ import { isoTime } from "../model/present.ts";
 import type { Call, Reply, Server, Turn } from "../transport/exchange.ts";
 import { estimate } from "./cost.ts";
 import { checkQuery } from "./documents.ts";
-import { errorJson } from "./errors.ts";
-import { countCreations } from "./mutations/creations.ts";
+import { errorJson, ServerFault } from "./errors.ts";
+import { rootFieldNames } from "./mutations/names.ts";
 import { createSpoiler } from "./partial.ts";
 import { resolveField, resolveType } from "./resolve.ts";
 import { githubSchema } from "./schema.ts";
@@ -15,6 +15,8 @@ interface Payload {
   variables?: Record<string, unknown> | null;
   operationName?: string | null;
 }
+
+const CREATING = new Set(["createIssue", "addComment", "createPullRequest", "transferIssue"]);
 
 const TIMED_OUT: Reply = {
   status: 502,
@@ -41,6 +43,7 @@ export function graphqlCall({ world, dependencies, timeoutConnections }: Server,
           errors: [new GraphQLError("A query attribute must be specified and must be a string.")],
         };
   const operation = document && getOperationAST(document, operationName);
+  const fields = document && operation && errors.length === 0 ? rootFieldNames(document, operation) : [];
 
   function run({ viewer, request, partial, charge }: Turn): ExecutionResult {
     if (errors.length > 0) return { errors };
@@ -63,6 +66,8 @@ export function graphqlCall({ world, dependencies, timeoutConnections }: Server,
       fieldResolver: spoiler?.resolveField ?? resolveField,
       typeResolver: resolveType,
     });
+    const fault = result.errors?.find(({ originalError }) => originalError instanceof ServerFault);
+    if (fault) return { data: null, errors: [new GraphQLError(fault.message)] };
     return spoiler?.spoil(result) ?? result;
   }
 
@@ -70,7 +75,8 @@ export function graphqlCall({ world, dependencies, timeoutConnections }: Server,
     resource: "graphql",
     operation: operation?.name?.value,
     write: operation?.operation === "mutation",
-    creations: document && operation && errors.length === 0 ? countCreations(document, operation) : 0,
+    lease: fields.includes("updateRefs"),
+    creations: fields.filter((name) => CREATING.has(name)).length,
     perform(turn) {
       const result = run(turn);
       if (turn.request.connections > timeoutConnections) return TIMED_OUT;

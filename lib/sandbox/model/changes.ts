@@ -121,9 +121,10 @@ export function closeItem(world: World, item: Item, reason: StateReason = "compl
   if (item.state !== "open") return;
   item.closedAt = world.clock.now();
   remember(item, item.closedAt);
-  item.state = "closed";
   if (item.type === "Issue") item.stateReason = reason;
-  else item.autoMerge = null;
+  // A closed pull request no longer follows its branch, so its head is read one last time.
+  else amend(world, item, { autoMerge: null, headSha: item.headSha });
+  item.state = "closed";
 }
 
 /** Reopens an issue or pull request, if it is closed and not merged. */
@@ -135,12 +136,20 @@ export function reopenItem(world: World, item: Item): void {
   if (item.type === "Issue") item.stateReason = "reopened";
 }
 
-/** Merges a pull request, if it is open, and closes the issues it closes. */
-export function merge(world: World, pull: PullRequest, method: MergeMethod, by: string | null): void {
-  if (pull.state !== "open") return;
+/** Merges a pull request, if it is open, and closes the issues it closes. False if `onMerge` refuses. */
+export function merge(world: World, pull: PullRequest, method: MergeMethod, by: string | null): boolean {
+  if (pull.state !== "open") return true;
+  // Read first, since the hook may move or delete the branch.
+  const { headSha } = pull;
+  try {
+    pull.repo.onMerge?.(pull);
+  } catch {
+    return false;
+  }
   closeItem(world, pull);
-  amend(world, pull, { state: "merged", mergedWith: { method, by } });
+  amend(world, pull, { state: "merged", headSha, mergedWith: { method, by } });
   for (const issue of pull.closes) closeItem(world, issue);
+  return true;
 }
 
 /** Reports checks. Success sets off auto-merge, unless there is a conflict. */

@@ -47,6 +47,29 @@ export interface Repo {
   readonly workflowDispatches: { workflow: string; ref: string; inputs: object; by: string }[];
   /** Runs whose failed jobs were asked to run again, oldest first. */
   readonly reruns: { runId: number; by: string }[];
+  /** True for a repository with no commits, whose git data answers 409. */
+  empty: boolean;
+  /** The true value of each ref, by full name such as `refs/fleetgate/issue-1`. */
+  readonly refs: Map<string, string>;
+  /** Recent earlier values of refs, oldest first, which lagging reads show. */
+  pastRefs: { name: string; sha: string | undefined; until: number }[];
+  /** By sha. As on GitHub, a commit stays readable after the last ref has left it. */
+  readonly commits: Map<string, Commit>;
+  /** The shas of trees. */
+  readonly trees: Set<string>;
+  /** Ties branches to real git: open pull requests follow it, and an unknown branch cannot be proposed. */
+  headOf?: (branch: string) => string | undefined;
+  /** Called just before any merge is recorded. Throwing refuses the merge as a conflict. */
+  onMerge?: (pull: PullRequest) => void;
+}
+
+/** A commit. `tree` and `parents` are shas. */
+export interface Commit {
+  readonly message: string;
+  readonly tree: string;
+  readonly parents: readonly string[];
+  readonly author: string;
+  readonly at: number;
 }
 
 /** A label of one repository. */

@@ -7,6 +7,7 @@ import {
   linkClosedIssues,
   shaAfter,
 } from "./changes.ts";
+import { followHead } from "./heads.ts";
 import type {
   Checks,
   Conversation,
@@ -99,6 +100,11 @@ export function seedRepo(world: World, nameWithOwner: string, seed: RepoSeed): R
       rebaseMergeAllowed: true,
       workflowDispatches: [],
       reruns: [],
+      empty: false,
+      refs: new Map(),
+      pastRefs: [],
+      commits: new Map(),
+      trees: new Set(),
     },
     id,
   );
@@ -149,6 +155,7 @@ export function seedPullRequest(world: World, repo: Repo, seed: PullRequestSeed)
     requestedReviewers: [],
     requestedTeams: [],
   });
+  followHead(pull);
   file(world, pull, seed);
   linkClosedIssues(world, pull);
   return pull;

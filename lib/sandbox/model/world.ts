@@ -11,6 +11,7 @@ export const MAINTAINER = "maintainer";
 export interface World {
   readonly clock: Clock;
   readonly listingLagMs: number;
+  readonly refLagMs: number;
   readonly users: Map<string, User>;
   readonly tokens: Map<string, User>;
   readonly repos: Map<string, Repo>;
@@ -19,10 +20,10 @@ export interface World {
 }
 
 /** Creates a world with nobody in it. */
-export function createWorld(clock: Clock, listingLagMs: number): World {
+export function createWorld(clock: Clock, lags: Pick<World, "listingLagMs" | "refLagMs">): World {
   const tables = { users: new Map(), tokens: new Map(), repos: new Map(), nodes: new Map() };
   // Ids start past 32 bits, as GitHub's now do, so one mistaken for an issue number fails.
-  return { clock, listingLagMs, ...tables, lastId: 3_000_000_000 };
+  return { clock, ...lags, ...tables, lastId: 3_000_000_000 };
 }
 
 /** The GraphQL id of an entity. */

@@ -46,6 +46,11 @@ export function object(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** Accepts a list of JSON objects. */
+export function objects(value: unknown): value is Record<string, unknown>[] {
+  return Array.isArray(value) && value.every(object);
+}
+
 /** Accepts any of some words. */
 export function oneOf<const T extends string>(...words: T[]): Guard<T> {
   return (value): value is T => words.some((word) => word === value);

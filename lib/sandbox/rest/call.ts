@@ -1,8 +1,10 @@
+import type { User } from "../model/records.ts";
 import { Refusal } from "../model/writes/rules.ts";
-import { type Call, refusal, type Server } from "../transport/exchange.ts";
+import { type Call, type Incoming, type Reply, refusal, type Server } from "../transport/exchange.ts";
 import { Moved, notFound } from "./route.ts";
 import { actionRoutes } from "./routes/actions.ts";
 import { commentRoutes } from "./routes/comments.ts";
+import { gitRoutes } from "./routes/git.ts";
 import { issueRoutes } from "./routes/issues.ts";
 import { labelRoutes } from "./routes/labels.ts";
 import { linkRoutes } from "./routes/links.ts";
@@ -11,6 +13,7 @@ import { repoRoutes } from "./routes/repos.ts";
 import { userRoutes } from "./routes/users.ts";
 
 const CREATES_CONTENT = /^POST \/repos\/[^/]+\/[^/]+\/(?:issues|pulls|issues\/\d+\/comments)$/;
+const GIT_DATA = /^\w+ \/repos\/[^/]+\/[^/]+\/git\//;
 const TABLE = Object.entries({
   ...userRoutes,
   ...repoRoutes,
@@ -20,36 +23,48 @@ const TABLE = Object.entries({
   ...pullRoutes,
   ...actionRoutes,
   ...labelRoutes,
+  ...gitRoutes,
 }).map(([template, route]) => ({
-  pattern: new RegExp(`^${template.replace(/\{(\w+)\}/g, "(?<$1>[^/]+)")}$`),
+  pattern: new RegExp(
+    `^${template.replace(/\{(\w+)\}/g, "(?<$1>[^/]+)").replace(/\{(\w+)\*\}/g, "(?<$1>.*)")}$`,
+  ),
   route,
 }));
 
 /** Understands a REST request. */
-export function restCall(server: Server, method: string, url: URL, body: unknown): Call {
+export function restCall(server: Server, { method, url, ifNoneMatch }: Incoming, body: unknown): Call {
   const prefix = url.pathname.startsWith("/api/v3/") ? "/api/v3" : "";
   const line = `${method} ${url.pathname.slice(prefix.length)}`;
+
+  function answer(viewer: User): Reply {
+    try {
+      const { pattern, route } = TABLE.find(({ pattern }) => pattern.test(line)) ?? notFound();
+      const groups = Object.entries(pattern.exec(line)?.groups ?? {});
+      const params = Object.fromEntries(groups.map(([name, value]) => [name, decodeURIComponent(value)]));
+      return route({ ...server, viewer, url, api: url.origin + prefix, params, body });
+    } catch (error) {
+      if (error instanceof Moved)
+        return { ...refusal(301, error.message), headers: { location: error.location } };
+      if (error instanceof Refusal)
+        return error.detail
+          ? refusal(error.status, "Validation Failed", [{ ...error.detail, message: error.message }])
+          : refusal(error.status, error.message);
+      if (error instanceof URIError) return refusal(400, "Bad Request");
+      throw error;
+    }
+  }
+
   return {
     resource: "core",
     write: method !== "GET" && method !== "HEAD",
+    lease: GIT_DATA.test(line),
     creations: CREATES_CONTENT.test(line) ? 1 : 0,
     perform({ viewer, charge }) {
+      const reply = answer(viewer);
+      const unchanged = ifNoneMatch && ifNoneMatch === reply.headers?.etag;
+      if (unchanged) return { status: 304, headers: reply.headers };
       charge(1);
-      try {
-        const { pattern, route } = TABLE.find(({ pattern }) => pattern.test(line)) ?? notFound();
-        const groups = Object.entries(pattern.exec(line)?.groups ?? {});
-        const params = Object.fromEntries(groups.map(([name, value]) => [name, decodeURIComponent(value)]));
-        return route({ ...server, viewer, url, api: url.origin + prefix, params, body });
-      } catch (error) {
-        if (error instanceof Moved)
-          return { ...refusal(301, error.message), headers: { location: error.location } };
-        if (error instanceof Refusal)
-          return error.detail
-            ? refusal(error.status, "Validation Failed", [{ ...error.detail, message: error.message }])
-            : refusal(error.status, error.message);
-        if (error instanceof URIError) return refusal(400, "Bad Request");
-        throw error;
-      }
+      return reply;
     },
   };
 }

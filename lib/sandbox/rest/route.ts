@@ -13,7 +13,7 @@ export interface RestRequest extends Visit, Server {
   readonly body: unknown;
 }
 
-/** Routes by method and path, such as `GET /repos/{owner}/{repo}`. */
+/** Routes by method and path, such as `GET /repos/{owner}/{repo}`. A `{name*}` may hold slashes. */
 export type Routes = Readonly<Record<string, (request: RestRequest) => Reply>>;
 
 /** Thrown by a route to answer that its issue is now elsewhere. */

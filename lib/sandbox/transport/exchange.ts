@@ -6,6 +6,7 @@ export interface Incoming {
   readonly method: string;
   readonly url: URL;
   readonly authorization: string | null;
+  readonly ifNoneMatch?: string | null;
   readonly text: string;
   readonly signal?: AbortSignal;
 }
@@ -38,11 +39,13 @@ export interface LoggedRequest {
   readonly write: boolean;
   /** Whether it asks to create an issue, comment or pull request, or to transfer an issue. */
   readonly content: boolean;
+  /** Whether it is to a `git/…` route, or the mutation `updateRefs`. */
+  readonly lease: boolean;
   /** When it was answered, dropped or abandoned, on the Clock. Null until then. */
   endedAt: number | null;
   /** 0 until it is answered, and for good if it never is. */
   status: number;
-  /** What it cost of the hourly limit: 1 for REST, and by GitHub's formula for GraphQL. */
+  /** What it cost of the hourly limit: 1 for REST (0 for a 304), and by GitHub's formula for GraphQL. */
   points: number;
   /** How many GraphQL connections it resolved. */
   connections: number;
@@ -78,6 +81,7 @@ export interface Call {
   readonly resource: "core" | "graphql";
   readonly operation?: string;
   readonly write: boolean;
+  readonly lease: boolean;
   /** How many pieces of content it asks to create. */
   readonly creations: number;
   perform(turn: Turn): Reply;

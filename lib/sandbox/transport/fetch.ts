@@ -56,10 +56,12 @@ function describe(
   init: Pick<RequestInit, "method" | "headers" | "signal">,
   text: string,
 ): Incoming {
+  const headers = new Headers(init.headers);
   return {
     method: init.method?.toUpperCase() ?? "GET",
     url: new URL(url),
-    authorization: new Headers(init.headers).get("authorization"),
+    authorization: headers.get("authorization"),
+    ifNoneMatch: headers.get("if-none-match"),
     text,
     signal: init.signal ?? undefined,
   };

@@ -46,6 +46,7 @@ async function answer(handle: Handler, request: IncomingMessage, response: Serve
     method: request.method ?? "GET",
     url: new URL(request.url ?? "/", `http://${request.headers.host}`),
     authorization: request.headers.authorization ?? null,
+    ifNoneMatch: request.headers["if-none-match"],
     text: await text(request),
     signal: hangUp.signal,
   });

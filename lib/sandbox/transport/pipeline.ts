@@ -43,13 +43,14 @@ export function createPipeline(
   const pipeline: Pipeline = { handle, requests: [], maxInFlight: 0 };
   let inFlight = 0;
 
-  async function handle({ method, url, authorization, text, signal }: Incoming): Promise<Response> {
+  async function handle(incoming: Incoming): Promise<Response> {
+    const { method, url, authorization, text, signal } = incoming;
     const at = clock.now();
     const viewer = tokens.get(authorization?.replace(/^(?:token|bearer) +/i, "") ?? "");
     const parsed = parseJson(text);
     const body = parsed === MALFORMED ? text : parsed;
     const isGraphql = method === "POST" && /^(?:\/api)?\/graphql$/.test(url.pathname);
-    const call = isGraphql ? graphqlCall(server, body) : restCall(server, method, url, body);
+    const call = isGraphql ? graphqlCall(server, body) : restCall(server, incoming, body);
     const request: LoggedRequest = {
       at,
       method,
@@ -60,6 +61,7 @@ export function createPipeline(
       body,
       write: call.write,
       content: call.creations > 0,
+      lease: call.lease,
       endedAt: null,
       status: 0,
       points: 0,

@@ -4,7 +4,7 @@ import { headBranch, webUrl } from "../../model/present.ts";
 import type { Item, Label, Repo, User } from "../../model/records.ts";
 import { connection, type PageArgs } from "../connection.ts";
 import { unresolved } from "../errors.ts";
-import { actor, identity, type View } from "../view.ts";
+import { actor, type Context, identity, type View } from "../view.ts";
 
 interface ListArgs extends PageArgs {
   states?: string[] | null;
@@ -22,7 +22,11 @@ interface IssuesArgs extends ListArgs {
 export const userView: View<User> = { ...identity, databaseId: ({ id }) => id, name: () => null };
 
 /** Label. */
-export const labelView: View<Label> = { ...identity, repository: ({ repo }) => repo };
+export const labelView: View<Label> = {
+  ...identity,
+  repository: ({ repo }) => repo,
+  issues: ({ repo, name }, args: IssuesArgs, context) => listIssues(repo, args, context, [name]),
+};
 
 /** Repository. */
 export const repositoryView: View<Repo> = {
@@ -52,18 +56,7 @@ export const repositoryView: View<Repo> = {
   pullRequest: numbered("a PullRequest", "PullRequest"),
   issueOrPullRequest: numbered("an issue or pull request"),
 
-  issues: (repo, args: IssuesArgs, context) => {
-    const { states, labels, assignee, createdBy, since } = args.filterBy ?? {};
-    const issues = listItems(context.world, repo, {
-      type: "Issue",
-      states: lowerCase(args.states ?? states),
-      anyLabel: args.labels ?? labels ?? undefined,
-      assignee: assignee === null ? "none" : assignee,
-      author: createdBy,
-      since,
-    });
-    return connection(issues, args, context, orderOf(args));
-  },
+  issues: listIssues,
 
   pullRequests: (
     repo,
@@ -83,6 +76,20 @@ export const repositoryView: View<Repo> = {
     return connection(pulls, args, context, orderOf(args));
   },
 };
+
+function listIssues(repo: Repo, args: IssuesArgs, context: Context, everyLabel?: string[]): object {
+  const { states, labels, assignee, createdBy, since } = args.filterBy ?? {};
+  const issues = listItems(context.world, repo, {
+    type: "Issue",
+    states: lowerCase(args.states ?? states),
+    anyLabel: args.labels ?? labels ?? undefined,
+    everyLabel,
+    assignee: assignee === null ? "none" : assignee,
+    author: createdBy,
+    since,
+  });
+  return connection(issues, args, context, orderOf(args));
+}
 
 function numbered(noun: string, type?: Item["type"]): View<Repo>[string] {
   return (repo, { number }: { number: number }) => {

@@ -15,8 +15,13 @@ const SETTINGS = {
 /** Merges now. Checks do not stand in the way, as for an admin who may bypass them. */
 export function mergePull(visit: Visit, pull: PullRequest, method: MergeMethod, expectedSha?: string): void {
   checkMerge(visit, pull, method, expectedSha);
-  if (pull.state !== "open" || pull.conflicts) throw new Refusal(405, "Pull Request is not mergeable");
-  merge(visit.world, pull, method, fullLogin(visit.viewer));
+  if (pull.state !== "open" || pull.conflicts || !merge(visit.world, pull, method, fullLogin(visit.viewer)))
+    notMergeable();
+}
+
+/** Refuses a merge as a conflict. */
+export function notMergeable(): never {
+  throw new Refusal(405, "Pull Request is not mergeable");
 }
 
 /** Turns auto-merge on, which GitHub allows only while checks hold the pull request back. */

@@ -1,12 +1,13 @@
 import { isCollaborator, sameLogin, type Visit } from "../access.ts";
 import { amend, shaAfter } from "../changes.ts";
+import { liveHead } from "../heads.ts";
 import { headLabel } from "../present.ts";
 import type { PullRequest, Repo } from "../records.ts";
 import { seedPullRequest } from "../seed.ts";
 import { fullLogin, loginKey } from "../world.ts";
 import { checkText, invalid, Refusal, requireEditor, requirePush } from "./rules.ts";
 
-/** Opens a pull request. The sandbox has no branches, so any head will do. */
+/** Opens a pull request. Without `repo.headOf` there are no branches, so any head will do. */
 export function createPull(
   visit: Visit,
   repo: Repo,
@@ -18,6 +19,7 @@ export function createPull(
   // Anyone may propose from a fork.
   if (label.startsWith(`${repo.owner}:`)) requirePush(visit, repo);
   checkText("PullRequest", fields);
+  if (liveHead({ head, repo }) === null) invalid("PullRequest", "head is invalid", "head", "invalid");
   if (label === `${repo.owner}:${base}`) invalid("PullRequest", `No commits between ${base} and ${base}`);
   for (const other of repo.items.values())
     if (

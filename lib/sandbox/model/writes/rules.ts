@@ -34,6 +34,11 @@ export function requirePush({ viewer }: Visit, repo: Repo): void {
   throw new Refusal(403, `Resource not accessible by ${holder}`);
 }
 
+/** Refuses a repository that has no commits. */
+export function requireContents(repo: Repo): void {
+  if (repo.empty) throw new Refusal(409, "Git Repository is empty.");
+}
+
 /** Refuses a viewer who neither wrote a post nor has push access. */
 export function requireEditor(visit: Visit, post: Item | Comment): void {
   if (sameLogin(post.author, visit.viewer.login)) return;

@@ -1,9 +1,7 @@
 import { type DocumentNode, Kind, type OperationDefinitionNode, type SelectionSetNode } from "graphql";
 
-const CREATING = new Set(["createIssue", "addComment", "createPullRequest", "transferIssue"]);
-
-/** How many of a valid operation's mutations create content. */
-export function countCreations(document: DocumentNode, operation: OperationDefinitionNode): number {
+/** The names of a valid operation's root fields, through any fragments. */
+export function rootFieldNames(document: DocumentNode, operation: OperationDefinitionNode): string[] {
   const fragment = (name: string) =>
     document.definitions
       .filter((node) => node.kind === Kind.FRAGMENT_DEFINITION)
@@ -13,5 +11,5 @@ export function countCreations(document: DocumentNode, operation: OperationDefin
       if (node.kind === Kind.FIELD) return node.name.value;
       return names((node.kind === Kind.INLINE_FRAGMENT ? node : fragment(node.name.value))?.selectionSet);
     });
-  return names(operation.selectionSet).filter((name) => CREATING.has(name)).length;
+  return names(operation.selectionSet);
 }
