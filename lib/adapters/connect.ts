@@ -1,21 +1,62 @@
+import { BOARD } from "../shell/claims/board.ts";
 import type { Context } from "../shell/context.ts";
 import { once } from "../shell/once.ts";
+import type { Store } from "../shell/ports/store.ts";
+import { openRecord } from "../shell/records/record.ts";
 import { createPlatform } from "./github/platform.ts";
 import { createTransport, type Transport } from "./github/transport.ts";
 import { findRepo, findToken, type Host } from "./host/environment.ts";
 import { hostFetch } from "./host/fetch.ts";
 import { type FleetOptions, setUp } from "./setup.ts";
+import { createGitHubStore } from "./stores/github.ts";
+import { rehearse } from "./stores/rehearsal.ts";
+
+/** A {@link Context}, and the host that it runs on. */
+export interface Connection extends Context {
+  readonly host: Host;
+}
 
 /** Makes the ports real. Nothing is asked of GitHub until a use case needs it. */
-export function connect(options: FleetOptions): Context & { readonly host: Host } {
+export function connect(options: FleetOptions): Connection {
   const token: () => string = once(() => findToken(host, options.token));
-  const { host, apiUrl, identity, ...base } = setUp(options, token, () => transport.viewer());
+  const { host, apiUrl, identity, join, ...base } = setUp(options, token);
   const fetch = options.fetch ?? hostFetch(host);
-  const transport: Transport = createTransport(base, { apiUrl, token, fetch, identity, brake: base.brake });
-  return {
-    ...base,
-    host,
-    platform: createPlatform(transport),
-    repo: once(() => findRepo(host, options.repo)),
-  };
+  const repo = once(() => findRepo(host, options.repo));
+  const unabortable = once(() => under(undefined));
+
+  function under(signal: AbortSignal | undefined): Connection {
+    const pace = join(signal, () => transport.viewer());
+    const transport: Transport = createTransport(
+      { ...base, signal },
+      { apiUrl, token, fetch, identity, brake: pace.brake },
+    );
+    const platform = createPlatform(transport);
+    const [kind, elsewhere] = base.config.store.split(":");
+    const onGitHub = kind === "github";
+
+    const withLeases = (leases: () => Store): Connection => {
+      const context: Connection = {
+        ...base,
+        ...pace,
+        signal,
+        host,
+        repo,
+        platform,
+        leases,
+        board: once(() => openRecord(context, leases(), onGitHub ? "board" : `board/${base.server}`, BOARD)),
+        under: (other) => (other === signal ? context : other ? under(other) : unabortable()),
+        rehearsal: () => withLeases(once(() => rehearse(leases()))),
+      };
+      return context;
+    };
+    return withLeases(
+      once(() =>
+        onGitHub
+          ? createGitHubStore({ ...base, ...pace, platform }, transport, elsewhere ?? repo())
+          : base.local,
+      ),
+    );
+  }
+
+  return under(options.signal);
 }

@@ -1,6 +1,20 @@
+import type { Grading } from "../core/claims/grades.ts";
 import type { Stroke } from "../core/strokes/op.ts";
 import type { Explanation } from "../core/tickets/explanation.ts";
 import type { Frontier } from "../core/tickets/frontier.ts";
+import {
+  type ClaimReport,
+  deliver,
+  type EndOptions,
+  grade,
+  handOff,
+  type ReleaseOptions,
+  release,
+  renew,
+} from "../shell/claims/holder.ts";
+import { type Next, type NextOptions, next } from "../shell/claims/next.ts";
+import { type Status, status } from "../shell/claims/status.ts";
+import { type SweepReport, sweep } from "../shell/claims/sweep.ts";
 import type { DryRun } from "../shell/context.ts";
 import {
   type Announcement,
@@ -12,6 +26,7 @@ import {
 import { type StrokeReport, write } from "../shell/strokes/write.ts";
 import { explain } from "../shell/tickets/explain.ts";
 import { frontier } from "../shell/tickets/frontier.ts";
+import { type GuardReport, guard } from "../shell/tickets/guard.ts";
 import { type CheckReport, checkPaths } from "./check.ts";
 import { connect } from "./connect.ts";
 import type { InstallOptions } from "./host/install.ts";
@@ -28,6 +43,25 @@ export interface Fleet {
   check(paths: readonly string[]): Promise<CheckReport>;
   /** Creates the labels and writes the conventions. Safe to repeat. */
   init(options?: InstallOptions): Promise<InitReport>;
+
+  /** Claims the best Ticket. With nothing to take, `claim` is null. */
+  next(options?: NextOptions): Promise<Next>;
+  /** Extends a Claim, by its id. */
+  renew(claim: string, options?: DryRun & { ttl?: string }): Promise<ClaimReport>;
+  /** Records how a Claim's criteria came out. */
+  grade(claim: string, grading: Grading & DryRun): Promise<ClaimReport>;
+  /** Says that a Claim's pull request is open. */
+  deliver(claim: string, options?: DryRun): Promise<ClaimReport>;
+  /** Gives a Claim back to the fleet. With `force`, name its issue by number. */
+  release(claim: string | number, options?: ReleaseOptions): Promise<ClaimReport>;
+  /** Gives a Claim to a human. With `force`, name its issue by number. */
+  handOff(claim: string | number, options: EndOptions & { reason: string }): Promise<ClaimReport>;
+  /** Finishes what merges, humans and crashes have left undone. */
+  sweep(options?: DryRun): Promise<SweepReport>;
+  /** Warns the issues that trip a Guard, once each. */
+  guard(numbers?: readonly number[], options?: DryRun): Promise<GuardReport>;
+  /** Who holds what, and the pace. */
+  status(): Promise<Status>;
 
   /** Sends a Stroke at the fleet's pace. If it stops short, the error's `details` hold the report. */
   write(stroke: Stroke, options?: DryRun): Promise<StrokeReport>;
@@ -59,6 +93,16 @@ export function createFleet(options: FleetOptions = {}): Fleet {
     explain: (number) => explain(context, number),
     check: (paths) => checkPaths(context, paths),
     init: (options) => init(context, context.host, options),
+
+    next: (options) => next(context, options),
+    renew: (claim, options) => renew(context, claim, options),
+    grade: (claim, grading) => grade(context, claim, grading),
+    deliver: (claim, { dryRun } = {}) => deliver(context, claim, { dryRun }),
+    release: (claim, options) => release(context, claim, options),
+    handOff: (claim, options) => handOff(context, claim, options),
+    sweep: ({ dryRun } = {}) => sweep(context, { dryRun, thorough: true }),
+    guard: (numbers, options) => guard(context, numbers, options),
+    status: () => status(context),
 
     write: (stroke, { dryRun } = {}) => write(context, stroke, { dryRun }),
     pace: {

@@ -16,7 +16,7 @@ import { type FleetOptions, setUp } from "./setup.ts";
  * const octokit = new (Octokit.plugin(pacedOctokit))({ auth: process.env.GH_TOKEN });
  */
 export function pacedOctokit(octokit: Octokit, options: { auth?: unknown; fleetgate?: FleetOptions }): void {
-  const viewer = once(async () => {
+  const viewer: () => Promise<string> = once(async () => {
     const known = await pace.identity.known();
     if (known) return known;
     const { viewer } = await octokit.graphql<{ viewer: { login: string } }>(
@@ -27,7 +27,8 @@ export function pacedOctokit(octokit: Octokit, options: { auth?: unknown; fleetg
   });
   // Other kinds of auth have no lasting token to remember the login by.
   const token = () => (typeof options.auth === "string" ? options.auth : String(Math.random()));
-  const pace = setUp(options.fleetgate ?? {}, token, viewer, octokit.request.endpoint.DEFAULTS.baseUrl);
+  const setup = setUp(options.fleetgate ?? {}, token, octokit.request.endpoint.DEFAULTS.baseUrl);
+  const pace = { ...setup, ...setup.join(setup.signal, viewer) };
 
   octokit.hook.wrap("request", async (request, endpoint) => {
     Object.assign(endpoint.headers, CONNECTION_HEADERS);

@@ -45,10 +45,12 @@ export interface FleetOptions extends Omit<ConfigInput, "store"> {
 }
 
 /** All of a {@link Context} that does not need a GitHub client, and what one is made from. */
-export interface Setup extends Omit<Context, "platform" | "repo"> {
+export interface Setup extends Pick<Context, keyof Runtime | "config" | "local" | "server" | "sender"> {
   readonly host: Host;
   readonly apiUrl: string;
   readonly identity: Identity;
+  /** Joins the ledger of whoever `viewer` says that the token belongs to. */
+  join(signal: AbortSignal | undefined, viewer: () => Promise<string>): Pick<Context, "brake" | "pacer">;
 }
 
 /** The folder of the file store and of logs. */
@@ -56,13 +58,8 @@ export function stateFolder({ cwd, env }: Host): string {
   return resolve(cwd, env.FLEETGATE_STATE_DIR || envPaths("fleetgate", { suffix: "" }).log);
 }
 
-/** Loads the config and joins the ledger of whoever `viewer` says that `token` belongs to. */
-export function setUp(
-  options: FleetOptions,
-  token: () => string,
-  viewer: () => Promise<string>,
-  api?: string,
-): Setup {
+/** Loads the config and opens the local store. `api` is the REST root, if the environment does not decide it. */
+export function setUp(options: FleetOptions, token: () => string, api?: string): Setup {
   const {
     repo: _,
     token: __,
@@ -85,15 +82,16 @@ export function setUp(
   const server = new URL(apiUrl).host;
   const local = typeof store === "object" ? store : localStore(config.store, host, clock);
   const identity = createIdentity(runtime, local, server, token);
-  const brake = createBrake(runtime, local, server, identity, config.pace);
-  const pacer = createPacer(
-    runtime,
-    config.pace,
-    async () => brake.ledgerOf(await viewer()),
-    host.env.FLEETGATE_TURN,
-  );
+  const join: Setup["join"] = (signal, viewer) => {
+    const brake = createBrake({ ...runtime, signal }, local, server, identity, config.pace);
+    const ledger = async () => brake.ledgerOf(await viewer());
+    return {
+      brake,
+      pacer: createPacer({ ...runtime, signal }, config.pace, ledger, host.env.FLEETGATE_TURN),
+    };
+  };
   const sender = once(() => digest(host.env.FLEETGATE_SENDER || `${hostname()} ${host.cwd}`).slice(0, 12));
-  return { ...runtime, host, config, apiUrl, server, local, identity, brake, pacer, sender };
+  return { ...runtime, host, config, apiUrl, server, local, identity, join, sender };
 }
 
 /** Each change to a ledger on GitHub would itself be a write, so with that store the ledger stays on the host. */

@@ -10,6 +10,13 @@ export interface Flags {
   readonly force?: boolean;
   readonly content?: boolean;
   readonly requestId?: string;
+  readonly ttl?: string;
+  readonly wait?: boolean;
+  readonly failed?: boolean;
+  readonly reason?: string;
+  readonly met?: string;
+  readonly unmet?: string;
+  readonly unverifiable?: string;
 }
 
 /** One invocation. */

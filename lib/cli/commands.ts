@@ -13,8 +13,11 @@ export interface CommandSpec {
   readonly load: () => Promise<Handler>;
 }
 
+const TTL = { "--ttl <DURATION>": "how long the Claim lasts from now, such as 2h" };
+const FORCE = { "--force": "for humans: give the issue's number, and end whatever Claim it has" };
 const DRY_RUN = { "--dry-run": "say what would be done, and change nothing" };
 
+const claims = () => import("./commands/claims.ts");
 const pace = () => import("./commands/pace.ts");
 const writes = () => import("./commands/write.ts");
 const tickets = () => import("./commands/tickets.ts");
@@ -37,11 +40,97 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       load: async () => (await tickets()).explain,
     },
     {
+      name: "guard",
+      args: "[N...]",
+      summary: "Warn the issues that trip a Guard, once each",
+      flags: DRY_RUN,
+      examples: ["guard", "guard 14 --dry-run"],
+      load: async () => (await claims()).guard,
+    },
+    {
       name: "check",
       args: "[PATH...]",
       summary: "Read Ticket files as the Guards would, offline; exit 1 on findings",
       examples: ["check ticket.md", "check - < ticket.md"],
       load: async () => (await import("./commands/check.ts")).check,
+    },
+  ],
+  Claims: [
+    {
+      name: "next",
+      args: "[N...]",
+      summary: "Claim the best Ticket and print its brief; exit 1 with nothing to take",
+      flags: { ...TTL, "--wait": "wait until there is something to take", ...DRY_RUN },
+      examples: ["next", "next 12 --ttl 30m", "next --wait --json | jq -r .claim"],
+      load: async () => (await claims()).next,
+    },
+    {
+      name: "renew",
+      args: "[CLAIM]",
+      summary: "Extend a Claim; exit 12 if it is lost",
+      flags: { ...TTL, ...DRY_RUN },
+      examples: ["renew 12-k3f9x2"],
+      load: async () => (await claims()).renew,
+    },
+    {
+      name: "grade",
+      args: "[CLAIM]",
+      summary: "Record how the criteria came out; met ones are ticked at merge",
+      flags: {
+        "--met <LIST>": "numbers as in the brief, such as 1,3",
+        "--unmet <LIST>": "those that do not hold",
+        "--unverifiable <LIST>": "those that cannot be checked",
+        ...DRY_RUN,
+      },
+      examples: ["grade 12-k3f9x2 --met 1,3 --unmet 2"],
+      load: async () => (await claims()).grade,
+    },
+    {
+      name: "deliver",
+      args: "[CLAIM]",
+      summary: "Say that the Claim's pull request is open, so it needs no renewing",
+      flags: DRY_RUN,
+      examples: ["deliver 12-k3f9x2"],
+      load: async () => (await claims()).deliver,
+    },
+    {
+      name: "release",
+      args: "[CLAIM]",
+      summary: "Give a Claim back to the fleet",
+      flags: {
+        "--failed": "count an attempt, and start a cool-down",
+        "--reason <TEXT>": "why it failed, for the next brief",
+        ...FORCE,
+        ...DRY_RUN,
+      },
+      examples: [
+        "release 12-k3f9x2",
+        'release 12-k3f9x2 --failed --reason "the tests time out"',
+        "release --force 12",
+      ],
+      load: async () => (await claims()).release,
+    },
+    {
+      name: "hand-off",
+      args: "[CLAIM]",
+      summary: "Give a Claim to a human, with a comment that says why",
+      required: { "--reason <TEXT>": "what the human needs to know" },
+      flags: { ...FORCE, ...DRY_RUN },
+      examples: ['hand-off 12-k3f9x2 --reason "needs a product decision"'],
+      load: async () => (await claims()).handOff,
+    },
+    {
+      name: "sweep",
+      summary: "Finish what merges, humans and crashes have left undone",
+      flags: DRY_RUN,
+      examples: ["sweep"],
+      load: async () => (await claims()).sweep,
+    },
+    {
+      name: "status",
+      summary: "Show who holds what, and the pace",
+      examples: ["status"],
+      load: async () => (await claims()).status,
     },
   ],
   "May I write now?": [

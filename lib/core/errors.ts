@@ -21,6 +21,7 @@ const EXIT_BY_CODE = {
   "bad-token": EXIT.missing,
   "no-repository": EXIT.missing,
   "no-permission": EXIT.missing,
+  "missing-label": EXIT.missing,
   "missing-package": EXIT.missing,
   "unsupported-server": EXIT.github,
   "github-refused": EXIT.github,
@@ -31,6 +32,7 @@ const EXIT_BY_CODE = {
   throttled: EXIT.throttled,
   "rate-limited": EXIT.throttled,
   "pace-unrecorded": EXIT.throttled,
+  "claim-lost": EXIT.claimLost,
   bug: EXIT.bug,
 } as const;
 

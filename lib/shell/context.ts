@@ -1,8 +1,10 @@
+import type { Board } from "../core/claims/board.ts";
 import type { Config } from "./config/schema.ts";
 import type { Brake } from "./pace/brake.ts";
 import type { Pacer } from "./pace/pacer.ts";
 import type { Platform } from "./ports/platform.ts";
 import type { Store } from "./ports/store.ts";
+import type { SharedRecord } from "./records/record.ts";
 import type { Runtime } from "./runtime.ts";
 
 /** What a use case is handed. */
@@ -17,6 +19,13 @@ export interface Context extends Runtime {
   readonly server: string;
   /** `OWNER/REPO`. Found on first use, as not every use case needs one. */
   repo(): string;
+  /** The store of the leases. */
+  leases(): Store;
+  board(): SharedRecord<Board>;
+  /** The same fleet, whose waits and reads answer to another signal. */
+  under(signal: AbortSignal | undefined): Context;
+  /** The same fleet, whose changes to the board are seen by nobody else: for dry runs. */
+  rehearsal(): Context;
   /** Who `pace announce` speaks for. */
   sender(): string;
 }

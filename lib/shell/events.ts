@@ -1,3 +1,4 @@
+import type { Ending } from "../core/claims/lifecycle.ts";
 import type { PaceRule } from "../core/pace/turns.ts";
 import type { ActionResult } from "../core/strokes/journal.ts";
 import type { StrokePacing } from "../core/strokes/pacing.ts";
@@ -14,5 +15,7 @@ export type FleetEvent =
   | { readonly type: "batch"; readonly writes: number }
   /** A reply was lost, and its write is being looked for. */
   | { readonly type: "doubt"; readonly op: string; readonly until: number }
+  /** A Claim has come to an end, or to review. */
+  | { readonly type: "ticket"; readonly number: number; readonly outcome: Ending }
   /** An action is finished. */
   | { readonly type: "action"; readonly index: number; readonly of: number; readonly result: ActionResult };

@@ -24,7 +24,7 @@ export function backoff(
   failures: number,
   mostMs: number,
 ): number {
-  return Math.round(Math.min(firstMs * 2 ** failures, mostMs) * (0.5 + random() / 2));
+  return Math.round(Math.min(firstMs * 2 ** failures, mostMs) * (0.1 + 0.9 * random()));
 }
 
 /** Runs `work`, and calls `beat` every `everyMs` until it ends or `beat` says to stop. A failed beat is skipped. */

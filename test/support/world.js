@@ -6,6 +6,7 @@ import { createManualClock, createSandbox } from "../../lib/sandbox/mod.ts";
 import { createFleet } from "../../mod.ts";
 
 export const REPO = "acme/shop";
+export const HOUR = 3_600_000;
 export const READY = "ready-for-agent";
 
 const root = mkdtempSync(join(tmpdir(), "fleetgate-test-"));
@@ -13,6 +14,14 @@ process.on("exit", () => rmSync(root, { recursive: true, force: true }));
 
 /** A new empty folder, outside any checkout. */
 export const scratch = () => mkdtempSync(join(root, "dir-"));
+
+const driven = (methods, clock) =>
+  Object.fromEntries(
+    Object.entries(methods).map(([name, method]) => [
+      name,
+      typeof method === "function" ? (...args) => clock.run(method(...args)) : driven(method, clock),
+    ]),
+  );
 
 /** A sandbox on a manual clock, with one repository. Each `fleet()` is a worker on a host of its own. */
 export function createWorld({ clock = createManualClock(), ...sandbox } = {}) {
@@ -37,6 +46,19 @@ export function createWorld({ clock = createManualClock(), ...sandbox } = {}) {
     options,
     run: clock.run,
     fleet: (given) => createFleet(options(given)),
+    /** A fleet whose every call runs the clock until it is answered. */
+    worker: (given) => driven(createFleet(options(given)), clock),
+    /** What an issue shows of its Claim. */
+    shown: (number) => [
+      ...repo.issue(number).labels,
+      ...repo.issue(number).assignees.map((login) => `@${login}`),
+    ],
+    /** The board, as the GitHub store holds it. */
+    board: () =>
+      JSON.parse(
+        repo.commits.get(repo.refs.get("refs/fleetgate/board"))?.message.split("\n\n")[1] ??
+          '{"state":{"entries":[]}}',
+      ).state,
     ticket: (seed) =>
       repo.addIssue({ title: "A Ticket", body: "- [ ] it works\n", labels: [READY], ...seed }),
     writes: () => github.requests.filter(isWrite),

@@ -8,7 +8,7 @@ import type { Transport } from "./transport.ts";
 /** The connections of an issue, with what is selected of their nodes. */
 const CONNECTIONS = {
   labels: "name",
-  assignees: "login",
+  assignees: "id login",
   comments: node.COMMENT,
   blockedBy: node.LINK,
   closedByPullRequestsReferences: node.PULL,
@@ -20,9 +20,11 @@ export interface IssueNode extends node.LinkNode, node.AuthoredNode {
   url: string;
   body: string;
   createdAt: string;
+  lastEditedAt: string | null;
+  parent?: (node.AuthoredNode & { title: string; url: string; body: string }) | null;
   subIssuesSummary: { total: number };
   labels?: Connection<{ name: string }>;
-  assignees: Connection<{ login: string }>;
+  assignees: Connection<{ id: string; login: string }>;
   comments: Connection<node.CommentNode>;
   blockedBy: Connection<node.LinkNode> & { totalCount: number };
   closedByPullRequestsReferences: Connection<node.PullNode> | null;
@@ -32,12 +34,12 @@ const fieldsFor = (allLabels: boolean) =>
   (Object.keys(CONNECTIONS) as Field[]).filter((field) => allLabels || field !== "labels");
 
 const select = (field: Field, range: string) =>
-  `${field}(${range}) { ${field === "blockedBy" ? "totalCount" : ""} ${PAGE_INFO} nodes { ${CONNECTIONS[field]} } }`;
+  `${field}(${range}${field === "closedByPullRequestsReferences" ? ", includeClosedPrs: true" : ""}) { ${field === "blockedBy" ? "totalCount" : ""} ${PAGE_INFO} nodes { ${CONNECTIONS[field]} } }`;
 
 /** The fragment `Whole`, whose connections hold up to `first` nodes. */
 export function issueFragment(allLabels: boolean, first: number): string {
   return `fragment Whole on Issue {
-    ${node.LINK} ${node.AUTHORED} url body createdAt subIssuesSummary { total }
+    ${node.LINK} ${node.AUTHORED} url body createdAt lastEditedAt ${allLabels ? `parent { title url body ${node.AUTHORED} }` : ""} subIssuesSummary { total }
     ${fieldsFor(allLabels)
       .map((field) => select(field, `first: ${first}`))
       .join("\n")}
@@ -53,7 +55,10 @@ export function issuesPerPoint(allLabels: boolean): number {
 export function isUnreadableLink({ type, path = [] }: GraphqlError): boolean {
   const [field, , index] = path.slice(-3);
   const linked = field === "blockedBy" || field === "closedByPullRequestsReferences";
-  return linked && typeof index === "number" && (type === "FORBIDDEN" || type === "NOT_FOUND");
+  return (
+    ((linked && typeof index === "number") || index === "parent") &&
+    (type === "FORBIDDEN" || type === "NOT_FOUND")
+  );
 }
 
 /** Translates an issue, fetching the rest of any connection that did not fit. */
@@ -79,6 +84,8 @@ export async function issueOf(
   }
 
   const blockers = (await all("blockedBy", issue.blockedBy)).map(node.linkOf);
+  const assignees = await all("assignees", issue.assignees);
+  const assigneeIds = Object.fromEntries(assignees.map(({ id, login }) => [canonicalLogin(login), id]));
   const pulls = await all("closedByPullRequestsReferences", issue.closedByPullRequestsReferences);
   return {
     kind: "issue",
@@ -88,12 +95,16 @@ export async function issueOf(
     author: node.authorOf(issue),
     createdAt: Date.parse(issue.createdAt),
     labels: issue.labels ? (await all("labels", issue.labels)).map(({ name }) => name) : knownLabels,
-    assignees: (await all("assignees", issue.assignees)).map(({ login }) => canonicalLogin(login)),
+    assignees: Object.keys(assigneeIds),
+    assigneeIds,
+    edited: issue.lastEditedAt !== null,
+    reopened: issue.stateReason === "REOPENED",
+    spec: issue.parent ? { ...issue.parent, author: node.authorOf(issue.parent) } : undefined,
     comments: (await all("comments", issue.comments)).map(node.commentOf),
     subIssues: issue.subIssuesSummary.total,
     blockers,
     hiddenBlockers:
       Math.max(issue.blockedBy.totalCount, issue.blockedBy.nodes.length, blockers.length) - blockers.length,
-    pullRequests: pulls.map(node.pullOf).filter(({ state }) => state === "open"),
+    pullRequests: pulls.map(node.pullOf),
   };
 }

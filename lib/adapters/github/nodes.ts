@@ -46,8 +46,13 @@ export function linkOf({ id, number, title, state, stateReason, repository }: Li
   };
 }
 
-export const PULL = `url headRefName author ${ACTOR} ${NUMBERED}`;
-export type PullNode = NumberedNode & { url: string; headRefName: string; author: ActorNode };
+export const PULL = `url closedAt headRefName author ${ACTOR} ${NUMBERED}`;
+export type PullNode = NumberedNode & {
+  url: string;
+  closedAt: string | null;
+  headRefName: string;
+  author: ActorNode;
+};
 
 export function pullOf(node: PullNode): PullRequest {
   return {
@@ -57,5 +62,6 @@ export function pullOf(node: PullNode): PullRequest {
     state: node.state.toLowerCase() as PullRequest["state"],
     author: loginOf(node.author),
     branch: node.headRefName,
+    closedAt: node.closedAt ? Date.parse(node.closedAt) : undefined,
   };
 }

@@ -1,15 +1,22 @@
 import type { Platform } from "../../shell/ports/platform.ts";
+import { historyRead } from "./history.ts";
+import { issueChanges } from "./issue-changes.ts";
 import { issueReads } from "./issues.ts";
+import { pullReads } from "./pulls.ts";
 import { repositoryRead } from "./repository.ts";
 import { restCalls } from "./rest.ts";
 import type { Transport } from "./transport.ts";
 
 /** GitHub as the {@link Platform}. */
 export function createPlatform(transport: Transport): Platform {
+  const repository = repositoryRead(transport);
   return {
     now: transport.now,
     viewer: transport.viewer,
-    repository: repositoryRead(transport),
+    repository,
+    histories: historyRead(transport),
+    ...issueChanges(transport, repository),
+    ...pullReads(transport),
     ...issueReads(transport),
     ...restCalls(transport),
   };

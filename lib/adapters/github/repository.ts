@@ -3,16 +3,18 @@ import { type Connection, nodesOf, PAGE_INFO, pages, repoVariables } from "./pag
 import type { Transport } from "./transport.ts";
 
 const REPOSITORY = `query Repository($owner: String!, $name: String!, $first: Int!, $after: String) {
-  viewer { login }
+  viewer { id login }
   repository(owner: $owner, name: $name) {
-    id defaultBranchRef { name }
+    id nameWithOwner defaultBranchRef { name }
     labels(first: $first, after: $after) { ${PAGE_INFO} nodes { id name } }
   }
 }`;
 
 interface Data {
+  viewer: { id: string };
   repository: {
     id: string;
+    nameWithOwner: string;
     defaultBranchRef: { name: string } | null;
     labels: Connection<{ id: string; name: string }>;
   };
@@ -31,8 +33,14 @@ export function repositoryRead(transport: Transport): Platform["repository"] {
     });
     for await (const page of listing)
       for (const { id, name } of nodesOf(page)) labels.set(name.toLowerCase(), id);
-    const { repository } = data as Data;
-    return { node: repository.id, defaultBranch: repository.defaultBranchRef?.name ?? "main", labels };
+    const { repository, viewer } = data as Data;
+    return {
+      name: repository.nameWithOwner,
+      viewerId: viewer.id,
+      node: repository.id,
+      defaultBranch: repository.defaultBranchRef?.name ?? "main",
+      labels,
+    };
   }
 
   return (repo, fresh) => {

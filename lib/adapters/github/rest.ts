@@ -1,6 +1,7 @@
 import { canonicalLogin } from "../../core/names.ts";
 import type { Shown } from "../../core/strokes/op.ts";
 import type { Platform, Posted } from "../../shell/ports/platform.ts";
+import { mutation } from "./mutation.ts";
 import { ACTOR, type ActorNode, loginOf } from "./nodes.ts";
 import { PAGE, repoVariables } from "./paging.ts";
 import type { Transport } from "./transport.ts";
@@ -12,6 +13,7 @@ interface RestObject extends Shown {
   readonly node_id?: string;
   readonly html_url?: string;
   readonly created_at?: string;
+  readonly updated_at?: string;
   readonly user?: { readonly login: string } | null;
 }
 
@@ -37,7 +39,7 @@ function probedOf({ id, fullDatabaseId, url, body, author }: ProbeNode): Posted 
 /** The Platform's writes, and the reads that look for them. */
 export function restCalls(
   transport: Transport,
-): Pick<Platform, "send" | "show" | "postedSince" | "commentsSince"> {
+): Pick<Platform, "activity" | "send" | "show" | "postedSince" | "commentsSince"> {
   async function listing(
     path: string,
     enough: (last: RestObject) => boolean = () => false,
@@ -72,13 +74,25 @@ export function restCalls(
       const [method = "", target = ""] = route.split(" ");
       if (method !== "mutation")
         return postedOf(await transport.write(method, `/repos/${repo}${target}`, parameters));
-      const type = `${target[0]?.toUpperCase()}${target.slice(1)}Input`;
-      const selection = target === "transferIssue" ? `issue ${PROBED}` : "clientMutationId";
-      const { result } = await transport.mutate<{ result: { issue?: ProbeNode } }>({
-        query: `mutation Write($input: ${type}!) { result: ${target}(input: $input) { ${selection} } }`,
-        variables: { input: parameters },
-      });
-      return result.issue ? probedOf(result.issue) : postedOf({});
+      const document = mutation("Write", { [target]: parameters }, { transferIssue: `issue ${PROBED}` });
+      const { transferIssue } = await transport.mutate<{ transferIssue?: { issue: ProbeNode } }>(document);
+      return transferIssue ? probedOf(transferIssue.issue) : postedOf({});
+    },
+
+    async activity(repo) {
+      const latest = await transport.get<RestObject[]>(
+        `/repos/${repo}/issues?state=all&sort=updated&direction=desc&per_page=10`,
+      );
+      // Times have whole seconds, so what else may have changed within one is taken along.
+      return JSON.stringify(
+        latest.map(({ id, updated_at, state, labels, assignees }) => [
+          id,
+          updated_at,
+          state,
+          labels,
+          assignees?.length,
+        ]),
+      );
     },
 
     show: async (repo, path) => postedOf(await transport.get(`/repos/${repo}${path}`)),

@@ -89,13 +89,15 @@ export function createFileStore(root: string, clock: Clock): Store {
   return {
     reach: "host",
     backoffMs: 0,
+    lagMs: 0,
     locate,
     read: async (key) => guarded(() => ({ ...read(locate(key)), now: clock.now() })),
     swap: async (key, version, value, keepMs) =>
       guarded(() => {
-        const won = swap(locate(key), Number(version ?? 0) + 1, value);
+        const next = Number(version ?? 0) + 1;
+        const won = swap(locate(key), next, value);
         if (won && version === undefined && keepMs !== undefined) prune(dirname(locate(key)), keepMs);
-        return won;
+        return won ? String(next) : undefined;
       }),
   };
 }

@@ -8,6 +8,7 @@ export function createMemoryStore(clock: Clock): Store {
   return {
     reach: "process",
     backoffMs: 0,
+    lagMs: 0,
     locate: (key) => `${key} in memory`,
     read: async (key) => ({
       value: entries.get(key)?.value,
@@ -15,11 +16,11 @@ export function createMemoryStore(clock: Clock): Store {
       now: clock.now(),
     }),
     async swap(key, version, value, keepMs = Number.POSITIVE_INFINITY) {
-      if (entries.get(key)?.version !== version) return false;
+      if (entries.get(key)?.version !== version) return undefined;
       const now = clock.now();
       if (++swaps % 1000 === 0) for (const [old, { until }] of entries) if (until < now) entries.delete(old);
       entries.set(key, { value, version: String(swaps), until: now + keepMs });
-      return true;
+      return String(swaps);
     },
   };
 }

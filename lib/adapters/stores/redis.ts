@@ -60,6 +60,7 @@ export function createRedisStore(url: string): Store {
   return {
     reach: "fleet",
     backoffMs: 0,
+    lagMs: 0,
     locate: (key) => `fleetgate:${key} on ${server}`,
 
     async read(key) {
@@ -77,11 +78,13 @@ export function createRedisStore(url: string): Store {
 
     async swap(key, version, value, keepMs) {
       try {
-        return (await evaluate(SWAP, key, version ?? "", value, String(keepMs ?? ""))) === 1;
+        return (await evaluate(SWAP, key, version ?? "", value, String(keepMs ?? ""))) === 1
+          ? value
+          : undefined;
       } catch (error) {
         // The server's own refusal (out of memory, read-only) will not pass. A lost reply is for the next read.
         if (/^[A-Z]{3,} /.test(messageOf(error))) throw unavailable(error);
-        return false;
+        return undefined;
       }
     },
   };

@@ -19,6 +19,8 @@ export function eventText(event: FleetEvent, now: number): string {
       return `requestId ${event.requestId}: ${count(event.pacing.writes, "write")}`;
     case "batch":
       return `announced a batch of ${count(event.writes, "write")}`;
+    case "ticket":
+      return `#${event.number} ${event.outcome}`;
     case "action":
       return `[${event.index + 1}/${event.of}] ${event.result.op} ${event.result.status} ${whereOf(event.result)}`.trim();
   }

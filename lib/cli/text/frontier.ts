@@ -13,7 +13,11 @@ export function frontierText({ frontier, skipped }: Frontier, out: Terminal, nam
     green(`#${ticket.number}`),
     dim(count(ticket.criteria.length, "criterion", "criteria")),
     dim(
-      [ticket.priority && inert(ticket.priority), ticket.chain > 0 && `chain of ${ticket.chain}`]
+      [
+        ticket.stranded && "stranded",
+        ticket.priority && inert(ticket.priority),
+        ticket.chain > 0 && `chain of ${ticket.chain}`,
+      ]
         .filter(Boolean)
         .join(", "),
     ),
@@ -26,15 +30,19 @@ export function frontierText({ frontier, skipped }: Frontier, out: Terminal, nam
           ...table(rows).map((row) => fit(row, out)),
         ]
       : emptyText(skipped, out);
-  const rest = skippedText(named ? skipped : skipped.filter(({ reason }) => reason !== "claimed"), out);
+  const rest = skippedText(named ? skipped : unclaimed(skipped), out);
   return rest.length > 0 ? [...head, "", ...rest] : head;
 }
+
+/** Summaries pass over claimed issues in silence. */
+export const unclaimed = (skipped: readonly Skipped[]): Skipped[] =>
+  skipped.filter(({ reason }) => reason !== "claimed");
 
 /** Why there is nothing to take, and what would change that. */
 export function emptyText(skipped: readonly Skipped[], { colors: { bold } }: Terminal): string[] {
   if (skipped.length === 0) {
     return [
-      bold("Nothing to take: no open issue carries the ready-for-agent label."),
+      bold("Nothing to take: no open issue carries the ready-for-agent label and is free."),
       'Label one that has a criterion, such as "- [ ] totals include tax".',
     ];
   }

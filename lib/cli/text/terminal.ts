@@ -30,3 +30,14 @@ export function inert(text: string): string {
     .replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd")
     .replaceAll("##[", "## [");
 }
+
+/** Untrusted text with its lines and indentation kept, none of which an Actions log takes for a command. */
+export function inertLines(text: string): string[] {
+  return text.split(/\r\n?|\n/).map((line) =>
+    line
+      .split("\t")
+      .map(inert)
+      .join("\t")
+      .replace(/^(\s*:)(?=:)/, "$1 "),
+  );
+}

@@ -17,7 +17,7 @@ export function referenceOf(value: unknown, names: ReadonlyMap<string, number>):
   if (typeof value === "number") return { number: value };
   const text = String(value);
   if (text.startsWith("$")) return { index: names.get(text.slice(1)) ?? -1 };
-  const [repo, number] = text.split("#");
+  const [number, repo] = text.split("#").reverse();
   return { repo: repo || undefined, number: Number(number) };
 }
 

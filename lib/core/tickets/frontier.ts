@@ -15,6 +15,8 @@ export interface Ticket {
 
 /** A Ticket with what decided its place. */
 export interface RankedTicket extends Ticket {
+  /** Its last Claim lapsed undelivered. */
+  readonly stranded?: boolean;
   /** Its best priority label, if it has one. */
   readonly priority?: string;
   /** The length of the longest chain of Candidates that wait on it. */
@@ -78,13 +80,22 @@ export function gradeFrontier(
       skipped.push({ number, title, ...((refusal.reason === "blocked" && cycles.get(number)) || refusal) });
     } else {
       const priority = policy.priority.find((label) => hasName(labels, label));
-      frontier.push({ ...ticketOf(subject), ...(priority && { priority }), chain: chains.get(number) ?? 0 });
+      const { stranded } = subject.standing ?? {};
+      frontier.push({
+        ...ticketOf(subject),
+        ...(stranded && { stranded }),
+        ...(priority && { priority }),
+        chain: chains.get(number) ?? 0,
+      });
     }
   }
 
   const rank = ({ priority }: RankedTicket) =>
     priority ? policy.priority.indexOf(priority) : policy.priority.length;
-  frontier.sort((a, b) => rank(a) - rank(b) || b.chain - a.chain || a.number - b.number);
+  const waiting = ({ stranded }: RankedTicket) => Number(!stranded);
+  frontier.sort(
+    (a, b) => waiting(a) - waiting(b) || rank(a) - rank(b) || b.chain - a.chain || a.number - b.number,
+  );
   return { frontier, skipped: skipped.sort((a, b) => a.number - b.number) };
 }
 

@@ -35,6 +35,7 @@ export interface PullRequest {
   readonly state: "open" | "merged" | "closed";
   readonly author: string | undefined;
   readonly branch: string;
+  readonly closedAt?: number;
 }
 
 /** Everything the rules know of an issue. */
@@ -46,14 +47,29 @@ export interface Issue extends IssueLink {
   readonly createdAt: number;
   readonly labels: readonly string[];
   readonly assignees: readonly string[];
+  /** Node ids, by login. */
+  readonly assigneeIds: Readonly<Record<string, string>>;
+  readonly edited: boolean;
+  /** An untrusted author changed its body after it was last labelled as ready. */
+  readonly untrustedEdit?: boolean;
+  readonly reopened: boolean;
+  /** Its Spec, unless it came from a listing. */
+  readonly spec?: Pick<Issue, "title" | "url" | "body" | "author">;
   readonly comments: readonly Comment[];
   readonly subIssues: number;
   /** Native `blocked by` links, closed ones too. */
   readonly blockers: readonly IssueLink[];
   /** Blockers that the token cannot read. */
   readonly hiddenBlockers: number;
-  /** Open pull requests that close it. */
+  /** The pull requests that close it, or would have. */
   readonly pullRequests: readonly PullRequest[];
+}
+
+/** When an issue's body was edited and its labels were added. */
+export interface History {
+  readonly id: string;
+  readonly edits: readonly { readonly at: number; readonly by: string | undefined }[];
+  readonly labellings: readonly { readonly at: number; readonly label: string }[];
 }
 
 /** A number that is not an issue's. */

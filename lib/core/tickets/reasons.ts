@@ -8,6 +8,15 @@ export interface Subject {
   readonly issue: Issue;
   readonly reading: Reading;
   readonly referents: ReadonlyMap<number, Referent>;
+  readonly standing?: Standing;
+}
+
+/** What the store says of an issue. */
+export interface Standing {
+  readonly held?: keyof typeof HOLDS;
+  readonly stranded?: boolean;
+  readonly coolsUntil?: number;
+  readonly attempts?: number;
 }
 
 /** Why an issue cannot be taken, and what would change that. */
@@ -15,7 +24,21 @@ export interface Refusal {
   readonly reason: Reason;
   readonly detail: string;
   readonly fix: string;
+  /** When it ends by itself, if it does. */
+  readonly until?: string;
 }
+
+const HOLDS = {
+  live: { detail: "held by a Claim", fix: "Leave it to its holder, or: fleetgate release --force" },
+  delivered: {
+    detail: "delivered, and in review",
+    fix: "Review its pull request, or: fleetgate release --force",
+  },
+  unfinished: {
+    detail: "its last Claim is not tidied up",
+    fix: "Run fleetgate sweep, or: fleetgate release --force",
+  },
+};
 
 type Rule = (subject: Subject, policy: TicketPolicy, now: number) => Omit<Refusal, "reason"> | false;
 
@@ -30,11 +53,13 @@ const RULES = {
       fix: `If there is still work in it: gh issue reopen ${issue.number}`,
     },
 
-  claimed: ({ issue }) =>
-    issue.assignees.length > 0 && {
-      detail: `assigned to ${listOf(issue.assignees)}`,
-      fix: `Leave it to them, or: gh issue edit ${issue.number} --remove-assignee ${issue.assignees.join(",")}`,
-    },
+  claimed: ({ issue, standing }) =>
+    standing?.held
+      ? { ...HOLDS[standing.held], fix: `${HOLDS[standing.held].fix} ${issue.number}` }
+      : issue.assignees.length > 0 && {
+          detail: `assigned to ${listOf(issue.assignees)}`,
+          fix: `Leave it to them, or: gh issue edit ${issue.number} --remove-assignee ${issue.assignees.join(",")}`,
+        },
 
   "not-ready": ({ issue }, { labels }) =>
     !hasName(issue.labels, labels["ready-for-agent"]) && {
@@ -47,6 +72,7 @@ const RULES = {
     now < issue.createdAt + settleMs && {
       detail: "just created, so its links may still be arriving",
       fix: `Wait until ${timeOf(issue.createdAt + settleMs)}.`,
+      until: timeOf(issue.createdAt + settleMs),
     },
 
   spec: ({ issue }, { labels }) =>
@@ -83,6 +109,12 @@ const RULES = {
     );
   },
 
+  "untrusted-edit": ({ issue }, { labels }) =>
+    issue.untrustedEdit === true && {
+      detail: `edited by ${issue.author.login ?? "ghost"} after it was labelled`,
+      fix: `Read the edit, then remove ${labels["ready-for-agent"]} and add it again.`,
+    },
+
   blocked: ({ issue }, { repo }) => {
     const open = issue.blockers.filter(({ open }) => open).map((blocker) => refOf(blocker, repo));
     const hidden = issue.hiddenBlockers > 0;
@@ -100,9 +132,18 @@ const RULES = {
   },
 
   "has-pull-request": ({ issue }, { repo }) => {
-    const refs = listOf(issue.pullRequests.map((pull) => refOf(pull, repo)));
+    const refs = listOf(
+      issue.pullRequests.filter(({ state }) => state === "open").map((pull) => refOf(pull, repo)),
+    );
     return refs !== "" && { detail: `closed by ${refs} once merged`, fix: `Merge or close ${refs}.` };
   },
+
+  "cooling-down": ({ standing: { coolsUntil, attempts } = {} }) =>
+    coolsUntil !== undefined && {
+      detail: `attempt ${attempts} failed; it rests until ${timeOf(coolsUntil)}`,
+      fix: `Wait until ${timeOf(coolsUntil)}.`,
+      until: timeOf(coolsUntil),
+    },
 } satisfies Record<string, Rule>;
 
 /** Why an issue is not in the Frontier. */

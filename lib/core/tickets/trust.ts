@@ -1,5 +1,5 @@
-import { isListed } from "../names.ts";
-import type { Author, Issue, TicketPolicy } from "./issue.ts";
+import { isListed, sameName } from "../names.ts";
+import type { Author, History, Issue, TicketPolicy } from "./issue.ts";
 
 type Trust = Pick<TicketPolicy, "me" | "trust">;
 
@@ -17,4 +17,16 @@ export function isNotice(body: string): boolean {
 export function ignoredAuthors(issue: Issue, policy: Trust): string[] {
   const ignored = issue.comments.filter(({ author }) => !isTrusted(author, policy));
   return [...new Set(ignored.map(({ author }) => author.login ?? "ghost"))];
+}
+
+/** Whether an issue's author, who is not trusted, edited it after the label vouched for it. Other editors can push. */
+export function editedSinceLabelled(
+  issue: Issue,
+  { edits, labellings }: History,
+  { labels }: TicketPolicy,
+): boolean {
+  const labelled =
+    labellings.findLast(({ label }) => sameName(label, labels["ready-for-agent"]))?.at ?? issue.createdAt;
+  // The history begins with the body as it was created.
+  return edits.some(({ at, by }) => by === issue.author.login && at >= labelled && at > issue.createdAt);
 }

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { DEFAULT_PACE } from "../../core/pace/ledger.ts";
 import { LABEL_ROLES, LABELS } from "../../core/tickets/labels.ts";
-import { choice, duration, list, matching, name, object, whole } from "../validate.ts";
+import { choice, duration, list, name, object, whole } from "../validate.ts";
 
 /** A key with its default and the line that editors show for it. */
 function key<const Schema extends v.GenericSchema, const Default extends v.InferInput<Schema>>(
@@ -9,7 +9,7 @@ function key<const Schema extends v.GenericSchema, const Default extends v.Infer
   fallback: Default,
   description: string,
 ) {
-  return v.optional(v.pipe(schema, v.description(description)), fallback);
+  return v.pipe(v.optional(schema, fallback), v.description(description));
 }
 
 const labelKeys = Object.fromEntries(
@@ -24,9 +24,11 @@ const labels = v.pipe(
   ),
 );
 
-const store = matching(
-  /^(github(:[\w-]+\/[\w.-]+)?|file|memory|rediss?:\/\/\S+)$/,
-  'Write "github", "github:OWNER/REPO", "file", "memory" or a redis:// URL.',
+const STORES = 'Write "github", "github:OWNER/REPO", "file", "memory" or a redis:// URL.';
+const store = v.pipe(
+  v.string(STORES),
+  v.transform((text) => text.trim().replace(/^\w+/, (kind) => kind.toLowerCase())),
+  v.regex(/^(github(:[\w-]+\/[\w.-]+)?|file|memory|rediss?:\/\/\S+)$/, STORES),
 );
 
 const pace = object({
@@ -46,8 +48,11 @@ const pace = object({
   lag: key(duration, "30s", "How long a write whose reply was lost is looked for before it is sent again."),
 });
 
+/** How long a Claim lasts. GitHub's clock has whole seconds. */
+export const ttlSchema = v.pipe(duration, v.minValue(1000, 'Write at least "1s".'));
+
 const claims = object({
-  ttl: key(duration, "2h", "How long a Claim lasts unless it is renewed."),
+  ttl: key(ttlSchema, "2h", "How long a Claim lasts unless it is renewed."),
   settle: key(duration, "30s", "How long a new issue is left alone while its links arrive."),
   attempts: key(whole(1, 100), 3, "Failed attempts before a Ticket goes to a human."),
   coolDown: key(duration, "10m", "How long a Ticket rests after a failed attempt."),

@@ -1,6 +1,8 @@
+import type { IssueChange } from "../../core/claims/agreement.ts";
+import type { TickedText } from "../../core/claims/grades.ts";
 import type { Item } from "../../core/strokes/journal.ts";
 import type { Shown } from "../../core/strokes/op.ts";
-import type { Issue, NotAnIssue, Referent } from "../../core/tickets/issue.ts";
+import type { History, Issue, NotAnIssue, PullRequest, Referent } from "../../core/tickets/issue.ts";
 
 /** A request of the op table, filled in: a REST call under `repo`, or a mutation. */
 export interface GitHubRequest {
@@ -23,7 +25,11 @@ export interface Posted extends Written {
 
 /** What seldom changes about a repository. */
 export interface Repository {
+  /** As GitHub spells it now. */
+  readonly name: string;
   readonly node: string;
+  /** The node id of the token's identity. */
+  readonly viewerId: string;
   readonly defaultBranch: string;
   /** Node ids by lower-case name. */
   readonly labels: ReadonlyMap<string, string>;
@@ -51,11 +57,21 @@ export interface Platform {
   issuesById(ids: readonly string[]): Promise<Issue[]>;
   /** What each number stands for. */
   referents(repo: string, numbers: readonly number[]): Promise<Referent[]>;
+  /** Who edited and labelled these issues, and when. */
+  histories(ids: readonly string[]): Promise<History[]>;
+  /** The latest pull requests from each of `branches`, in any state. */
+  pullsFrom(repo: string, branches: readonly string[]): Promise<PullRequest[]>;
+  /** Text that differs whenever an issue or pull request has been updated. One request. */
+  activity(repo: string): Promise<string>;
   /** Read once and remembered, unless `fresh`. */
   repository(repo: string, fresh?: boolean): Promise<Repository>;
 
   /** Sends one write, once. `github-failed` means that it may have landed. Call it only in a turn of the pace. */
   send(request: GitHubRequest): Promise<Written>;
+  /** One write. Returns the assignees afterwards, as GitHub may drop one silently. */
+  changeIssue(issue: Issue, change: IssueChange): Promise<readonly string[]>;
+  /** One write. */
+  editText(issue: Issue, text: TickedText): Promise<void>;
   /** Reads a REST path under `repo`. */
   show(repo: string, path: string): Promise<Written>;
   /** The issues and pull requests created since `since`, including those that listings do not show yet. */

@@ -13,12 +13,14 @@ export interface Store {
   readonly reach: "process" | "host" | "fleet";
   /** How long to stand back after a lost swap, at first. */
   readonly backoffMs: number;
+  /** How long a swap may take to show in another worker's reads. */
+  readonly lagMs: number;
   /** Where a key lives, for a person who must repair it. */
   locate(key: string): string;
   read(key: string): Promise<Snapshot>;
   /**
-   * Replaces the value if it still has `version`. `true` is certain; after `false` the swap may yet have
+   * Replaces the value if it still has `version`, and returns the new version. Without one the swap may yet have
    * happened, as when a reply is lost. With `keepMs`, the store may forget the key after that long.
    */
-  swap(key: string, version: string | undefined, value: string, keepMs?: number): Promise<boolean>;
+  swap(key: string, version: string | undefined, value: string, keepMs?: number): Promise<string | undefined>;
 }

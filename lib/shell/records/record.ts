@@ -6,7 +6,7 @@ import { backoff, type Runtime, randomId } from "../runtime.ts";
 
 /** How many of the latest writers a record names, so that one whose reply was lost can see that it won. */
 const WRITERS = 32;
-const LONGEST_BACKOFF = 32;
+const LONGEST_BACKOFF = 8;
 const LOSSES = { withBackoff: 40, without: 5000 };
 
 /** How one kind of record is stored. */
@@ -26,9 +26,15 @@ export type Rule<State, Decision> = (
   now: number,
 ) => readonly [State, Decision] | Promise<readonly [State, Decision]>;
 
+/** A record as it was at the store's time `now`. */
+export interface Reading<State> {
+  readonly state: State;
+  readonly now: number;
+}
+
 /** One key of a Store, typed and versioned. */
 export interface SharedRecord<State> {
-  read(): Promise<{ state: State; now: number }>;
+  read(): Promise<Reading<State>>;
   /** Applies `rule` atomically, as often as it takes, and returns the decision that counted. */
   update<Decision>(rule: Rule<State, Decision>): Promise<Decision>;
 }
@@ -49,6 +55,7 @@ export function openRecord<State>(
 ): SharedRecord<State> {
   const oneAtATime = pLimit(1);
   let latest: { value?: string; writers: string[]; state: State } = { writers: [], state: format.empty };
+  let recent: (typeof latest & { version: string | undefined; now: number; at: number }) | undefined;
 
   function decode(value: string | undefined): typeof latest {
     if (value === undefined) return { writers: [], state: format.empty };
@@ -74,17 +81,34 @@ export function openRecord<State>(
   async function load() {
     const { value, version, now } = await store.read(key);
     if (value !== latest.value) latest = decode(value);
-    return { ...latest, version, now };
+    recent = { ...latest, version, now, at: runtime.clock.now() };
+    return recent;
+  }
+
+  /**
+   * The record, and what `rule` makes of it. A reading younger than the store's lag is as good as a new one, but
+   * only for a rule that writes, since it is the swap that proves it current.
+   */
+  async function decide<Decision>(rule: Rule<State, Decision>, tried: ReadonlyMap<string, Decision>) {
+    const guess = recent;
+    const age = runtime.clock.now() - (guess?.at ?? 0);
+    if (guess && tried.size === 0 && age < store.lagMs) {
+      const [next, decision] = await (async () => rule(guess.state, guess.now + age))().catch(() => []);
+      if (next !== undefined && next !== guess.state)
+        return { ...guess, next, decision: decision as Decision };
+    }
+    const read = await load();
+    const winner = read.writers.find((writer) => tried.has(writer));
+    const [next, decision] = winner
+      ? [read.state, tried.get(winner) as Decision]
+      : await rule(read.state, read.now);
+    return { ...read, next, decision };
   }
 
   async function update<Decision>(rule: Rule<State, Decision>): Promise<Decision> {
     const tried = new Map<string, Decision>();
     while (tried.size < (store.backoffMs > 0 ? LOSSES.withBackoff : LOSSES.without)) {
-      const { state, writers, version, now } = await load();
-      const winner = writers.find((writer) => tried.has(writer));
-      if (winner) return tried.get(winner) as Decision;
-
-      const [next, decision] = await rule(state, now);
+      const { state, writers, version, now, at, next, decision } = await decide(rule, tried);
       if (next === state) return decision;
       const writer = randomId(runtime, 8);
       const envelope = { writers: [writer, ...writers].slice(0, WRITERS), state: next };
@@ -93,8 +117,16 @@ export function openRecord<State>(
         version: format.version,
         ...envelope,
       });
-      if (await store.swap(key, version, value, format.keepMs)) {
+      recent = undefined;
+      const swapped = await store.swap(key, version, value, format.keepMs);
+      if (swapped !== undefined) {
         latest = { value, ...envelope };
+        recent = {
+          ...latest,
+          version: swapped,
+          now: now + runtime.clock.now() - at,
+          at: runtime.clock.now(),
+        };
         return decision;
       }
       // Not abortable: the swap may have won, and only the next read can tell.

@@ -62,7 +62,7 @@ const KINDS: Record<Extract<FieldKind, string>, v.GenericSchema> = {
     [
       issueNumber,
       matching(
-        /^(\$[\w-]+|([\w-]+\/[\w.-]*\w[\w.-]*)?#[1-9]\d{0,8})$/,
+        /^(\$[\w-]+|(([\w-]+\/(?!\.+#)[\w.-]+)?#)?[1-9]\d{0,8})$/,
         'Write 12, "other/repo#12" or "$name".',
       ),
     ],

@@ -1,5 +1,8 @@
+import { entryOf } from "../../core/claims/board.ts";
+import { withStanding } from "../../core/claims/standing.ts";
 import { type Explanation, explainIssue } from "../../core/tickets/explanation.ts";
 import type { Issue } from "../../core/tickets/issue.ts";
+import type { Subject } from "../../core/tickets/reasons.ts";
 import type { Context } from "../context.ts";
 import { distinctNumbers, readNumbers, subjectsOf, ticketPolicy } from "./subjects.ts";
 
@@ -23,9 +26,13 @@ export async function explain(context: Context, number: number): Promise<Explana
     blockers.push(...level);
   }
 
+  const { state, now } = await context.board().read();
+  const leased = (read: Subject) =>
+    withStanding(read, entryOf(state, read.issue.repo, read.issue.number), policy, now);
+  const below = (await subjectsOf(context, blockers)).map(leased);
   const explanation = explainIssue(
-    subject,
-    await subjectsOf(context, blockers),
+    "issue" in subject ? leased(subject) : subject,
+    below,
     policy,
     context.platform.now(),
   );

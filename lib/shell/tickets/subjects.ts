@@ -2,6 +2,7 @@ import { sameName } from "../../core/names.ts";
 import type { Issue, NotAnIssue, TicketPolicy } from "../../core/tickets/issue.ts";
 import { readIssue } from "../../core/tickets/reading.ts";
 import type { Subject } from "../../core/tickets/reasons.ts";
+import { editedSinceLabelled, isTrusted } from "../../core/tickets/trust.ts";
 import type { Context } from "../context.ts";
 import { issueNumber, validate } from "../validate.ts";
 
@@ -29,7 +30,7 @@ export async function readCandidates(context: Context): Promise<Subject[]> {
     priority.length > 0,
     digest,
   );
-  return withReferents(context, await all);
+  return withFollowUps(context, await all);
 }
 
 /** Reads these numbers afresh, whatever they are. */
@@ -44,15 +45,18 @@ export async function readNumbers(
 
 /** Makes issues ready for grading. */
 export async function subjectsOf(context: Context, issues: readonly Issue[]): Promise<Subject[]> {
-  return withReferents(context, await Promise.all(issues.map((issue) => read(context, issue))));
+  return withFollowUps(context, await Promise.all(issues.map((issue) => read(context, issue))));
 }
 
 async function read(context: Context, issue: Issue): Promise<Read> {
   return { issue, reading: readIssue(issue, await ticketPolicy(context)) };
 }
 
-async function withReferents(context: Context, all: Read[]): Promise<Subject[]> {
-  const repo = context.repo();
+/** Adds what only a few issues need a further request for: what their references are, and who edited them. */
+async function withFollowUps(context: Context, all: Read[]): Promise<Subject[]> {
+  if (all.length === 0) return [];
+  const policy = await ticketPolicy(context);
+  const { repo } = policy;
   const inHand = new Set(
     all.filter(({ issue }) => sameName(issue.repo, repo)).map(({ issue }) => issue.number),
   );
@@ -62,5 +66,13 @@ async function withReferents(context: Context, all: Read[]): Promise<Subject[]> 
     [...named].filter((number) => !inHand.has(number)),
   );
   const referents = new Map(found.map((referent) => [referent.number, referent]));
-  return all.map((subject) => ({ ...subject, referents }));
+
+  const doubtful = all.filter(({ issue }) => issue.edited && !isTrusted(issue.author, policy));
+  const histories = await context.platform.histories(doubtful.map(({ issue }) => issue.id));
+  const historyOf = new Map(histories.map((history) => [history.id, history]));
+  return all.map(({ issue, reading }) => {
+    const history = historyOf.get(issue.id);
+    const untrustedEdit = history && editedSinceLabelled(issue, history, policy);
+    return { issue: untrustedEdit ? { ...issue, untrustedEdit } : issue, reading, referents };
+  });
 }

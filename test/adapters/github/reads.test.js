@@ -17,7 +17,7 @@ t.test("300 Candidates cost under 6 points a hundred, with 4 reads in flight", a
     times(300, (i) => i + 1),
   );
   t.equal(
-    github.requests.reduce((sum, { points }) => sum + points, 0),
+    github.requests.filter(({ operation }) => operation).reduce((sum, { points }) => sum + points, 0),
     12,
   );
   t.equal(github.maxInFlight, 4);
@@ -55,7 +55,10 @@ t.test("partial data is an error, never an absence of blockers", async (t) => {
 
 t.test("a token that is echoed back is not repeated", async (t) => {
   const { github, fleet } = createWorld();
-  github.inject({ fault: { status: 400, body: { message: `bad header ${github.token}` } } });
+  github.inject({
+    when: ({ operation }) => operation,
+    fault: { status: 400, body: { message: `bad header ${github.token}` } },
+  });
   await t.rejects(fleet().frontier(), { message: "GitHub refused: bad header [token]" });
 });
 

@@ -43,7 +43,7 @@ export function storeContract(t, { open, clock, run = (work) => work }) {
     const swap = async (...args) => {
       await store.swap(...args);
       await counter(open(), "t/lost").update((n) => [n + 10, n]);
-      return false;
+      return undefined;
     };
     t.equal(await counter({ ...store, swap }, "t/lost").update((n) => [n + 1, "mine"]), "mine");
     t.equal((await counter(store, "t/lost").read()).state, 11);

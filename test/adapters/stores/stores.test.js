@@ -1,12 +1,13 @@
 import { existsSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
+import { connect } from "../../../lib/adapters/connect.ts";
 import { createFileStore } from "../../../lib/adapters/stores/file.ts";
 import { createMemoryStore } from "../../../lib/adapters/stores/memory.ts";
 import { createRedisStore } from "../../../lib/adapters/stores/redis.ts";
 import { systemClock as clock } from "../../../lib/adapters/system-clock.ts";
 import { needs, startRedis } from "../../support/programs.js";
-import { scratch } from "../../support/world.js";
+import { createWorld, scratch } from "../../support/world.js";
 import { storeContract } from "./contract.js";
 
 t.test("memory", async (t) => {
@@ -27,6 +28,11 @@ t.test("file", async (t) => {
       [false, true, true],
     );
   });
+});
+
+t.test("github", async (t) => {
+  const { options, clock, run } = createWorld({ latency: { requestMs: 300 } });
+  storeContract(t, { open: () => connect(options()).leases(), clock, run });
 });
 
 t.test("redis", needs("redis-server"), async (t) => {

@@ -1,0 +1,93 @@
+import process from "node:process";
+import { createFleet } from "../../adapters/fleet.ts";
+import { EXIT } from "../../core/errors.ts";
+import type { ClaimReport } from "../../shell/claims/holder.ts";
+import { type Call, type Handler, numberOf } from "../call.ts";
+import { emptyText, skippedText, unclaimed } from "../text/frontier.ts";
+import { dryRunNote } from "../text/installed.ts";
+import { statusText } from "../text/status.ts";
+import { inert, inertLines } from "../text/terminal.ts";
+
+export const next: Handler = async ({ args, flags, options, out }) => {
+  const json = await createFleet(options).next({ ...flags, numbers: args.map(numberOf) });
+  const text = () => {
+    if (json.claim)
+      return [out.colors.bold(`Claim ${json.claim.id}`), "", ...inertLines(json.brief.trimEnd())];
+    if (json.ticket)
+      return [`It would claim #${json.ticket.number} ${inert(json.ticket.title)}`, ...dryRunNote(flags)];
+    return [...emptyText(json.skipped, out), ...skippedText(unclaimed(json.skipped), out)];
+  };
+  return { json, text, exit: json.ticket ? EXIT.done : EXIT.findings };
+};
+
+/** A command that acts on one Claim. */
+const onClaim =
+  (
+    act: (fleet: ReturnType<typeof createFleet>, claim: string, flags: Call["flags"]) => Promise<ClaimReport>,
+  ): Handler =>
+  async ({ args: [claim = process.env.FLEETGATE_CLAIM ?? ""], flags, options }) => {
+    const json = await act(createFleet(options), claim, flags);
+    const { number, outcome, expiresAt, pullRequest, grades } = json;
+    const more = [expiresAt && `until ${expiresAt}`, pullRequest && `in pull request #${pullRequest}`].filter(
+      Boolean,
+    );
+    const marks = grades?.map((grade, i) => `  ${i + 1}. ${grade ?? "not graded"}`) ?? [];
+    return {
+      json,
+      text: () => [[`#${number} ${outcome}`, ...more].join(" "), ...marks, ...dryRunNote(flags)],
+    };
+  };
+
+const target = (claim: string, { force }: Call["flags"]) => (force ? numberOf(claim) : claim);
+const numbersIn = (typed: string | undefined) =>
+  typed
+    ?.split(/[\s,]+/)
+    .filter(Boolean)
+    .map(numberOf);
+
+export const renew = onClaim((fleet, claim, flags) => fleet.renew(claim, flags));
+export const deliver = onClaim((fleet, claim, { dryRun }) => fleet.deliver(claim, { dryRun }));
+export const release = onClaim((fleet, claim, flags) => fleet.release(target(claim, flags), flags));
+export const handOff = onClaim((fleet, claim, flags) =>
+  fleet.handOff(target(claim, flags), { reason: "", ...flags }),
+);
+export const grade = onClaim((fleet, claim, { met, unmet, unverifiable, dryRun }) =>
+  fleet.grade(claim, {
+    met: numbersIn(met),
+    unmet: numbersIn(unmet),
+    unverifiable: numbersIn(unverifiable),
+    dryRun,
+  }),
+);
+
+export const sweep: Handler = async ({ flags, options }) => {
+  const json = await createFleet(options).sweep(flags);
+  const lines = json.swept.map(
+    ({ number, outcome, error }) =>
+      `#${number} ${outcome ?? `is left for the next sweep: ${inert(error ?? "")}`}`,
+  );
+  const text = () => [
+    ...(lines.length > 0 ? lines : ["Every lease agrees with its issue."]),
+    ...dryRunNote(flags),
+  ];
+  return { json, text, exit: json.swept.some(({ error }) => error) ? EXIT.github : EXIT.done };
+};
+
+export const guard: Handler = async ({ args, flags, options, out }) => {
+  const json = await createFleet(options).guard(args.map(numberOf), flags);
+  const marked = json.skipped.map((skip) =>
+    skip.warned ? { ...skip, detail: `(warned) ${skip.detail}` } : skip,
+  );
+  return {
+    json,
+    text: () => [
+      ...(marked.length > 0 ? skippedText(marked, out) : ["Nothing is skipped."]),
+      ...dryRunNote(flags),
+    ],
+  };
+};
+
+export const status: Handler = async ({ options, out }) => {
+  const json = await createFleet(options).status();
+  return { json, text: () => statusText(json, out) };
+};

@@ -1,0 +1,42 @@
+import { count } from "../../core/words.ts";
+import type { Status, TicketStatus } from "../../shell/claims/status.ts";
+import { paceText } from "./pace.ts";
+import { fit, table } from "./table.ts";
+import { inert, type Terminal } from "./terminal.ts";
+import { span } from "./time.ts";
+
+const ADVICE: Partial<Record<TicketStatus["state"], string>> = {
+  stranded: "A Stranded Ticket is the first that next or run takes.",
+  unswept: '"fleetgate sweep" puts an unswept Ticket right; so does next.',
+};
+
+/** Who holds what, and the pace. */
+export function statusText({ repo, tickets, pace }: Status, out: Terminal): string[] {
+  const { bold, dim, green, yellow } = out.colors;
+  const rows = tickets.map(
+    ({ number, title, state, claim, holder, heldMs, remainingMs, pullRequest, attempts }) => [
+      `  #${number}`,
+      (state in ADVICE ? yellow : green)(state),
+      inert(claim ? `${claim} by ${holder}` : ""),
+      dim(
+        [
+          heldMs !== undefined && `for ${span(heldMs)}`,
+          remainingMs !== undefined && `${span(remainingMs)} left`,
+          pullRequest && `pull request #${pullRequest}`,
+          attempts > 0 && count(attempts, "failed attempt"),
+        ]
+          .filter(Boolean)
+          .join(", "),
+      ),
+      inert(title),
+    ],
+  );
+  const advice = [...new Set(tickets.flatMap(({ state }) => ADVICE[state] ?? []))];
+  return [
+    bold(`Tickets of ${repo}`),
+    ...(rows.length > 0 ? table(rows).map((row) => fit(row, out)) : ["  none is held"]),
+    ...advice.map((line) => dim(`  ${line}`)),
+    "",
+    ...paceText(pace, out),
+  ];
+}

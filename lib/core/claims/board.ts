@@ -1,0 +1,129 @@
+import { sameName } from "../names.ts";
+import { REMEMBERED_MS } from "../strokes/journal.ts";
+
+/** How a criterion came out. */
+export const GRADES = ["met", "unmet", "unverifiable"] as const;
+/** One of {@link GRADES}. */
+export type Grade = (typeof GRADES)[number];
+
+/**
+ * Where a lease is in its life. `held` and `delivered` are at rest. The others are intents: the issue is
+ * being changed to match, and whoever finds one lapsed finishes it.
+ */
+export const PHASES = [
+  "claiming",
+  "held",
+  "delivered",
+  "releasing",
+  "handing-off",
+  "merging",
+  "withdrawing",
+] as const;
+/** One of {@link PHASES}. */
+export type Phase = (typeof PHASES)[number];
+
+/** One holder's hold on a Ticket. Times are the store's. */
+export interface Lease {
+  /** The Claim's id. */
+  readonly id: string;
+  readonly phase: Phase;
+  /** Who is carrying out the intent. */
+  readonly worker: string;
+  readonly login: string;
+  readonly since: number;
+  readonly expiresAt: number;
+  readonly ttl: number;
+  /** Whether the issue shows `login` as its assignee. An App cannot be one. */
+  readonly assigned: boolean;
+  /** The fingerprints of the criteria, as the brief numbered them. */
+  readonly criteria: readonly string[];
+  readonly branch: string;
+  /** Whether it keeps a place in the pull request queue. */
+  readonly slot: boolean;
+  /** Under a Run, an open pull request is no delivery until it is verified. */
+  readonly managed: boolean;
+  /** What a Hand-off will say. */
+  readonly reason?: string;
+}
+
+/** What the fleet remembers of one Ticket. */
+export interface Entry {
+  readonly repo: string;
+  readonly number: number;
+  readonly lease?: Lease;
+  readonly attempts: number;
+  readonly lastFailure?: string;
+  readonly coolsUntil?: number;
+  /** By fingerprint. */
+  readonly grades: Readonly<Record<string, Grade>>;
+  /** The fleet's own pull request for it, which never stops it being taken again. */
+  readonly pull?: number;
+  /** With a human. If it comes back, it starts afresh. */
+  readonly handedOff?: boolean;
+  readonly touchedAt: number;
+}
+
+/** A lease on something other than a Ticket. */
+export interface Lock {
+  readonly name: string;
+  readonly worker: string;
+  readonly expiresAt: number;
+}
+
+/** Every lease in a store. It is one record, so that a Claim and the cap are decided by one swap. */
+export interface Board {
+  readonly entries: readonly Entry[];
+  readonly locks: readonly Lock[];
+  /** Counts each slot or lock that is given up. A reading of the queue is good only while this stands still. */
+  readonly handovers: number;
+  /** When a slot or lock was last given out. */
+  readonly admittedAt: number;
+}
+
+/** A store that has never held a lease. */
+export const EMPTY_BOARD: Board = { entries: [], locks: [], handovers: 0, admittedAt: 0 };
+
+/** An entry with no lease is forgotten after this long. */
+const FORGET_MS = 2 * REMEMBERED_MS;
+
+/** The entry of one issue. */
+export function entryOf(board: Board, repo: string, number: number): Entry | undefined {
+  return board.entries.find((entry) => entry.number === number && sameName(entry.repo, repo));
+}
+
+/** One repository's entries, by number. */
+export function entriesOf(board: Board, repo: string): Map<number, Entry> {
+  return new Map(
+    board.entries.filter((entry) => sameName(entry.repo, repo)).map((entry) => [entry.number, entry]),
+  );
+}
+
+/** Whether a lease still keeps others out. A delivered one does without renewal. */
+export function isLive(lease: Lease | undefined, now: number): boolean {
+  return lease !== undefined && (lease.phase === "delivered" || lease.expiresAt > now);
+}
+
+/** Claimed, never delivered, and the lease has lapsed. */
+export function isStranded({ lease }: Entry, now: number): boolean {
+  return lease?.phase === "held" && !isLive(lease, now);
+}
+
+/** The board with `entry` in place of its issue's last, and without whatever has nothing left to say. */
+export function put(board: Board, entry: Entry, now: number): Board {
+  const before = entryOf(board, entry.repo, entry.number);
+  const remembers = ({ attempts, grades, pull, handedOff }: Entry) =>
+    (attempts > 0 && !handedOff) || pull !== undefined || Object.keys(grades).length > 0;
+  const entries = [...board.entries.filter((other) => other !== before), { ...entry, touchedAt: now }];
+  return {
+    ...board,
+    entries: entries.filter(
+      (other) => other.lease || (remembers(other) && other.touchedAt > now - FORGET_MS),
+    ),
+    handovers: board.handovers + Number(Boolean(before?.lease?.slot) && !entry.lease?.slot),
+  };
+}
+
+/** An entry that remembers nothing, and so leaves the board. */
+export function blankEntry({ repo, number }: Pick<Entry, "repo" | "number">): Entry {
+  return { repo, number, attempts: 0, grades: {}, touchedAt: 0 };
+}

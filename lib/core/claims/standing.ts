@@ -1,0 +1,47 @@
+import { hasName, sameName } from "../names.ts";
+import type { Issue, TicketPolicy } from "../tickets/issue.ts";
+import type { Subject } from "../tickets/reasons.ts";
+import { takenAway } from "./agreement.ts";
+import { type Entry, isLive, isStranded, type Lease } from "./board.ts";
+
+/** `issue` as it would be without the label and assignee that `lease` left on it. */
+export function unmarked(issue: Issue, lease: Lease, { labels }: TicketPolicy): Issue {
+  if (!hasName(issue.labels, labels["in-progress"])) return issue;
+  const assignees = issue.assignees.filter((login) => login !== lease.login);
+  return { ...issue, assignees, labels: [...issue.labels, labels["ready-for-agent"]] };
+}
+
+/** `subject` without the fleet's own pull request, which never stops it being resumed. */
+export function ignoringOwnPull(subject: Subject, entry: Entry, { me }: TicketPolicy): Subject {
+  const resumable = entry.lease !== undefined || entry.pull !== undefined;
+  const own = ({ repo, author }: Issue["pullRequests"][number]) =>
+    sameName(repo, entry.repo) && [me, entry.lease?.login].includes(author);
+  const pullRequests = subject.issue.pullRequests.filter((pull) => !(resumable && own(pull)));
+  return { ...subject, issue: { ...subject.issue, pullRequests } };
+}
+
+/** `subject` as the rules should see it, given what the board says of it. */
+export function withStanding(
+  subject: Subject,
+  entry: Entry | undefined,
+  policy: TicketPolicy,
+  now: number,
+): Subject {
+  if (!entry) return subject;
+  const { lease, coolsUntil = 0, handedOff, attempts } = entry;
+  const seen = ignoringOwnPull(subject, entry, policy);
+  if (!lease) return coolsUntil > now && !handedOff ? { ...seen, standing: { coolsUntil, attempts } } : seen;
+
+  // Until a sweep has seen to it, a lapsed one-shot Claim with its pull request open is as good as delivered.
+  const ownOpen = subject.issue.pullRequests.some(
+    (pull) => pull.state === "open" && !seen.issue.pullRequests.includes(pull),
+  );
+  const delivered = lease.phase === "delivered" || (ownOpen && !lease.managed && !isLive(lease, now));
+  if (!isStranded(entry, now) || delivered)
+    return {
+      ...seen,
+      standing: { held: delivered ? "delivered" : isLive(lease, now) ? "live" : "unfinished" },
+    };
+  if (takenAway(lease, subject.issue, policy.labels)) return { ...seen, standing: { held: "unfinished" } };
+  return { ...seen, issue: unmarked(seen.issue, lease, policy), standing: { stranded: true } };
+}

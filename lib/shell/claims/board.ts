@@ -1,0 +1,49 @@
+import * as v from "valibot";
+import { type Board, EMPTY_BOARD, GRADES, PHASES } from "../../core/claims/board.ts";
+import type { Format } from "../records/record.ts";
+
+const [text, number, flag] = [v.string(), v.number(), v.boolean()];
+
+const lease = v.object({
+  id: text,
+  phase: v.picklist(PHASES),
+  worker: text,
+  login: text,
+  since: number,
+  expiresAt: number,
+  ttl: number,
+  assigned: flag,
+  criteria: v.array(text),
+  branch: text,
+  slot: flag,
+  managed: flag,
+  reason: v.optional(text),
+});
+
+const entry = v.object({
+  repo: text,
+  number,
+  lease: v.optional(lease),
+  attempts: number,
+  lastFailure: v.optional(text),
+  coolsUntil: v.optional(number),
+  grades: v.record(text, v.picklist(GRADES)),
+  pull: v.optional(number),
+  handedOff: v.optional(flag),
+  touchedAt: number,
+});
+
+/** The stored form of a {@link Board}. */
+export const BOARD: Format<Board> = {
+  name: "board",
+  version: 1,
+  empty: EMPTY_BOARD,
+  recovery:
+    'Stop the fleet and delete it. Then run "fleetgate release --force N" for each issue left in progress.',
+  schema: v.object({
+    entries: v.array(entry),
+    locks: v.array(v.object({ name: text, worker: text, expiresAt: number })),
+    handovers: number,
+    admittedAt: number,
+  }),
+};

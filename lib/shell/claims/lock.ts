@@ -1,0 +1,80 @@
+import type { Board } from "../../core/claims/board.ts";
+import { lockOn, STEP_MS, withLock, withoutLock } from "../../core/claims/locks.ts";
+import { FleetgateError } from "../../core/errors.ts";
+import type { Context } from "../context.ts";
+import { backoff, randomId, withHeartbeat } from "../runtime.ts";
+
+const POLL_MS = { first: 200, most: 5000 };
+
+/** A lock to take. */
+export interface LockRequest {
+  readonly name: string;
+  /** Other locks that must be free too. */
+  readonly rivals?: readonly string[];
+  /** Runs while another holds it, and throws to give up. */
+  readonly whileWaiting?: () => Promise<void>;
+  /** Further changes to make in the swap that frees it. */
+  readonly onRelease?: (board: Board, now: number) => Board;
+}
+
+/** A lock, held. */
+export interface HeldLock {
+  readonly worker: string;
+  /** Throws unless it is still this worker's. */
+  confirm(): Promise<void>;
+  /** Fires if it turns out not to be. */
+  readonly lost: AbortSignal;
+}
+
+/** Waits for a lock on the board, keeps it alive while `work` runs, and frees it. A dead holder's lapses. */
+export async function withLockHeld<T>(
+  context: Context,
+  request: LockRequest,
+  work: (lock: HeldLock) => Promise<T>,
+): Promise<T> {
+  const { name, rivals = [] } = request;
+  const board = context.board();
+  const worker = randomId(context, 8);
+  const take = (free: (state: Board, now: number) => boolean) =>
+    board.update((state, now) =>
+      free(state, now)
+        ? [withLock(state, { name, worker, expiresAt: now + STEP_MS }, now), true]
+        : [state, false],
+    );
+  const mine = (state: Board, now: number) => lockOn(state, [name], now)?.worker === worker;
+
+  const giveUpAt = context.clock.now() + context.config.pace.maxWait + STEP_MS;
+  for (let tries = 0; !(await take((state, now) => !lockOn(state, [name, ...rivals], now))); tries++) {
+    await request.whileWaiting?.();
+    if (context.clock.now() > giveUpAt)
+      throw new FleetgateError("throttled", `Another worker still holds ${name}`, "Try again later.");
+    await context.clock.sleep(backoff(context, POLL_MS.first, tries, POLL_MS.most), context.signal);
+  }
+
+  const lost = new AbortController();
+  const check = (held: boolean) => {
+    if (!held)
+      lost.abort(new FleetgateError("throttled", `This worker was too slow, and lost ${name}`, "Try again."));
+    return held;
+  };
+  const confirm = async () => {
+    const { state, now } = await board.read();
+    if (!check(mine(state, now))) throw lost.signal.reason;
+  };
+  try {
+    return await withHeartbeat(
+      context.clock,
+      STEP_MS / 3,
+      () => take(mine).then(check),
+      () => work({ worker, confirm, lost: lost.signal }),
+    );
+  } finally {
+    // If this fails it lapses, and the work's own result matters more.
+    const free = (state: Board, now: number) => withoutLock(request.onRelease?.(state, now) ?? state, worker);
+    await context
+      .under(undefined)
+      .board()
+      .update((state, now) => [free(state, now), null])
+      .catch(() => {});
+  }
+}

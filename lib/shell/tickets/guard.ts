@@ -1,0 +1,95 @@
+import { isFleetgateError } from "../../core/errors.ts";
+import { readyAt } from "../../core/pace/turns.ts";
+import type { Action } from "../../core/strokes/op.ts";
+import type { Skipped } from "../../core/tickets/frontier.ts";
+import { type Warning, warningFor } from "../../core/tickets/warnings.ts";
+import { withLockHeld } from "../claims/lock.ts";
+import { readSubjects } from "../claims/sight.ts";
+import type { Context, DryRun } from "../context.ts";
+import { write } from "../strokes/write.ts";
+import { surveyTickets } from "./frontier.ts";
+import { distinctNumbers, ticketPolicy } from "./subjects.ts";
+
+/** The issues that were skipped, less the claimed ones. `warned` is true for a warning that this call posted. */
+export interface GuardReport {
+  readonly skipped: readonly (Skipped & { readonly warned: boolean })[];
+}
+
+/** Ends a wait or a write that has lost its point. */
+class Moot extends Error {}
+
+/**
+ * Posts warnings, and returns the numbers of the issues warned. One worker at a time does so, having read each
+ * issue again, which is what makes a warning appear once.
+ *
+ * @param options.patient Without it, stop at the first that would wait for anything but the gap.
+ */
+export async function postWarnings(
+  context: Context,
+  warnings: readonly Warning[],
+  { patient }: { patient: boolean },
+): Promise<number[]> {
+  const posted: number[] = [];
+  const unhindered = async () => {
+    const { state, now } = await (await context.pacer.ledger()).read();
+    const { pace } = context.config;
+    return state.waiters.length === 0 && readyAt(state, { content: true }, now, pace).at <= now + pace.gap;
+  };
+  if (warnings.length === 0 || !(patient || (await unhindered()))) return posted;
+
+  const policy = await ticketPolicy(context);
+  const stillDue = async (numbers: readonly number[]) =>
+    [...(await readSubjects(context, numbers)).values()].flatMap(
+      (subject) => warningFor(subject, policy, context.platform.now()) ?? [],
+    );
+  const whileWaiting = async () => {
+    if (!patient) throw new Moot();
+  };
+  const unlessMoot = (error: unknown) => {
+    if (!(error instanceof Moot)) throw error;
+  };
+
+  await withLockHeld(context, { name: `guard:${policy.repo.toLowerCase()}`, whileWaiting }, async (lock) => {
+    const most = patient ? warnings.length : context.config.pace.batchThreshold;
+    for (const { number, reason, body, unlabel } of await stillDue(
+      warnings.slice(0, most).map(({ number }) => number),
+    )) {
+      const send = (action: Action, part: "body" | "unlabel") => {
+        const guard = async () => {
+          await lock.confirm();
+          if (!(await stillDue([number])).some((due) => due.reason === reason && due[part])) throw new Moot();
+        };
+        return write(context, { actions: [{ ...action, issue: number }] }, { quiet: true, guard });
+      };
+      if (body && !patient && !(await unhindered())) return;
+      try {
+        if (body) await send({ op: "comment", body }, "body").then(() => posted.push(number));
+        if (unlabel) await send({ op: "labels_remove", labels: [unlabel] }, "unlabel");
+      } catch (error) {
+        // One locked issue must not keep the rest from their warnings.
+        if (
+          !isFleetgateError(error, "github-refused") &&
+          !(isFleetgateError(error) && /locked/i.test(error.message))
+        )
+          unlessMoot(error);
+      }
+    }
+  }).catch(unlessMoot);
+  return posted;
+}
+
+/** Grades every Candidate, or only `numbers`, and warns those that trip a Guard. */
+export async function guard(
+  context: Context,
+  numbers: readonly number[] = [],
+  { dryRun }: DryRun = {},
+): Promise<GuardReport> {
+  const { skipped, warnings } = await surveyTickets(context, distinctNumbers(numbers));
+  const due = warnings.filter(({ body }) => body).map(({ number }) => number);
+  const warned = new Set(dryRun ? due : await postWarnings(context, warnings, { patient: true }));
+  return {
+    skipped: skipped
+      .filter(({ reason }) => reason !== "claimed")
+      .map((skip) => ({ ...skip, warned: warned.has(skip.number) })),
+  };
+}
