@@ -1,4 +1,5 @@
 import type { Grading } from "../core/claims/grades.ts";
+import type { Gate } from "../core/gate/verdict.ts";
 import type { Stroke } from "../core/strokes/op.ts";
 import type { Explanation } from "../core/tickets/explanation.ts";
 import type { Frontier } from "../core/tickets/frontier.ts";
@@ -16,6 +17,15 @@ import { type Next, type NextOptions, next } from "../shell/claims/next.ts";
 import { type Status, status } from "../shell/claims/status.ts";
 import { type SweepReport, sweep } from "../shell/claims/sweep.ts";
 import type { DryRun } from "../shell/context.ts";
+import { type LaneOptions, type LaneReport, lanes } from "../shell/gate/lanes.ts";
+import {
+  execOpening,
+  type GateOptions,
+  type Opened,
+  type OpenOptions,
+  openPull,
+} from "../shell/gate/open.ts";
+import { gate } from "../shell/gate/queue.ts";
 import {
   type Announcement,
   announceWrites,
@@ -60,8 +70,22 @@ export interface Fleet {
   sweep(options?: DryRun): Promise<SweepReport>;
   /** Warns the issues that trip a Guard, once each. */
   guard(numbers?: readonly number[], options?: DryRun): Promise<GuardReport>;
-  /** Who holds what, and the pace. */
+  /** Who holds what, the queue and the pace. */
   status(): Promise<Status>;
+
+  /** Whether a pull request may be opened now. */
+  gate(): Promise<Gate>;
+  readonly pr: {
+    /** Opens a pull request, or throws `gate-closed`. Asked again, it returns the same one. */
+    open(options: OpenOptions): Promise<Opened>;
+    /** Runs `work`, which opens a pull request by its own means, or throws `gate-closed`. */
+    exec<T>(
+      work: (turn: { env: Record<string, string>; signal: AbortSignal }) => Promise<T>,
+      options?: GateOptions,
+    ): Promise<T | undefined>;
+  };
+  /** Which kind of work to do now. */
+  lanes(options?: LaneOptions): Promise<LaneReport>;
 
   /** Sends a Stroke at the fleet's pace. If it stops short, the error's `details` hold the report. */
   write(stroke: Stroke, options?: DryRun): Promise<StrokeReport>;
@@ -103,6 +127,13 @@ export function createFleet(options: FleetOptions = {}): Fleet {
     sweep: ({ dryRun } = {}) => sweep(context, { dryRun, thorough: true }),
     guard: (numbers, options) => guard(context, numbers, options),
     status: () => status(context),
+
+    gate: () => gate(context),
+    pr: {
+      open: (options) => openPull(context, options),
+      exec: (work, options) => execOpening(context, work, options),
+    },
+    lanes: (options) => lanes(context, options),
 
     write: (stroke, { dryRun } = {}) => write(context, stroke, { dryRun }),
     pace: {

@@ -1,3 +1,4 @@
+import process from "node:process";
 import type { FleetOptions } from "../adapters/setup.ts";
 import type { FleetgateError } from "../core/errors.ts";
 import type { Terminal } from "./text/terminal.ts";
@@ -11,6 +12,16 @@ export interface Flags {
   readonly content?: boolean;
   readonly requestId?: string;
   readonly ttl?: string;
+  readonly lane?: string;
+  readonly claim?: string;
+  readonly head?: string;
+  readonly title?: string;
+  readonly base?: string;
+  readonly body?: string;
+  readonly bodyFile?: string;
+  readonly draft?: boolean;
+  readonly recovery?: boolean;
+  readonly signal?: readonly string[];
   readonly wait?: boolean;
   readonly failed?: boolean;
   readonly reason?: string;
@@ -45,3 +56,6 @@ export type Handler = (call: Call) => Promise<Answer>;
 export function numberOf(typed: string): number {
   return (/^#?\d+$/.test(typed) ? Number(typed.replace("#", "")) : typed) as number;
 }
+
+/** The Claim that a command acts on when it names none. */
+export const defaultClaim = (): string | undefined => process.env.FLEETGATE_CLAIM || undefined;

@@ -16,7 +16,13 @@ export interface CommandSpec {
 const TTL = { "--ttl <DURATION>": "how long the Claim lasts from now, such as 2h" };
 const FORCE = { "--force": "for humans: give the issue's number, and end whatever Claim it has" };
 const DRY_RUN = { "--dry-run": "say what would be done, and change nothing" };
+const THROUGH_GATE = {
+  "--claim <CLAIM>": "the Claim that it closes and delivers (default: FLEETGATE_CLAIM)",
+  "--wait": "wait for a closed Gate to open",
+  ...DRY_RUN,
+};
 
+const gate = () => import("./commands/gate.ts");
 const claims = () => import("./commands/claims.ts");
 const pace = () => import("./commands/pace.ts");
 const writes = () => import("./commands/write.ts");
@@ -60,7 +66,12 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       name: "next",
       args: "[N...]",
       summary: "Claim the best Ticket and print its brief; exit 1 with nothing to take",
-      flags: { ...TTL, "--wait": "wait until there is something to take", ...DRY_RUN },
+      flags: {
+        ...TTL,
+        "--lane <LANE>": "the kind of work; an internal Lane needs no slot",
+        "--wait": "wait until there is something to take",
+        ...DRY_RUN,
+      },
       examples: ["next", "next 12 --ttl 30m", "next --wait --json | jq -r .claim"],
       load: async () => (await claims()).next,
     },
@@ -128,9 +139,50 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
     },
     {
       name: "status",
-      summary: "Show who holds what, and the pace",
+      summary: "Show who holds what, the queue and the pace",
       examples: ["status"],
       load: async () => (await claims()).status,
+    },
+  ],
+  "May I open a pull request?": [
+    {
+      name: "gate",
+      summary: "Say whether the queue has room; exit 11 when it has none",
+      examples: ["gate"],
+      load: async () => (await gate()).gate,
+    },
+    {
+      name: "pr open",
+      summary: "Open a pull request if the Gate has room; safe to repeat",
+      required: { "--title <TITLE>": "its title" },
+      flags: {
+        "--head <BRANCH>": "the pushed branch (default: the Claim's)",
+        "--base <BRANCH>": "the branch to merge into (default: the repository's)",
+        "--body <TEXT>": "its body",
+        "--body-file <FILE>": "its body, from a file",
+        "--draft": "open it as a draft",
+        ...THROUGH_GATE,
+      },
+      examples: ['pr open --head refunds --title "Add refunds" --claim 12-k3f9x2'],
+      load: async () => (await gate()).open,
+    },
+    {
+      name: "pr exec",
+      args: "<CMD...>",
+      summary: "Run a command that opens a pull request, if the Gate has room",
+      flags: THROUGH_GATE,
+      examples: ["pr exec -- gh pr create --fill"],
+      load: async () => (await gate()).exec,
+    },
+    {
+      name: "lanes",
+      summary: "Pick the best kind of work that no hard gate closes",
+      flags: {
+        "--recovery": "put the backlog first, or report a supply gap",
+        "--signal <NAME=N...>": "give a signal's value",
+      },
+      examples: ["lanes", "lanes --recovery --signal publish-queue=12"],
+      load: async () => (await gate()).lanes,
     },
   ],
   "May I write now?": [

@@ -32,6 +32,7 @@ const EXIT_BY_CODE = {
   throttled: EXIT.throttled,
   "rate-limited": EXIT.throttled,
   "pace-unrecorded": EXIT.throttled,
+  "gate-closed": EXIT.gateClosed,
   "claim-lost": EXIT.claimLost,
   bug: EXIT.bug,
 } as const;

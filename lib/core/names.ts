@@ -1,3 +1,5 @@
+import { FleetgateError } from "./errors.ts";
+
 /** `OWNER/REPO`. */
 export const REPO_PATTERN: RegExp = /^[\w-]+\/(?!\.\.?$)[\w.-]+$/;
 
@@ -30,4 +32,13 @@ export function isListed(logins: readonly string[], login: string | undefined, m
 /** `#12` in the `home` repository, `other/repo#12` elsewhere. */
 export function refOf({ repo, number }: { repo: string; number: number }, home: string): string {
   return `${sameName(repo, home) ? "" : repo}#${number}`;
+}
+
+/** The refusal of a repository's old name. Leases and caps go by name, so one repository must have one. */
+export function renamed(repo: string, name: string): FleetgateError {
+  return new FleetgateError(
+    "no-repository",
+    `${repo} is now ${name}`,
+    `Write ${name} in --repo and in the config.`,
+  );
 }

@@ -18,3 +18,10 @@ export function clip(text: string, most = 200): string {
 export function timeOf(at: number): string {
   return new Date(Math.ceil(at / 1000) * 1000).toISOString().replace(".000", "");
 }
+
+/** How often each word occurs, in the order of their first occurrence. */
+export function tally(words: readonly string[]): Record<string, number> {
+  const counts: Record<string, number> = {};
+  for (const word of words) counts[word] = (counts[word] ?? 0) + 1;
+  return counts;
+}

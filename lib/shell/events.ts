@@ -15,6 +15,8 @@ export type FleetEvent =
   | { readonly type: "batch"; readonly writes: number }
   /** A reply was lost, and its write is being looked for. */
   | { readonly type: "doubt"; readonly op: string; readonly until: number }
+  /** A closed Gate is being waited for; or, in `observe` mode, would have refused. */
+  | { readonly type: "gate" | "observed"; readonly message: string }
   /** A Claim has come to an end, or to review. */
   | { readonly type: "ticket"; readonly number: number; readonly outcome: Ending }
   /** An action is finished. */

@@ -1,10 +1,12 @@
 import type { Issue, NotAnIssue } from "../../core/tickets/issue.ts";
 import type { Platform } from "../../shell/ports/platform.ts";
-import type { GraphqlError } from "./failures.ts";
+import { type GraphqlError, outage } from "./failures.ts";
 import { type IssueNode, issueFragment, issueOf, issuesPerPoint, isUnreadableLink } from "./issue-node.ts";
 import {
   type Connection,
+  forEachKey,
   inBatches,
+  isAbsent,
   nodesOf,
   PAGE,
   PAGE_INFO,
@@ -14,7 +16,7 @@ import {
 } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
-type IssueReads = Pick<Platform, "candidates" | "issues" | "issuesById" | "referents">;
+type IssueReads = Pick<Platform, "candidates" | "issues" | "issuesById" | "referents" | "countLabelled">;
 type Numbered<Node> =
   (Node & { __typename: "Issue" }) | { __typename: "PullRequest"; closed: boolean } | null;
 
@@ -25,8 +27,6 @@ const CANDIDATES = `query Candidates($owner: String!, $name: String!, $label: St
   }
 }`;
 
-/** One of the issues asked for does not exist, which is an answer. */
-const isAbsent = ({ type, path }: GraphqlError) => type === "NOT_FOUND" && path?.length === 2;
 const expected = (error: GraphqlError) => isAbsent(error) || isUnreadableLink(error);
 
 /** The Platform's reads of issues. */
@@ -55,36 +55,21 @@ export function issueReads(transport: Transport): IssueReads {
     repo: string,
     numbers: readonly number[],
     most: number,
-    fragment: (failures: number) => string,
+    fragments: (failures: number) => string,
     translate: (node: Node, number: number) => T | Promise<T>,
   ): Promise<(T | NotAnIssue)[]> {
-    const one = (i: number) =>
-      `n${i}: issueOrPullRequest(number: $n${i}) { __typename ...Whole ... on PullRequest { closed } }`;
-    return inBatches(
+    const field = "issueOrPullRequest(number: $key) { __typename ...Whole ... on PullRequest { closed } }";
+    const each = { operation: "Numbers", keyType: "Int", field, most, fragments, expected } as const;
+    return forEachKey(
       transport,
+      repo,
       numbers,
-      most,
-      (numbers, failures) => ({
-        query: `query Numbers($owner: String!, $name: String!, ${numbers.map((_, i) => `$n${i}: Int!`)}) {
-          viewer { login }
-          repository(owner: $owner, name: $name) { ${numbers.map((_, i) => one(i))} }
-        } ${fragment(failures)}`,
-        variables: {
-          ...repoVariables(repo),
-          ...Object.fromEntries(numbers.map((number, i) => [`n${i}`, number])),
-        },
-        expected,
-      }),
-      ({ repository }: { repository: Record<string, Numbered<Node>> }, numbers) =>
-        Promise.all(
-          numbers.map(async (number, i): Promise<T | NotAnIssue> => {
-            const node = repository[`n${i}`];
-            if (!node) return { kind: "nothing", number };
-            if (node.__typename === "PullRequest")
-              return { kind: "pull-request", number, open: !node.closed };
-            return translate(node, number);
-          }),
-        ),
+      each,
+      async (node: Numbered<Node>, number): Promise<T | NotAnIssue> => {
+        if (!node) return { kind: "nothing", number };
+        if (node.__typename === "PullRequest") return { kind: "pull-request", number, open: !node.closed };
+        return translate(node, number);
+      },
     );
   }
 
@@ -121,6 +106,23 @@ export function issueReads(transport: Transport): IssueReads {
         (failures) => issueFragment(true, shrunk(PAGE, failures)),
         (node: IssueNode) => issueOf(transport, node),
       ),
+
+    async countLabelled(repo, label) {
+      const each = {
+        operation: "Count",
+        keyType: "String",
+        field: "issues(states: OPEN, labels: [$key]) { totalCount }",
+      } as const;
+      const [count] = await forEachKey(
+        transport,
+        repo,
+        [label],
+        each,
+        (node: { totalCount: number } | null) => node?.totalCount,
+      );
+      if (count === undefined) throw outage("it gave no count");
+      return count;
+    },
 
     issuesById: (ids) => byId(ids, (issue) => issue),
 

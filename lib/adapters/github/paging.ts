@@ -1,4 +1,4 @@
-import { outage } from "./failures.ts";
+import { type GraphqlError, outage } from "./failures.ts";
 import type { Query, Transport } from "./transport.ts";
 
 /** The most that GitHub puts on a page. */
@@ -70,4 +70,42 @@ export async function inBatches<Key, Data, Result>(
   const size = Math.ceil(keys.length / batches);
   const reads = Array.from({ length: batches }, (_, i) => read(keys.slice(i * size, (i + 1) * size), size));
   return (await Promise.all(reads)).flat();
+}
+
+/** One of the things asked for does not exist, which is an answer. */
+export const isAbsent = ({ type, path }: GraphqlError): boolean => type === "NOT_FOUND" && path?.length === 2;
+
+/** A field of a repository that is asked for once for each key. `field` takes the key as `$key`. */
+export interface EachKey {
+  readonly operation: string;
+  readonly keyType: "Int" | "String";
+  readonly field: string;
+  readonly most?: number;
+  readonly fragments?: (failures: number) => string;
+  readonly expected?: Query["expected"];
+}
+
+/** Reads a field of `repo` for each of `keys`, many to a request. A key that does not exist has a null node. */
+export function forEachKey<Key, Node, Result>(
+  transport: Transport,
+  repo: string,
+  keys: readonly Key[],
+  { operation, keyType, field, most = PAGE, fragments, expected }: EachKey,
+  use: (node: Node | null, key: Key) => Result | Promise<Result>,
+): Promise<Result[]> {
+  return inBatches(
+    transport,
+    keys,
+    most,
+    (part, failures) => ({
+      query: `query ${operation}($owner: String!, $name: String!, ${part.map((_, i) => `$k${i}: ${keyType}!`)}) {
+        viewer { login }
+        repository(owner: $owner, name: $name) { ${part.map((_, i) => `k${i}: ${field.replace("$key", `$k${i}`)}`)} }
+      } ${fragments?.(failures) ?? ""}`,
+      variables: { ...repoVariables(repo), ...Object.fromEntries(part.map((key, i) => [`k${i}`, key])) },
+      expected: (error) => isAbsent(error) || Boolean(expected?.(error)),
+    }),
+    ({ repository }: { repository: Record<string, Node | null> }, part) =>
+      Promise.all(part.map((key, i) => use(repository[`k${i}`] ?? null, key))),
+  );
 }

@@ -1,32 +1,113 @@
+import type { OpenPull } from "../../core/gate/admission.ts";
+import { renamed, sameName } from "../../core/names.ts";
 import type { Platform } from "../../shell/ports/platform.ts";
+import { isUnreadableLink } from "./issue-node.ts";
 import { PULL, type PullNode, pullOf } from "./nodes.ts";
-import { type Connection, inBatches, nodesOf, PAGE, repoVariables } from "./paging.ts";
+import {
+  type Connection,
+  type EachKey,
+  forEachKey,
+  nodesOf,
+  PAGE_INFO,
+  pages,
+  repoVariables,
+} from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
-/** A branch's newest pull requests. Strangers' forks may use its name too. */
-const PER_BRANCH = 20;
+/** A slot whose Ticket is further down the list is counted beside its pull request, which errs on the safe side. */
+const OPEN_PULL = `fragment Open on PullRequest {
+  ${PULL} title isDraft createdAt baseRefName
+  closingIssuesReferences(first: 20) { nodes { number repository { nameWithOwner } } }
+}`;
+
+interface OpenNode extends PullNode {
+  title: string;
+  isDraft: boolean;
+  createdAt: string;
+  baseRefName: string;
+  closingIssuesReferences: Connection<Pick<PullNode, "number" | "repository">> | null;
+}
+
+// Oldest first, so that one opened during the read falls on a page yet to come.
+const QUEUE = `query Queue($owner: String!, $name: String!, $first: Int!, $after: String) {
+  viewer { login }
+  repository(owner: $owner, name: $name) {
+    pullRequests(states: OPEN, orderBy: { field: CREATED_AT, direction: ASC }, first: $first, after: $after) {
+      ${PAGE_INFO} nodes { ...Open }
+    }
+  }
+} ${OPEN_PULL}`;
+
+const BY_NUMBER: EachKey = {
+  operation: "Pulls",
+  keyType: "Int",
+  field: "pullRequest(number: $key) { ...Open }",
+  fragments: () => OPEN_PULL,
+  expected: isUnreadableLink,
+};
+
+// The newest twenty, as strangers' forks may use the branch's name too.
+const BY_BRANCH: EachKey = {
+  operation: "Branches",
+  keyType: "String",
+  field: `pullRequests(headRefName: $key, first: 20, orderBy: { field: CREATED_AT, direction: DESC }) { nodes { ${PULL} } }`,
+};
+
+function openOf(node: OpenNode): OpenPull {
+  const pull = pullOf(node);
+  const closed = nodesOf(node.closingIssuesReferences ?? { nodes: [] });
+  return {
+    ...pull,
+    title: node.title,
+    base: node.baseRefName,
+    draft: node.isDraft,
+    createdAt: Date.parse(node.createdAt),
+    closes: closed
+      .filter(({ repository }) => sameName(repository.nameWithOwner, pull.repo))
+      .map(({ number }) => number),
+  };
+}
 
 /** The Platform's reads of pull requests. */
-export function pullReads(transport: Transport): Pick<Platform, "pullsFrom"> {
-  const from = (i: number) =>
-    `b${i}: pullRequests(headRefName: $b${i}, first: ${PER_BRANCH}, orderBy: { field: CREATED_AT, direction: DESC }) { nodes { ${PULL} } }`;
+export function pullReads(transport: Transport): Pick<Platform, "pullsFrom" | "pulls" | "openPulls"> {
+  const pulls: Platform["pulls"] = async (repo, numbers) =>
+    (
+      await forEachKey(transport, repo, numbers, BY_NUMBER, (node: OpenNode | null) =>
+        node?.state === "OPEN" ? [openOf(node)] : [],
+      )
+    ).flat();
+
   return {
-    pullsFrom: (repo, branches) =>
-      inBatches(
+    pulls,
+
+    async openPulls(repo, expected) {
+      const listed = new Map<number, OpenPull>();
+      const listing = pages(
         transport,
-        branches,
-        PAGE,
-        (part) => ({
-          query: `query Branches($owner: String!, $name: String!, ${part.map((_, i) => `$b${i}: String!`)}) {
-            repository(owner: $owner, name: $name) { ${part.map((_, i) => from(i))} }
-          }`,
-          variables: {
-            ...repoVariables(repo),
-            ...Object.fromEntries(part.map((branch, i) => [`b${i}`, branch])),
-          },
-        }),
-        ({ repository }: { repository: Record<string, Connection<PullNode>> }) =>
-          Object.values(repository).flatMap(nodesOf).map(pullOf),
-      ),
+        { query: QUEUE, variables: repoVariables(repo), expected: isUnreadableLink },
+        (data: { repository: { pullRequests: Connection<OpenNode> } }) => data.repository.pullRequests,
+      );
+      for await (const page of listing) {
+        for (const pull of nodesOf(page).map(openOf)) {
+          // Under its old name, its pull requests would count toward no cap.
+          if (!sameName(pull.repo, repo)) throw renamed(repo, pull.repo);
+          if (pull.state === "open") listed.set(pull.number, pull);
+        }
+      }
+      return [
+        ...listed.values(),
+        ...(await pulls(
+          repo,
+          expected.filter((number) => !listed.has(number)),
+        )),
+      ];
+    },
+
+    pullsFrom: async (repo, branches) =>
+      (
+        await forEachKey(transport, repo, branches, BY_BRANCH, (page: Connection<PullNode> | null) =>
+          page ? nodesOf(page).map(pullOf) : [],
+        )
+      ).flat(),
   };
 }

@@ -3,7 +3,7 @@ import type { Shown } from "../../core/strokes/op.ts";
 import type { Platform, Posted } from "../../shell/ports/platform.ts";
 import { mutation } from "./mutation.ts";
 import { ACTOR, type ActorNode, loginOf } from "./nodes.ts";
-import { PAGE, repoVariables } from "./paging.ts";
+import { type EachKey, forEachKey, PAGE } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
 /** How many numbers past a listing's newest are read directly, in one query. */
@@ -19,6 +19,12 @@ interface RestObject extends Shown {
 
 type ProbeNode = { id: string; fullDatabaseId: string; url: string; body: string; author: ActorNode };
 const PROBED = `{ id fullDatabaseId url body author ${ACTOR} }`;
+const NEWEST: EachKey = {
+  operation: "Newest",
+  keyType: "Int",
+  field: "issueOrPullRequest(number: $key) { ...I ...P }",
+  fragments: () => `fragment I on Issue ${PROBED} fragment P on PullRequest ${PROBED}`,
+};
 
 function postedOf(data: unknown): Posted {
   const shown = (data || {}) as RestObject;
@@ -54,17 +60,12 @@ export function restCalls(
 
   /** Listings lag, but numbers are handed out in order and a direct read does not. */
   async function after(repo: string, newest: number): Promise<Posted[]> {
-    const fields = Array.from(
-      { length: PROBE },
-      (_, i) => `n${i}: issueOrPullRequest(number: ${newest + 1 + i}) { ...I ...P }`,
-    );
-    const { repository } = await transport.query<{ repository: Record<string, ProbeNode | null> }>({
-      query: `query Newest($owner: String!, $name: String!) { repository(owner: $owner, name: $name) { ${fields} } }
-        fragment I on Issue ${PROBED} fragment P on PullRequest ${PROBED}`,
-      variables: repoVariables(repo),
-      expected: ({ type, path }) => type === "NOT_FOUND" && path?.length === 2,
-    });
-    const found = Object.values(repository).flatMap((node) => (node ? [probedOf(node)] : []));
+    const numbers = Array.from({ length: PROBE }, (_, i) => newest + 1 + i);
+    const found = (
+      await forEachKey(transport, repo, numbers, NEWEST, (node: ProbeNode | null) =>
+        node ? [probedOf(node)] : [],
+      )
+    ).flat();
     const nearTheEnd = found.some(({ item }) => item && item.number > newest + PROBE / 2);
     return nearTheEnd ? [...found, ...(await after(repo, newest + PROBE))] : found;
   }

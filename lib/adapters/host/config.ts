@@ -1,4 +1,5 @@
 import { up } from "empathic/find";
+import { FleetgateError } from "../../core/errors.ts";
 import { type Config, type ConfigInput, configSchema } from "../../shell/config/schema.ts";
 import { validate } from "../../shell/validate.ts";
 import type { Host } from "./environment.ts";
@@ -29,6 +30,14 @@ export function loadConfig({ cwd, env }: Host, options: ConfigInput): Config {
   for (const [source, layer] of layers) {
     merged = merge(merged, layer);
     config = validate(configSchema, merged, source, "invalid-config");
+  }
+  const { store, gate } = config as Config;
+  if (gate.shared && store === "github") {
+    throw new FleetgateError(
+      "invalid-config",
+      'A cap in "gate.shared" needs one store for all of its repositories, and "github" gives each its own',
+      `Set "store" to "github:${gate.shared.repos[0]}" in each of them.`,
+    );
   }
   return config as Config;
 }

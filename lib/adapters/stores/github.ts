@@ -12,6 +12,8 @@ const MAX_VALUE = 60_000;
 const LAG_MS = 1000;
 /** How many swaps may fail while the ref stands still, before GitHub rather than a rival is the cause. */
 const FUTILE_SWAPS = 6;
+const LONGEST_FIRST_BACKOFF_MS = 12_000;
+const CONTENDED_MS = 60_000;
 const REMEMBERED = 64;
 const RATE_LIMITED_TRIES = 6;
 
@@ -31,6 +33,8 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
   let futile = { version: "", swaps: 0 };
   let swapMs = 0;
   let swappedAt = 0;
+  let lostAt = Number.NEGATIVE_INFINITY;
+  const contended = () => context.clock.now() - lostAt < CONTENDED_MS;
 
   function remember(map: Map<string, string>, key: string, value: string): void {
     map.set(key, value);
@@ -68,7 +72,7 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
     (await leaseWrite(() => transport.write<{ sha: string }>("POST", `/repos/${repo}/git/${kind}`, body)))
       .sha;
 
-  async function read(ref: string) {
+  async function head(ref: string): Promise<string | undefined> {
     const found = await transport
       .get<{ object: { sha: string } }>(`/repos/${repo}/git/ref/${ref}`)
       .catch((error) => {
@@ -80,6 +84,11 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
     let version = found?.object.sha;
     for (let next = successors.get(`${ref} ${version}`); next; next = successors.get(`${ref} ${version}`))
       version = next;
+    return version;
+  }
+
+  async function read(ref: string) {
+    const version = await head(ref);
     let value = version && values.get(version);
     if (version && value === undefined) {
       const commit = await transport.get<{ message: string; tree: { sha: string } }>(
@@ -114,6 +123,8 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
         parents: [],
       });
       remember(values, afterOid, value);
+      // Where there are rivals, a read is a cheaper way to lose than a write.
+      if (contended() && (await head(ref)) !== version) return undefined;
       const refUpdates = [{ name: `refs/${ref}`, beforeOid: version ?? NO_COMMIT, afterOid, force: true }];
       await leaseWrite(() =>
         transport.mutate({ query: SWAP, variables: { input: { repositoryId, refUpdates } } }),
@@ -124,6 +135,7 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
     } catch (error) {
       // A lost swap looks exactly like a fault of the server.
       if (!isFleetgateError(error, "github-failed")) throw error;
+      lostAt = context.clock.now();
       futile = {
         version: `${ref} ${version}`,
         swaps: futile.version === `${ref} ${version}` ? futile.swaps + 1 : 1,
@@ -140,7 +152,7 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
     lagMs: LAG_MS,
     // Rivals need to be spread over several times the length of one swap.
     get backoffMs() {
-      return Math.min(Math.max(4 * swapMs, 100), 4 * LAG_MS);
+      return Math.min(Math.max(16 * swapMs, 100), LONGEST_FIRST_BACKOFF_MS);
     },
     locate: (key) => `refs/${refOf(key)} of ${repo}`,
     read: (key) => explained(read(refOf(key))),

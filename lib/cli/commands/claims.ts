@@ -1,9 +1,10 @@
-import process from "node:process";
 import { createFleet } from "../../adapters/fleet.ts";
 import { EXIT } from "../../core/errors.ts";
+import { gateClosed } from "../../core/gate/verdict.ts";
 import type { ClaimReport } from "../../shell/claims/holder.ts";
-import { type Call, type Handler, numberOf } from "../call.ts";
+import { type Call, defaultClaim, type Handler, numberOf } from "../call.ts";
 import { emptyText, skippedText, unclaimed } from "../text/frontier.ts";
+import { gateText } from "../text/gate.ts";
 import { dryRunNote } from "../text/installed.ts";
 import { statusText } from "../text/status.ts";
 import { inert, inertLines } from "../text/terminal.ts";
@@ -15,8 +16,11 @@ export const next: Handler = async ({ args, flags, options, out }) => {
       return [out.colors.bold(`Claim ${json.claim.id}`), "", ...inertLines(json.brief.trimEnd())];
     if (json.ticket)
       return [`It would claim #${json.ticket.number} ${inert(json.ticket.title)}`, ...dryRunNote(flags)];
+    if (json.gate) return gateText(json.gate, out);
     return [...emptyText(json.skipped, out), ...skippedText(unclaimed(json.skipped), out)];
   };
+  if (json.gate)
+    return { json, text, exit: EXIT.gateClosed, error: flags.json ? gateClosed(json.gate) : undefined };
   return { json, text, exit: json.ticket ? EXIT.done : EXIT.findings };
 };
 
@@ -25,7 +29,7 @@ const onClaim =
   (
     act: (fleet: ReturnType<typeof createFleet>, claim: string, flags: Call["flags"]) => Promise<ClaimReport>,
   ): Handler =>
-  async ({ args: [claim = process.env.FLEETGATE_CLAIM ?? ""], flags, options }) => {
+  async ({ args: [claim = defaultClaim() ?? ""], flags, options }) => {
     const json = await act(createFleet(options), claim, flags);
     const { number, outcome, expiresAt, pullRequest, grades } = json;
     const more = [expiresAt && `until ${expiresAt}`, pullRequest && `in pull request #${pullRequest}`].filter(

@@ -19,6 +19,10 @@ export function eventText(event: FleetEvent, now: number): string {
       return `requestId ${event.requestId}: ${count(event.pacing.writes, "write")}`;
     case "batch":
       return `announced a batch of ${count(event.writes, "write")}`;
+    case "gate":
+      return `${inert(event.message)}; waiting`;
+    case "observed":
+      return `enforce would refuse: ${inert(event.message)}`;
     case "ticket":
       return `#${event.number} ${event.outcome}`;
     case "action":

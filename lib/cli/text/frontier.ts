@@ -1,5 +1,5 @@
 import type { Frontier, Skipped } from "../../core/tickets/frontier.ts";
-import { count, listOf } from "../../core/words.ts";
+import { count, listOf, tally } from "../../core/words.ts";
 import { fit, table } from "./table.ts";
 import { inert, type Terminal } from "./terminal.ts";
 
@@ -46,16 +46,12 @@ export function emptyText(skipped: readonly Skipped[], { colors: { bold } }: Ter
       'Label one that has a criterion, such as "- [ ] totals include tax".',
     ];
   }
-  const tally = new Map<string, number>();
-  for (const { reason } of skipped) tally.set(reason, (tally.get(reason) ?? 0) + 1);
+  const reasons = Object.entries(tally(skipped.map(({ reason }) => reason))).map(
+    ([reason, n]) => `${n} ${reason}`,
+  );
   const next = skipped.find(({ reason }) => reason !== "blocked" && reason !== "spec") ?? skipped.at(-1);
   return [
-    bold(
-      `Nothing to take: ${listOf(
-        [...tally].map(([reason, n]) => `${n} ${reason}`),
-        tally.size,
-      )}.`,
-    ),
+    bold(`Nothing to take: ${listOf(reasons, reasons.length)}.`),
     ...(next ? [inert(`To open it, start with #${next.number} (${next.detail}). ${next.fix}`)] : []),
   ];
 }

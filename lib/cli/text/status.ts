@@ -1,5 +1,6 @@
 import { count } from "../../core/words.ts";
 import type { Status, TicketStatus } from "../../shell/claims/status.ts";
+import { gateText } from "./gate.ts";
 import { paceText } from "./pace.ts";
 import { fit, table } from "./table.ts";
 import { inert, type Terminal } from "./terminal.ts";
@@ -10,8 +11,8 @@ const ADVICE: Partial<Record<TicketStatus["state"], string>> = {
   unswept: '"fleetgate sweep" puts an unswept Ticket right; so does next.',
 };
 
-/** Who holds what, and the pace. */
-export function statusText({ repo, tickets, pace }: Status, out: Terminal): string[] {
+/** Who holds what, the queue and the pace. */
+export function statusText({ repo, tickets, gate, pace }: Status, out: Terminal): string[] {
   const { bold, dim, green, yellow } = out.colors;
   const rows = tickets.map(
     ({ number, title, state, claim, holder, heldMs, remainingMs, pullRequest, attempts }) => [
@@ -36,6 +37,8 @@ export function statusText({ repo, tickets, pace }: Status, out: Terminal): stri
     bold(`Tickets of ${repo}`),
     ...(rows.length > 0 ? table(rows).map((row) => fit(row, out)) : ["  none is held"]),
     ...advice.map((line) => dim(`  ${line}`)),
+    "",
+    ...(gate ? gateText(gate, out) : ["The queue could not be read."]),
     "",
     ...paceText(pace, out),
   ];

@@ -66,6 +66,8 @@ export interface Entry {
 /** A lease on something other than a Ticket. */
 export interface Lock {
   readonly name: string;
+  /** Whether it keeps a place in the pull request queue. */
+  readonly slot: boolean;
   readonly worker: string;
   readonly expiresAt: number;
 }
@@ -74,6 +76,8 @@ export interface Lock {
 export interface Board {
   readonly entries: readonly Entry[];
   readonly locks: readonly Lock[];
+  /** Pull requests opened so lately that a listing may not show them. */
+  readonly opened: readonly { readonly repo: string; readonly number: number; readonly at: number }[];
   /** Counts each slot or lock that is given up. A reading of the queue is good only while this stands still. */
   readonly handovers: number;
   /** When a slot or lock was last given out. */
@@ -81,7 +85,10 @@ export interface Board {
 }
 
 /** A store that has never held a lease. */
-export const EMPTY_BOARD: Board = { entries: [], locks: [], handovers: 0, admittedAt: 0 };
+export const EMPTY_BOARD: Board = { entries: [], locks: [], opened: [], handovers: 0, admittedAt: 0 };
+
+/** Longer than any listing lags. */
+const LISTING_LAG_MS = 120_000;
 
 /** An entry with no lease is forgotten after this long. */
 const FORGET_MS = 2 * REMEMBERED_MS;
@@ -114,8 +121,9 @@ export function put(board: Board, entry: Entry, now: number): Board {
   const remembers = ({ attempts, grades, pull, handedOff }: Entry) =>
     (attempts > 0 && !handedOff) || pull !== undefined || Object.keys(grades).length > 0;
   const entries = [...board.entries.filter((other) => other !== before), { ...entry, touchedAt: now }];
+  const { repo, pull } = entry;
   return {
-    ...board,
+    ...(pull === undefined || pull === before?.pull ? board : withOpened(board, { repo, number: pull }, now)),
     entries: entries.filter(
       (other) => other.lease || (remembers(other) && other.touchedAt > now - FORGET_MS),
     ),
@@ -126,4 +134,23 @@ export function put(board: Board, entry: Entry, now: number): Board {
 /** An entry that remembers nothing, and so leaves the board. */
 export function blankEntry({ repo, number }: Pick<Entry, "repo" | "number">): Entry {
   return { repo, number, attempts: 0, grades: {}, touchedAt: 0 };
+}
+
+/** The board, noting a pull request that has just been opened. */
+export function withOpened(
+  board: Board,
+  { repo, number }: { repo: string; number: number },
+  now: number,
+): Board {
+  const others = board.opened.filter(
+    (pull) => pull.at > now - LISTING_LAG_MS && !(pull.number === number && pull.repo === repo),
+  );
+  return { ...board, opened: [...others, { repo, number, at: now }] };
+}
+
+/** The pull requests of `repo` that must be read directly if a listing lacks them. */
+export function lateToList({ opened }: Board, repo: string, now: number): number[] {
+  return opened
+    .filter((pull) => sameName(pull.repo, repo) && pull.at > now - LISTING_LAG_MS)
+    .map(({ number }) => number);
 }

@@ -42,7 +42,8 @@ export const BOARD: Format<Board> = {
     'Stop the fleet and delete it. Then run "fleetgate release --force N" for each issue left in progress.',
   schema: v.object({
     entries: v.array(entry),
-    locks: v.array(v.object({ name: text, worker: text, expiresAt: number })),
+    locks: v.array(v.object({ name: text, slot: flag, worker: text, expiresAt: number })),
+    opened: v.array(v.object({ repo: text, number, at: number })),
     handovers: number,
     admittedAt: number,
   }),

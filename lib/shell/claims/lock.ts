@@ -9,6 +9,8 @@ const POLL_MS = { first: 200, most: 5000 };
 /** A lock to take. */
 export interface LockRequest {
   readonly name: string;
+  /** Whether it keeps a place in the pull request queue. */
+  readonly slot?: boolean;
   /** Other locks that must be free too. */
   readonly rivals?: readonly string[];
   /** Runs while another holds it, and throws to give up. */
@@ -32,13 +34,13 @@ export async function withLockHeld<T>(
   request: LockRequest,
   work: (lock: HeldLock) => Promise<T>,
 ): Promise<T> {
-  const { name, rivals = [] } = request;
+  const { name, slot = false, rivals = [] } = request;
   const board = context.board();
   const worker = randomId(context, 8);
   const take = (free: (state: Board, now: number) => boolean) =>
     board.update((state, now) =>
       free(state, now)
-        ? [withLock(state, { name, worker, expiresAt: now + STEP_MS }, now), true]
+        ? [withLock(state, { name, slot, worker, expiresAt: now + STEP_MS }, now), true]
         : [state, false],
     );
   const mine = (state: Board, now: number) => lockOn(state, [name], now)?.worker === worker;

@@ -1,9 +1,12 @@
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
-import { sameName } from "../../core/names.ts";
+import { type Gate, gateClosed } from "../../core/gate/verdict.ts";
+import { renamed, sameName } from "../../core/names.ts";
 import type { Frontier, Skipped, Ticket } from "../../core/tickets/frontier.ts";
 import { listOf } from "../../core/words.ts";
 import { ttlSchema } from "../config/schema.ts";
 import type { Context, DryRun } from "../context.ts";
+import { laneNamed, requireOpenLane } from "../gate/lanes.ts";
+import { createAdmission } from "../gate/slots.ts";
 import { type Survey, surveyTickets } from "../tickets/frontier.ts";
 import { postWarnings } from "../tickets/guard.ts";
 import { distinctNumbers } from "../tickets/subjects.ts";
@@ -19,12 +22,18 @@ export interface NextOptions extends DryRun {
   readonly numbers?: readonly number[];
   /** How long the Claim lasts unless renewed, such as `"2h"`. Default: `claims.ttl`. */
   readonly ttl?: string;
-  /** With nothing to take, wait until there is something. */
+  /** The kind of work. An internal Lane needs no slot in the queue. Default: `backlog`. */
+  readonly lane?: string;
+  /** With nothing to take, or a closed Gate, wait until there is something. */
   readonly wait?: boolean;
 }
 
 /** A Claim with its Ticket and brief, or nulls; and what was passed over. A dry run has a Ticket and no Claim. */
-export type Next = { readonly skipped: readonly Skipped[] } & (
+export type Next = {
+  readonly skipped: readonly Skipped[];
+  /** Present when a closed Gate is why nothing was claimed. */
+  readonly gate?: Gate;
+} & (
   | { readonly claim: Claim; readonly ticket: Ticket; readonly brief: string }
   | { readonly claim: null; readonly ticket: Ticket | null; readonly brief: null }
 );
@@ -32,9 +41,7 @@ export type Next = { readonly skipped: readonly Skipped[] } & (
 /** Throws unless the repository has the labels that Claims move between, under the name that it was given. */
 export async function checkRepository({ platform, config: { labels }, repo }: Context): Promise<void> {
   const { name, labels: present } = await platform.repository(repo());
-  // Leases go by name, so two names for one repository would make two holders.
-  if (!sameName(name, repo()))
-    throw new FleetgateError("no-repository", `${repo()} is now ${name}`, `Use --repo ${name}.`);
+  if (!sameName(name, repo())) throw renamed(repo(), name);
   const missing = [labels["ready-for-agent"], labels["in-progress"], labels["ready-for-human"]].filter(
     (label) => !present.has(label.toLowerCase()),
   );
@@ -89,15 +96,27 @@ export async function next(context: Context, options: NextOptions = {}): Promise
   const numbers = distinctNumbers(options.numbers ?? []);
   const ttl =
     options.ttl === undefined ? context.config.claims.ttl : validate(ttlSchema, options.ttl, "The ttl");
-  const terms: Terms = { ttl, managed: false, admit: async () => ({ slot: true }) };
+  const lane = laneNamed(context, options.lane);
   const watch = options.wait && !options.dryRun ? createWatch(context) : undefined;
   await checkRepository(context);
 
   for (;;) {
     await watch?.mark();
+    try {
+      await requireOpenLane(context, lane);
+    } catch (error) {
+      if (!watch || !isFleetgateError(error, "gate-closed")) throw error;
+      await watch.change([]);
+      continue;
+    }
     const survey = await sweepAndSurvey(context, numbers, options);
-    if (options.dryRun)
-      return { claim: null, ticket: survey.frontier[0] ?? null, brief: null, skipped: survey.skipped };
+    const admission = createAdmission(context, lane);
+    const terms: Terms = { ttl, managed: false, admit: admission.admit };
+    if (options.dryRun) {
+      const leasing = await leaseFirst(context.rehearsal(), survey.frontier, terms);
+      const ticket = survey.frontier.find(({ number }) => number === leasing?.entry.number) ?? null;
+      return { claim: null, ticket, brief: null, skipped: survey.skipped, gate: admission.closed };
+    }
 
     const { taken, skipped } = await takeFrom(context, survey, terms);
     if (taken) {
@@ -111,7 +130,8 @@ export async function next(context: Context, options: NextOptions = {}): Promise
         skipped,
       };
     }
-    if (!watch) return { claim: null, ticket: null, brief: null, skipped };
+    if (!watch) return { claim: null, ticket: null, brief: null, skipped, gate: admission.closed };
+    if (admission.closed) context.emit({ type: "gate", message: gateClosed(admission.closed).message });
     await watch.change(skipped);
   }
 }

@@ -1,7 +1,10 @@
 import { moveToAgree } from "../../core/claims/agreement.ts";
 import { type Entry, entriesOf, isLive, isStranded } from "../../core/claims/board.ts";
 import { isAtWork } from "../../core/claims/lifecycle.ts";
+import { isFleetgateError } from "../../core/errors.ts";
+import type { Gate } from "../../core/gate/verdict.ts";
 import type { Context } from "../context.ts";
+import { gate } from "../gate/queue.ts";
 import { type PaceStatus, paceStatus } from "../pace/commands.ts";
 import { lookAt } from "./sight.ts";
 
@@ -24,6 +27,8 @@ export interface TicketStatus {
 export interface Status {
   readonly repo: string;
   readonly tickets: readonly TicketStatus[];
+  /** Null if the queue cannot be read. */
+  readonly gate: Gate | null;
   readonly pace: PaceStatus;
 }
 
@@ -33,7 +38,14 @@ export async function status(context: Context): Promise<Status> {
   const { state, now } = await context.board().read();
   const notable = ({ lease, coolsUntil = 0, handedOff }: Entry) => lease || (coolsUntil > now && !handedOff);
   const entries = [...entriesOf(state, repo).values()].filter(notable).sort((a, b) => a.number - b.number);
-  const sights = await lookAt(context, entries);
+  const unknown = (error: unknown) => {
+    if (!isFleetgateError(error, "github-failed", "github-refused", "no-permission")) throw error;
+    return null;
+  };
+  const [sights, queue] = await Promise.all([
+    lookAt(context, entries),
+    gate(context, { state, now }).catch(unknown),
+  ]);
 
   const tickets = entries.map((entry, i): TicketStatus => {
     const { number, lease, attempts, coolsUntil = now } = entry;
@@ -53,5 +65,5 @@ export async function status(context: Context): Promise<Status> {
       isAtWork(lease) && { remainingMs: lease.expiresAt - now };
     return { ...known, state, claim: lease.id, holder: lease.login, heldMs: now - lease.since, ...remaining };
   });
-  return { repo, tickets, pace: await paceStatus(context) };
+  return { repo, tickets, gate: queue, pace: await paceStatus(context) };
 }

@@ -1,7 +1,9 @@
 import * as v from "valibot";
+import { GATE_MODES } from "../../core/gate/admission.ts";
+import { HARD_GATES, INTERNAL_LANES } from "../../core/gate/lanes.ts";
 import { DEFAULT_PACE } from "../../core/pace/ledger.ts";
 import { LABEL_ROLES, LABELS } from "../../core/tickets/labels.ts";
-import { choice, duration, list, name, object, whole } from "../validate.ts";
+import { choice, duration, list, matching, name, object, repository, whole } from "../validate.ts";
 
 /** A key with its default and the line that editors show for it. */
 function key<const Schema extends v.GenericSchema, const Default extends v.InferInput<Schema>>(
@@ -11,6 +13,11 @@ function key<const Schema extends v.GenericSchema, const Default extends v.Infer
 ) {
   return v.pipe(v.optional(schema, fallback), v.description(description));
 }
+
+const named = <const Key extends v.GenericSchema<string>, const Value extends v.GenericSchema>(
+  key: Key,
+  value: Value,
+) => v.record(key, value, "Write an object, in { }.");
 
 const labelKeys = Object.fromEntries(
   LABEL_ROLES.map((role) => [role, key(name, role, LABELS[role].description)]),
@@ -59,14 +66,40 @@ const claims = object({
 });
 
 const gate = object({
-  mode: key(
-    choice(["enforce", "observe", "off"]),
-    "enforce",
-    "Refuse, only say what would be refused, or neither.",
-  ),
+  mode: key(choice(GATE_MODES), "enforce", "Refuse, only say what would be refused, or neither."),
   cap: key(whole(0), 5, "The most open pull requests in a repository's queue."),
   authors: key(list(name), ["@me"], 'Whose pull requests are the queue; "*" is everyone.'),
+  caps: key(named(repository, whole(0)), {}, "A cap for each OWNER/REPO that has its own."),
+  shared: v.pipe(
+    v.optional(object({ repos: list(repository), cap: whole(0) })),
+    v.description("One more cap, on several repositories together: { repos, cap }."),
+  ),
 });
+
+const word = matching(/^[a-z][a-z\d_-]*$/, "Write a name in lower-case letters, digits and -.");
+const hardGate = object({ signal: word, threshold: whole(0), closes: list(word) });
+
+const lanes = v.pipe(
+  object({
+    scores: key(
+      named(word, v.number("Write a number.")),
+      {},
+      "Each Lane's score; the best open one is picked. Others score 0.",
+    ),
+    internal: key(list(word), [...INTERNAL_LANES], "Lanes that need no slot, and that no hard gate closes."),
+    gates: key(
+      named(word, hardGate),
+      {},
+      "Hard gates by name, beside or in place of the built-in two: { signal, threshold, closes }.",
+    ),
+    signals: key(
+      named(word, object({ label: name })),
+      {},
+      "Signals that count the open issues with a label: { label }.",
+    ),
+  }),
+  v.transform((lanes) => ({ ...lanes, gates: { ...HARD_GATES, ...lanes.gates } })),
+);
 
 /** The format of `fleetgate.json`. */
 export const configSchema = object({
@@ -79,6 +112,7 @@ export const configSchema = object({
   pace: key(pace, {}, "How fast the fleet writes."),
   claims: key(claims, {}, "How Tickets are held."),
   gate: key(gate, {}, "How many pull requests may be open."),
+  lanes: key(lanes, {}, "Which kinds of work are open."),
 });
 
 /** Settings as they are written: every key is optional, and durations are text such as `"3s"`. */

@@ -1,5 +1,6 @@
 import type { IssueChange } from "../../core/claims/agreement.ts";
 import type { TickedText } from "../../core/claims/grades.ts";
+import type { OpenPull } from "../../core/gate/admission.ts";
 import type { Item } from "../../core/strokes/journal.ts";
 import type { Shown } from "../../core/strokes/op.ts";
 import type { History, Issue, NotAnIssue, PullRequest, Referent } from "../../core/tickets/issue.ts";
@@ -61,6 +62,12 @@ export interface Platform {
   histories(ids: readonly string[]): Promise<History[]>;
   /** The latest pull requests from each of `branches`, in any state. */
   pullsFrom(repo: string, branches: readonly string[]): Promise<PullRequest[]>;
+  /** Every open pull request, never through search. Those of `expected` that the listing lacks are read directly. */
+  openPulls(repo: string, expected: readonly number[]): Promise<OpenPull[]>;
+  /** Those of `numbers` that are open pull requests. */
+  pulls(repo: string, numbers: readonly number[]): Promise<OpenPull[]>;
+  /** How many open issues carry `label`. */
+  countLabelled(repo: string, label: string): Promise<number>;
   /** Text that differs whenever an issue or pull request has been updated. One request. */
   activity(repo: string): Promise<string>;
   /** Read once and remembered, unless `fresh`. */

@@ -6,7 +6,7 @@ import { backoff, type Runtime, randomId } from "../runtime.ts";
 
 /** How many of the latest writers a record names, so that one whose reply was lost can see that it won. */
 const WRITERS = 32;
-const LONGEST_BACKOFF = 8;
+const LONGEST_BACKOFF = 2;
 const LOSSES = { withBackoff: 40, without: 5000 };
 
 /** How one kind of record is stored. */

@@ -1,0 +1,53 @@
+import { connect } from "../../adapters/connect.ts";
+import { createFleet } from "../../adapters/fleet.ts";
+import { readInput } from "../../adapters/host/files.ts";
+import { requireCommand } from "../../adapters/host/wrapped.ts";
+import { EXIT } from "../../core/errors.ts";
+import { execOpening } from "../../shell/gate/open.ts";
+import { defaultClaim, type Handler, numberOf } from "../call.ts";
+import { gateText, lanesText } from "../text/gate.ts";
+import { dryRunNote } from "../text/installed.ts";
+import { inert } from "../text/terminal.ts";
+import { runCommand } from "./exec.ts";
+
+const HAS_ROOM = "The Gate has room for it.";
+
+export const gate: Handler = async ({ options, out }) => {
+  const json = await createFleet(options).gate();
+  return { json, text: () => gateText(json, out), exit: json.open ? EXIT.done : EXIT.gateClosed };
+};
+
+export const open: Handler = async ({ flags, options }) => {
+  const body = flags.bodyFile ? await readInput(flags.bodyFile) : flags.body;
+  const json = await createFleet(options).pr.open({
+    title: "",
+    ...flags,
+    body,
+    claim: flags.claim ?? defaultClaim(),
+  });
+  return { json, text: () => [inert(json.url ?? HAS_ROOM), ...dryRunNote(flags)] };
+};
+
+export const exec: Handler = async (call) => {
+  const { args, flags, options } = call;
+  requireCommand(args[0]);
+  const context = connect(options);
+  const claim = flags.claim ?? defaultClaim();
+  const exit = await execOpening(context, ({ env, signal }) => runCommand(context, call, env, signal), {
+    ...flags,
+    claim,
+  });
+  return {
+    json: { exit: exit ?? null },
+    text: () => (flags.dryRun ? [HAS_ROOM, ...dryRunNote(flags)] : []),
+    exit,
+  };
+};
+
+export const lanes: Handler = async ({ flags: { recovery, signal = [] }, options, out }) => {
+  const pairs = signal
+    .map((pair) => pair.split("="))
+    .map(([name, ...value]) => [name, numberOf(value.join("="))]);
+  const json = await createFleet(options).lanes({ recovery, signals: Object.fromEntries(pairs) });
+  return { json, text: () => lanesText(json, out), exit: json.lane ? EXIT.done : EXIT.findings };
+};
