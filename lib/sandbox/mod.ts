@@ -3,6 +3,14 @@
  *
  * @module
  */
+export type {
+  Annotation,
+  DispatchEvent,
+  Job,
+  Runner,
+  WorkflowOptions,
+  WorkflowRun,
+} from "./actions/records.ts";
 export { createManualClock, type ManualClock } from "./manual-clock.ts";
 export type {
   Checks,

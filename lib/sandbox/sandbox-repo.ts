@@ -1,3 +1,6 @@
+import { cancelRun } from "./actions/lifecycle.ts";
+import type { Runner, WorkflowOptions } from "./actions/records.ts";
+import { installWorkflow } from "./actions/workflows.ts";
 import {
   addBlocker,
   addComment,
@@ -47,6 +50,13 @@ export interface SandboxRepo extends Repo {
   /** Success merges a pull request that has auto-merge on and no conflict. */
   setChecks(number: number, checks: Checks): void;
   block(number: number, blocker: number | Issue): void;
+  /**
+   * Lets repository dispatches start a one-job workflow, with `runner` in place of its steps. `github.token`
+   * belongs to `github-actions[bot]`, who becomes a writer. Throws on an expression that is not modelled.
+   */
+  installWorkflow(path: string, yamlText: string, runner: Runner, options?: WorkflowOptions): void;
+  /** Does nothing to a completed run. */
+  cancelRun(id: number): void;
 }
 
 /** Adds the actions to a repository's record. */
@@ -72,6 +82,12 @@ export function withActions(world: World, repo: Repo): SandboxRepo {
     },
     setChecks: (number, checks) => setChecks(world, pullRequest(number), checks),
     block: (number, blocker) => addBlocker(requireIssue(repo, number), requireIssue(repo, blocker)),
+    installWorkflow: (...args) => installWorkflow(world, repo, ...args),
+    cancelRun: (id) => {
+      const run = repo.runs.find((other) => other.id === id);
+      if (!run) throw new RangeError(`Cannot cancel run ${id}: ${repo.nameWithOwner} has none with that id`);
+      cancelRun(world, repo, run);
+    },
   };
   return Object.assign(repo, actions);
 }

@@ -18,7 +18,7 @@ export interface SandboxOptions {
   latency?: Latency;
   /** False for a server too old to have issue dependencies. */
   dependencies?: boolean;
-  /** Filtered listings choose issues by their state and labels of this long ago. Direct reads never lag. */
+  /** Filtered listings choose issues by their state and labels of this long ago, and omit newer runs. Direct reads never lag. */
   listingLagMs?: number;
   /** Reads of a ref show its value of this long ago. `updateRefs` compares against the true one. */
   refLagMs?: number;

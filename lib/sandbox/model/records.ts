@@ -1,4 +1,5 @@
 // Plain mutable records. Times are Unix milliseconds, people are logins, and a null login is a deleted account.
+import type { Workflow, WorkflowRun } from "../actions/records.ts";
 
 /** What a user may do in a repository. */
 export type Permission = "admin" | "write" | "read" | "none";
@@ -43,6 +44,10 @@ export interface Repo {
   squashMergeAllowed: boolean;
   mergeCommitAllowed: boolean;
   rebaseMergeAllowed: boolean;
+  /** Installed workflows, by file name. */
+  readonly workflows: Map<string, Workflow>;
+  /** The runs that repository dispatches started, oldest first. */
+  readonly runs: WorkflowRun[];
   /** Workflows that were asked to start, oldest first. */
   readonly workflowDispatches: { workflow: string; ref: string; inputs: object; by: string }[];
   /** Runs whose failed jobs were asked to run again, oldest first. */

@@ -98,6 +98,8 @@ export function seedRepo(world: World, nameWithOwner: string, seed: RepoSeed): R
       squashMergeAllowed: true,
       mergeCommitAllowed: true,
       rebaseMergeAllowed: true,
+      workflows: new Map(),
+      runs: [],
       workflowDispatches: [],
       reruns: [],
       empty: false,

@@ -10,6 +10,7 @@ import { labelRoutes } from "./routes/labels.ts";
 import { linkRoutes } from "./routes/links.ts";
 import { pullRoutes } from "./routes/pulls.ts";
 import { repoRoutes } from "./routes/repos.ts";
+import { runRoutes } from "./routes/runs.ts";
 import { userRoutes } from "./routes/users.ts";
 
 const CREATES_CONTENT = /^POST \/repos\/[^/]+\/[^/]+\/(?:issues|pulls|issues\/\d+\/comments)$/;
@@ -22,6 +23,7 @@ const TABLE = Object.entries({
   ...linkRoutes,
   ...pullRoutes,
   ...actionRoutes,
+  ...runRoutes,
   ...labelRoutes,
   ...gitRoutes,
 }).map(([template, route]) => ({

@@ -138,6 +138,7 @@ function pullRequestOnly(pull: PullRequest): Json {
   return { draft: pull.draft, pull_request: { html_url: webUrl(pull), merged_at: isoTime(mergedAt) } };
 }
 
-function repoUrl({ api }: RestRequest, repo: Repo): string {
+/** Where the API serves a repository. */
+export function repoUrl({ api }: RestRequest, repo: Repo): string {
   return `${api}/repos/${repo.nameWithOwner}`;
 }

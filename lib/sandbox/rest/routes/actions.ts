@@ -3,7 +3,7 @@ import { requirePush } from "../../model/writes/rules.ts";
 import { object, optional, required, text } from "../body.ts";
 import { type Routes, repoOf } from "../route.ts";
 
-/** Routes about workflows. The sandbox runs none, so it accepts any id and records the request. */
+/** Routes that start or rerun a workflow by id. They accept any id, record the request and run nothing. */
 export const actionRoutes: Routes = {
   "POST /repos/{owner}/{repo}/actions/workflows/{id}/dispatches": (request) => {
     const repo = repoOf(request);
