@@ -8,6 +8,7 @@ export type { CheckReport } from "./lib/adapters/check.ts";
 export { createFleet, type Fleet } from "./lib/adapters/fleet.ts";
 export type { InitReport } from "./lib/adapters/init.ts";
 export { pacedOctokit } from "./lib/adapters/paced-octokit.ts";
+export type { HostRunOptions as RunOptions } from "./lib/adapters/run/run.ts";
 export type { FleetOptions } from "./lib/adapters/setup.ts";
 export { createMemoryStore } from "./lib/adapters/stores/memory.ts";
 export type { Grading } from "./lib/core/claims/grades.ts";
@@ -15,6 +16,7 @@ export { type ErrorCode, EXIT, FleetgateError, isFleetgateError } from "./lib/co
 export type { Gate } from "./lib/core/gate/verdict.ts";
 export { readBlockedBy } from "./lib/core/markdown/blocked-by.ts";
 export { parseCriteria } from "./lib/core/markdown/criteria.ts";
+export type { JobOutcome, JobReport } from "./lib/core/run/schedule.ts";
 export type { ActionResult } from "./lib/core/strokes/journal.ts";
 export type { Action, Stroke } from "./lib/core/strokes/op.ts";
 export { type StrokePacing, strokePacing } from "./lib/core/strokes/pacing.ts";
@@ -35,5 +37,7 @@ export type { GateOptions, Opened, OpenOptions } from "./lib/shell/gate/open.ts"
 export type { Announcement, PaceStatus } from "./lib/shell/pace/commands.ts";
 export type { Clock } from "./lib/shell/ports/clock.ts";
 export type { Snapshot, Store } from "./lib/shell/ports/store.ts";
+export type { Job } from "./lib/shell/run/attempt.ts";
+export type { RunReport } from "./lib/shell/run/run.ts";
 export type { StrokeReport } from "./lib/shell/strokes/write.ts";
 export type { GuardReport } from "./lib/shell/tickets/guard.ts";

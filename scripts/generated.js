@@ -44,8 +44,8 @@ const BLOCKS = {
       ["Command", "Does", "Flags"],
       Object.values(COMMANDS)
         .flat()
-        .map(({ name, args = "", summary, required, flags }) => [
-          code(`${name} ${args}`.trim()),
+        .map(({ name, args = "", usage = args, summary, required, flags }) => [
+          code(`${name} ${usage}`.trim()),
           summary,
           Object.keys({ ...required, ...flags })
             .map(code)

@@ -1,3 +1,4 @@
+import { HOUR_MS } from "../core/pace/ledger.ts";
 import { BOARD } from "../shell/claims/board.ts";
 import type { Context } from "../shell/context.ts";
 import { once } from "../shell/once.ts";
@@ -10,6 +11,8 @@ import { hostFetch } from "./host/fetch.ts";
 import { type FleetOptions, setUp } from "./setup.ts";
 import { createGitHubStore } from "./stores/github.ts";
 import { rehearse } from "./stores/rehearsal.ts";
+
+const PATIENT_MS = 24 * HOUR_MS;
 
 /** A {@link Context}, and the host that it runs on. */
 export interface Connection extends Context {
@@ -24,8 +27,11 @@ export function connect(options: FleetOptions): Connection {
   const repo = once(() => findRepo(host, options.repo));
   const unabortable = once(() => under(undefined));
 
-  function under(signal: AbortSignal | undefined): Connection {
-    const pace = join(signal, () => transport.viewer());
+  function under(signal: AbortSignal | undefined, patience?: "patient"): Connection {
+    const config = patience
+      ? { ...base.config, pace: { ...base.config.pace, maxWait: PATIENT_MS } }
+      : base.config;
+    const pace = join(signal, () => transport.viewer(), config.pace);
     const transport: Transport = createTransport(
       { ...base, signal },
       { apiUrl, token, fetch, identity, brake: pace.brake },
@@ -38,13 +44,15 @@ export function connect(options: FleetOptions): Connection {
       const context: Connection = {
         ...base,
         ...pace,
+        config,
         signal,
         host,
         repo,
         platform,
         leases,
         board: once(() => openRecord(context, leases(), onGitHub ? "board" : `board/${base.server}`, BOARD)),
-        under: (other) => (other === signal ? context : other ? under(other) : unabortable()),
+        under: (other, patient) =>
+          patient || other ? under(other, patient) : signal ? unabortable() : context,
         rehearsal: () => withLeases(once(() => rehearse(leases()))),
       };
       return context;

@@ -33,6 +33,7 @@ import {
   type PaceStatus,
   paceStatus,
 } from "../shell/pace/commands.ts";
+import type { RunReport } from "../shell/run/run.ts";
 import { type StrokeReport, write } from "../shell/strokes/write.ts";
 import { explain } from "../shell/tickets/explain.ts";
 import { frontier } from "../shell/tickets/frontier.ts";
@@ -41,6 +42,7 @@ import { type CheckReport, checkPaths } from "./check.ts";
 import { connect } from "./connect.ts";
 import type { InstallOptions } from "./host/install.ts";
 import { type InitReport, init } from "./init.ts";
+import { type HostRunOptions, runOnHost } from "./run/run.ts";
 import type { FleetOptions } from "./setup.ts";
 
 /** One worker's door to the fleet. Each method returns what its command prints with `--json`. */
@@ -72,6 +74,9 @@ export interface Fleet {
   guard(numbers?: readonly number[], options?: DryRun): Promise<GuardReport>;
   /** Who holds what, the queue and the pace. */
   status(): Promise<Status>;
+
+  /** Drains the Frontier: claims Tickets, calls `work` and `verify` for each, and can land the result. */
+  run(options: HostRunOptions): Promise<RunReport>;
 
   /** Whether a pull request may be opened now. */
   gate(): Promise<Gate>;
@@ -127,6 +132,8 @@ export function createFleet(options: FleetOptions = {}): Fleet {
     sweep: ({ dryRun } = {}) => sweep(context, { dryRun, thorough: true }),
     guard: (numbers, options) => guard(context, numbers, options),
     status: () => status(context),
+
+    run: (options) => runOnHost(context, options),
 
     gate: () => gate(context),
     pr: {

@@ -3,6 +3,7 @@ import { hostname } from "node:os";
 import { resolve } from "node:path";
 import process from "node:process";
 import envPaths from "env-paths";
+import type { PaceRules } from "../core/pace/ledger.ts";
 import type { ConfigInput } from "../shell/config/schema.ts";
 import type { Context } from "../shell/context.ts";
 import type { FleetEvent } from "../shell/events.ts";
@@ -50,7 +51,11 @@ export interface Setup extends Pick<Context, keyof Runtime | "config" | "local" 
   readonly apiUrl: string;
   readonly identity: Identity;
   /** Joins the ledger of whoever `viewer` says that the token belongs to. */
-  join(signal: AbortSignal | undefined, viewer: () => Promise<string>): Pick<Context, "brake" | "pacer">;
+  join(
+    signal: AbortSignal | undefined,
+    viewer: () => Promise<string>,
+    rules?: PaceRules,
+  ): Pick<Context, "brake" | "pacer">;
 }
 
 /** The folder of the file store and of logs. */
@@ -82,12 +87,12 @@ export function setUp(options: FleetOptions, token: () => string, api?: string):
   const server = new URL(apiUrl).host;
   const local = typeof store === "object" ? store : localStore(config.store, host, clock);
   const identity = createIdentity(runtime, local, server, token);
-  const join: Setup["join"] = (signal, viewer) => {
-    const brake = createBrake({ ...runtime, signal }, local, server, identity, config.pace);
+  const join: Setup["join"] = (signal, viewer, rules = config.pace) => {
+    const brake = createBrake({ ...runtime, signal }, local, server, identity, rules);
     const ledger = async () => brake.ledgerOf(await viewer());
     return {
       brake,
-      pacer: createPacer({ ...runtime, signal }, config.pace, ledger, host.env.FLEETGATE_TURN),
+      pacer: createPacer({ ...runtime, signal }, rules, ledger, host.env.FLEETGATE_TURN),
     };
   };
   const sender = once(() => digest(host.env.FLEETGATE_SENDER || `${hostname()} ${host.cwd}`).slice(0, 12));

@@ -12,6 +12,11 @@ export interface Flags {
   readonly content?: boolean;
   readonly requestId?: string;
   readonly ttl?: string;
+  readonly jobs?: string;
+  readonly verify?: string;
+  readonly timeout?: string;
+  readonly land?: boolean;
+  readonly watch?: boolean;
   readonly lane?: string;
   readonly claim?: string;
   readonly head?: string;
@@ -33,6 +38,8 @@ export interface Flags {
 /** One invocation. */
 export interface Call {
   readonly args: readonly string[];
+  /** Those of `args` that came after `--`. */
+  readonly command: readonly string[];
   readonly flags: Flags;
   /** What the common flags and the process make of a fleet's options. */
   readonly options: FleetOptions;

@@ -5,6 +5,8 @@ export interface CommandSpec {
   /** The name, after its group if it has one. */
   readonly name: string;
   readonly args?: string;
+  /** The arguments as the help shows them, if that differs. */
+  readonly usage?: string;
   readonly summary: string;
   /** Flags, each with its help. `required` ones must be given. */
   readonly flags?: Readonly<Record<string, string>>;
@@ -14,6 +16,7 @@ export interface CommandSpec {
 }
 
 const TTL = { "--ttl <DURATION>": "how long the Claim lasts from now, such as 2h" };
+const LANE = { "--lane <LANE>": "the kind of work; an internal Lane needs no slot" };
 const FORCE = { "--force": "for humans: give the issue's number, and end whatever Claim it has" };
 const DRY_RUN = { "--dry-run": "say what would be done, and change nothing" };
 const THROUGH_GATE = {
@@ -63,12 +66,29 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
   ],
   Claims: [
     {
+      name: "run",
+      args: "[N...]",
+      usage: "[N...] -- CMD",
+      summary: "Drain the Frontier with an agent, in parallel worktrees",
+      flags: {
+        "-j, --jobs <N>": "how many Tickets at once (default: 1)",
+        "--verify <CMD>": 'a shell command that prints grades, as in {"met":[1],"unmet":[2]}',
+        "--land": "merge the verified commit once its checks are green",
+        "--watch": "wait for more Tickets instead of ending",
+        "--timeout <DURATION>": "stop an agent after this long (default: 60m)",
+        ...LANE,
+        ...DRY_RUN,
+      },
+      examples: ["run -j 4 --land -- my-agent", "run 3 7 --verify ./scripts/verify -- my-agent"],
+      load: async () => (await import("./commands/run.ts")).run,
+    },
+    {
       name: "next",
       args: "[N...]",
       summary: "Claim the best Ticket and print its brief; exit 1 with nothing to take",
       flags: {
         ...TTL,
-        "--lane <LANE>": "the kind of work; an internal Lane needs no slot",
+        ...LANE,
         "--wait": "wait until there is something to take",
         ...DRY_RUN,
       },
@@ -168,6 +188,7 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
     },
     {
       name: "pr exec",
+      usage: "-- CMD",
       args: "<CMD...>",
       summary: "Run a command that opens a pull request, if the Gate has room",
       flags: THROUGH_GATE,
@@ -217,6 +238,7 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
     },
     {
       name: "pace exec",
+      usage: "-- CMD",
       args: "<CMD...>",
       summary: "Run a command as one write, when the pace allows",
       flags: { "--content": "it creates an issue, comment or pull request", ...DRY_RUN },

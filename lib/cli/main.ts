@@ -8,9 +8,10 @@ import { perform, report } from "./perform.ts";
 
 /** Runs the command line and returns its exit status. */
 export async function main(argv: readonly string[]): Promise<number> {
+  const own = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
   let status: number = EXIT.done;
   const program = createProgram(async (spec, args, flags) => {
-    status = await perform(spec, args, flags);
+    status = await perform(spec, { args, command: argv.slice(own.length + 1), flags });
   });
   // A reader that has seen enough, such as `head`, is no failure.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
@@ -21,7 +22,6 @@ export async function main(argv: readonly string[]): Promise<number> {
     return status;
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return EXIT.done;
-    const own = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
     return report(error instanceof CommanderError ? usageError(error, own) : error, own.includes("--json"));
   }
 }
@@ -53,6 +53,7 @@ function createProgram(act: (spec: CommandSpec, args: string[], flags: Flags) =>
         )
         .action(() => act(spec, command.args, command.optsWithGlobals()));
       if (spec.args) command.arguments(spec.args);
+      if (spec.usage) command.usage(`[options] ${spec.usage}`);
       for (const [flag, help] of Object.entries(spec.required ?? {})) command.requiredOption(flag, help);
       for (const [flag, help] of Object.entries(spec.flags ?? {})) command.option(flag, help);
       const group = command.parent;

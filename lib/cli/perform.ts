@@ -1,17 +1,20 @@
 import process from "node:process";
 import { EXIT, FleetgateError, isFleetgateError, messageOf } from "../core/errors.ts";
-import type { Flags } from "./call.ts";
+import type { Call } from "./call.ts";
 import type { CommandSpec } from "./commands.ts";
 import { createProgress } from "./text/progress.ts";
 import { createTerminal, inert } from "./text/terminal.ts";
 
 /** Runs one command and prints its answer. */
-export async function perform(spec: CommandSpec, args: readonly string[], flags: Flags): Promise<number> {
+export async function perform(
+  spec: CommandSpec,
+  { args, command, flags }: Pick<Call, "args" | "command" | "flags">,
+): Promise<number> {
   const [out, err] = [createTerminal(process.stdout), createTerminal(process.stderr)];
   const progress = createProgress(err);
   const handler = await spec.load();
   const options = { repo: flags.repo, onEvent: progress.hear };
-  const answer = await handler({ args, flags, options, out, err }).finally(progress.end);
+  const answer = await handler({ args, command, flags, options, out, err }).finally(progress.end);
   if (answer.error) {
     if (!flags.json) out.print(answer.text());
     return report(answer.error, Boolean(flags.json), answer.json as object);

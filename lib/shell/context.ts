@@ -22,8 +22,8 @@ export interface Context extends Runtime {
   /** The store of the leases. */
   leases(): Store;
   board(): SharedRecord<Board>;
-  /** The same fleet, whose waits and reads answer to another signal. */
-  under(signal: AbortSignal | undefined): Context;
+  /** The same fleet, whose waits and reads answer to another signal. A `patient` one ignores `maxWait`. */
+  under(signal: AbortSignal | undefined, patience?: "patient"): Context;
   /** The same fleet, whose changes to the board are seen by nobody else: for dry runs. */
   rehearsal(): Context;
   /** Who `pace announce` speaks for. */

@@ -1,7 +1,9 @@
 import type { Ending } from "../core/claims/lifecycle.ts";
 import type { PaceRule } from "../core/pace/turns.ts";
+import type { JobProgress } from "../core/run/schedule.ts";
 import type { ActionResult } from "../core/strokes/journal.ts";
 import type { StrokePacing } from "../core/strokes/pacing.ts";
+import type { Reason } from "../core/tickets/reasons.ts";
 
 /** Something worth telling whoever waits. Times are Unix milliseconds on the fleet's Clock. */
 export type FleetEvent =
@@ -15,8 +17,14 @@ export type FleetEvent =
   | { readonly type: "batch"; readonly writes: number }
   /** A reply was lost, and its write is being looked for. */
   | { readonly type: "doubt"; readonly op: string; readonly until: number }
-  /** A closed Gate is being waited for; or, in `observe` mode, would have refused. */
-  | { readonly type: "gate" | "observed"; readonly message: string }
+  /** A Job of a Run has moved on. */
+  | { readonly type: "job"; readonly job: JobProgress }
+  /** A Run has counted the queue, and found it changed. */
+  | { readonly type: "queue"; readonly message: string; readonly full: boolean }
+  /** An issue was told which Guard it trips. */
+  | { readonly type: "warned"; readonly number: number; readonly reason: Reason }
+  /** A closed Gate is being waited for; it would have refused, in `observe` mode; or anything else. */
+  | { readonly type: "gate" | "observed" | "notice"; readonly message: string }
   /** A Claim has come to an end, or to review. */
   | { readonly type: "ticket"; readonly number: number; readonly outcome: Ending }
   /** An action is finished. */

@@ -54,9 +54,12 @@ export function issuesPerPoint(allLabels: boolean): number {
 /** A linked item in a repository that the token cannot read. It comes back null, and is accounted for. */
 export function isUnreadableLink({ type, path = [] }: GraphqlError): boolean {
   const [field, , index] = path.slice(-3);
-  const linked = ["blockedBy", "closedByPullRequestsReferences", "closingIssuesReferences"].includes(
-    String(field),
-  );
+  const linked = [
+    "blockedBy",
+    "subIssues",
+    "closedByPullRequestsReferences",
+    "closingIssuesReferences",
+  ].includes(String(field));
   return (
     ((linked && typeof index === "number") || index === "parent") &&
     (type === "FORBIDDEN" || type === "NOT_FOUND")

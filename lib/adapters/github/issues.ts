@@ -2,6 +2,7 @@ import type { Issue, NotAnIssue } from "../../core/tickets/issue.ts";
 import type { Platform } from "../../shell/ports/platform.ts";
 import { type GraphqlError, outage } from "./failures.ts";
 import { type IssueNode, issueFragment, issueOf, issuesPerPoint, isUnreadableLink } from "./issue-node.ts";
+import { LINK, type LinkNode, linkOf } from "./nodes.ts";
 import {
   type Connection,
   forEachKey,
@@ -16,7 +17,10 @@ import {
 } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
-type IssueReads = Pick<Platform, "candidates" | "issues" | "issuesById" | "referents" | "countLabelled">;
+type IssueReads = Pick<
+  Platform,
+  "candidates" | "issues" | "issuesById" | "referents" | "countLabelled" | "subIssues"
+>;
 type Numbered<Node> =
   (Node & { __typename: "Issue" }) | { __typename: "PullRequest"; closed: boolean } | null;
 
@@ -122,6 +126,20 @@ export function issueReads(transport: Transport): IssueReads {
       );
       if (count === undefined) throw outage("it gave no count");
       return count;
+    },
+
+    subIssues(repo, numbers) {
+      // One page holds all that GitHub allows.
+      const field = `issueOrPullRequest(number: $key) { ... on Issue { subIssues(first: ${PAGE}) { nodes { ${LINK} } } } }`;
+      const linksOf = (node: { subIssues?: Connection<LinkNode> } | null) =>
+        nodesOf(node?.subIssues ?? { nodes: [] }).map(linkOf);
+      return forEachKey(
+        transport,
+        repo,
+        numbers,
+        { operation: "SubIssues", keyType: "Int", field, expected },
+        linksOf,
+      );
     },
 
     issuesById: (ids) => byId(ids, (issue) => issue),

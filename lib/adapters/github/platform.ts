@@ -2,6 +2,7 @@ import type { Platform } from "../../shell/ports/platform.ts";
 import { historyRead } from "./history.ts";
 import { issueChanges } from "./issue-changes.ts";
 import { issueReads } from "./issues.ts";
+import { mergeabilityRead } from "./mergeability.ts";
 import { pullReads } from "./pulls.ts";
 import { repositoryRead } from "./repository.ts";
 import { restCalls } from "./rest.ts";
@@ -14,6 +15,7 @@ export function createPlatform(transport: Transport): Platform {
     now: transport.now,
     viewer: transport.viewer,
     repository,
+    mergeability: mergeabilityRead(transport),
     histories: historyRead(transport),
     ...issueChanges(transport, repository),
     ...pullReads(transport),

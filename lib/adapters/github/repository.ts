@@ -1,3 +1,4 @@
+import { MERGE_METHODS } from "../../core/strokes/op.ts";
 import type { Platform, Repository } from "../../shell/ports/platform.ts";
 import { type Connection, nodesOf, PAGE_INFO, pages, repoVariables } from "./paging.ts";
 import type { Transport } from "./transport.ts";
@@ -5,14 +6,15 @@ import type { Transport } from "./transport.ts";
 const REPOSITORY = `query Repository($owner: String!, $name: String!, $first: Int!, $after: String) {
   viewer { id login }
   repository(owner: $owner, name: $name) {
-    id nameWithOwner defaultBranchRef { name }
+    id nameWithOwner defaultBranchRef { name } autoMergeAllowed
+    squash: squashMergeAllowed merge: mergeCommitAllowed rebase: rebaseMergeAllowed
     labels(first: $first, after: $after) { ${PAGE_INFO} nodes { id name } }
   }
 }`;
 
 interface Data {
   viewer: { id: string };
-  repository: {
+  repository: Record<(typeof MERGE_METHODS)[number] | "autoMergeAllowed", boolean> & {
     id: string;
     nameWithOwner: string;
     defaultBranchRef: { name: string } | null;
@@ -37,6 +39,8 @@ export function repositoryRead(transport: Transport): Platform["repository"] {
     return {
       name: repository.nameWithOwner,
       viewerId: viewer.id,
+      autoMergeAllowed: repository.autoMergeAllowed,
+      mergeMethods: MERGE_METHODS.filter((method) => repository[method]),
       node: repository.id,
       defaultBranch: repository.defaultBranchRef?.name ?? "main",
       labels,

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { up } from "empathic/find";
 import { FleetgateError } from "../../core/errors.ts";
 import { type Config, type ConfigInput, configSchema } from "../../shell/config/schema.ts";
@@ -13,9 +14,14 @@ const VARIABLES: Record<string, (value: string) => Layer> = {
   FLEETGATE_GATE: (mode) => ({ gate: { mode } }),
 };
 
+/** The config file: `FLEETGATE_CONFIG`, else the nearest `fleetgate.json` from the working folder upward. */
+export function configPath({ cwd, env }: Host): string | undefined {
+  return env.FLEETGATE_CONFIG ? resolve(cwd, env.FLEETGATE_CONFIG) : up("fleetgate.json", { cwd });
+}
+
 /** The defaults, overridden by `fleetgate.json`, then by the environment, then by `options`. */
 export function loadConfig({ cwd, env }: Host, options: ConfigInput): Config {
-  const path = up("fleetgate.json", { cwd });
+  const path = configPath({ cwd, env });
   const layers: [string, unknown][] = path
     ? [[path, jsonOf(readText(path, "invalid-config"), path, "invalid-config")]]
     : [];

@@ -1,4 +1,5 @@
 import { constants } from "node:os";
+import { resolve } from "node:path";
 import process from "node:process";
 import { x } from "tinyexec";
 import which from "which";
@@ -14,12 +15,10 @@ export interface Ended {
   readonly stderrTail: string;
 }
 
-/** Throws unless `command` can be run, so that a slip costs no turn, slot or Claim. */
-export function requireCommand(
-  command: string | undefined,
-  path: string | undefined = process.env.PATH,
-): void {
-  if (command && which.sync(command, { nothrow: true, path })) return;
+/** The full path of `command`. Throws unless it can be run, so that a slip costs no turn, slot or Claim. */
+export function requireCommand(command: string | undefined): string {
+  const found = command && which.sync(command, { nothrow: true });
+  if (found) return resolve(found);
   throw new FleetgateError(
     "invalid-input",
     command ? `The command "${command}" was not found` : "A command is missing",
@@ -47,7 +46,7 @@ export async function runWrapped(
     process.stderr.write(chunk);
     stderrTail = (stderrTail + chunk).slice(-TAIL);
   });
-  return new Promise((resolve) =>
-    child?.on("close", (code, signal) => resolve({ exit: exitOf(code, signal), stderrTail })),
+  return new Promise((ended) =>
+    child?.on("close", (code, signal) => ended({ exit: exitOf(code, signal), stderrTail })),
   );
 }

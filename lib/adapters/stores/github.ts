@@ -15,7 +15,6 @@ const FUTILE_SWAPS = 6;
 const LONGEST_FIRST_BACKOFF_MS = 12_000;
 const CONTENDED_MS = 60_000;
 const REMEMBERED = 64;
-const RATE_LIMITED_TRIES = 6;
 
 const SWAP = `mutation Swap($input: UpdateRefsInput!) { updateRefs(input: $input) { clientMutationId } }`;
 
@@ -58,15 +57,10 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
 
   async function leaseWrite<T>(send: () => Promise<T>): Promise<T> {
     const ledger = await context.pacer.ledger();
-    for (let tries = 1; ; tries++) {
-      await context.brake.wait();
-      await ledger.update((state, now) => [countWrite(state, now), null]);
-      try {
-        return await send();
-      } catch (error) {
-        if (!isFleetgateError(error, "rate-limited") || tries === RATE_LIMITED_TRIES) throw error;
-      }
-    }
+    if (await context.brake.wait())
+      throw new FleetgateError("rate-limited", "A stop has intervened", "Decide again.");
+    await ledger.update((state, now) => [countWrite(state, now), null]);
+    return send();
   }
   const create = async (kind: string, body: object) =>
     (await leaseWrite(() => transport.write<{ sha: string }>("POST", `/repos/${repo}/git/${kind}`, body)))
@@ -104,6 +98,11 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
   async function swap(ref: string, version: string | undefined, value: string): Promise<string | undefined> {
     if (value.length > MAX_VALUE) throw unusable(`they have outgrown ${MAX_VALUE} characters`);
     const { node: repositoryId } = await context.platform.repository(repo);
+    // The ref seems not to have moved since a swap failed, but that may be only the lag.
+    if (futile.version === `${ref} ${version}`) {
+      await context.clock.sleep(lostAt + LAG_MS - context.clock.now());
+      if ((await head(ref)) !== version) return undefined;
+    }
     const started = context.clock.now();
     try {
       // GitHub fails on the empty tree.
@@ -133,6 +132,8 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
       swappedAt = context.clock.now();
       return afterOid;
     } catch (error) {
+      // After a stop the value is out of date, and must be decided afresh.
+      if (isFleetgateError(error, "rate-limited")) return undefined;
       // A lost swap looks exactly like a fault of the server.
       if (!isFleetgateError(error, "github-failed")) throw error;
       lostAt = context.clock.now();

@@ -1,27 +1,38 @@
-import { createFleet } from "../../adapters/fleet.ts";
 import { FleetgateError, messageOf } from "../../core/errors.ts";
+import type { FleetEvent } from "../../shell/events.ts";
 import type { Handler } from "../call.ts";
-import { explanationText } from "../text/explanation.ts";
+import { eventText } from "../text/events.ts";
 import { frontierText } from "../text/frontier.ts";
+import { runText } from "../text/run.ts";
+import { fit } from "../text/table.ts";
+
+/** The story is clearer without the short waits and the links. */
+const isNews = (event: FleetEvent) =>
+  event.type === "action"
+    ? event.result.op === "issue_create"
+    : event.type === "queue"
+      ? event.full
+      : event.type !== "wait";
 
 export const demo: Handler = async ({ out }) => {
-  const { createDemoProject } = await import("../../sandbox/demo-project.ts").catch((error) => {
+  const { playDemo } = await import("../../sandbox/demo.ts").catch((error) => {
     throw new FleetgateError(
       "missing-package",
       `The demo needs the sandbox's two optional packages: ${messageOf(error)}`,
       "npm install graphql@16 @octokit/graphql-schema",
     );
   });
-  const { options, deepest } = createDemoProject();
-  const fleet = createFleet(options);
-  const [json, explanation] = [await fleet.frontier(), await fleet.explain(deepest)];
-  const prompt = (command: string) => ["", out.colors.cyan(`$ fleetgate ${command}`)];
-  const text = () => [
-    out.colors.dim(`The real client, reading ${options.repo} from a stand-in GitHub.`),
-    ...prompt("frontier"),
-    ...frontierText(json, out),
-    ...prompt(`explain ${deepest}`),
-    ...explanationText(explanation, out),
-  ];
-  return { json, text };
+  const { cyan, dim } = out.colors;
+  const lines = [dim("The real fleetgate, with scripted agents, on a stand-in GitHub and a fast clock.")];
+  const { frontier, run } = await playDemo({
+    scene: (caption, command) => lines.push("", dim(`# ${caption}`), cyan(`$ fleetgate ${command}`)),
+    frontier: (frontier) => lines.push(...frontierText(frontier, out)),
+    event(at, host, event, now) {
+      if (isNews(event))
+        lines.push(
+          fit(`${dim(`${new Date(at).toISOString().slice(11, 19)} ${host}`)} ${eventText(event, now)}`, out),
+        );
+    },
+  });
+  return { json: { ...frontier, run }, text: () => [...lines, "", ...runText(run, out)] };
 };

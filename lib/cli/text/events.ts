@@ -19,6 +19,18 @@ export function eventText(event: FleetEvent, now: number): string {
       return `requestId ${event.requestId}: ${count(event.pacing.writes, "write")}`;
     case "batch":
       return `announced a batch of ${count(event.writes, "write")}`;
+    case "job": {
+      const { number, state, attempt, pullRequest, title, detail } = event.job;
+      const notes = [attempt > 1 && `attempt ${attempt}`, pullRequest && `PR #${pullRequest}`]
+        .filter(Boolean)
+        .join(", ");
+      return inert(`#${number} ${state}${notes && ` (${notes})`}: ${detail ?? title}`);
+    }
+    case "warned":
+      return `#${event.number} warned: ${event.reason}`;
+    case "queue":
+    case "notice":
+      return inert(event.message);
     case "gate":
       return `${inert(event.message)}; waiting`;
     case "observed":

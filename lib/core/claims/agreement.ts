@@ -34,6 +34,11 @@ export function claimsPull(
   return first("open") ?? first("merged") ?? first("closed");
 }
 
+/** The Hand-off of a Ticket whose pull request a person has turned down. */
+export function closedUnmerged(pull: number): Move {
+  return { type: "hand-off", reason: `Its pull request #${pull} was closed without being merged.` };
+}
+
 /** The pipeline's labels on an issue, other than `in-progress`. */
 const otherStages = (issue: Issue, labels: LabelNames) =>
   LABEL_ROLES.filter((role) => role !== "in-progress" && hasName(issue.labels, labels[role]));
@@ -71,7 +76,7 @@ export function moveToAgree(
   if (issue && pull?.state === "merged") return { type: "merge" };
   if (!issue || takenAway(lease, issue, labels)) return { type: "withdraw" };
   if (lease.phase === "delivered" && pull?.state === "closed") {
-    return { type: "hand-off", reason: `Its pull request #${pull.number} was closed without being merged.` };
+    return closedUnmerged(pull.number);
   }
   if (lease.phase === "held" && lapsed && pull && open !== undefined && !lease.managed) {
     return { type: "pull", pull: open, branch: pull.branch, deliver: true };

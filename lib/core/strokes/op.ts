@@ -1,6 +1,9 @@
 /** GitHub's limits on text, in characters. */
 export const MAX_TEXT = { title: 256, body: 65_536 } as const;
 
+/** The ways to merge a pull request, in order of preference. */
+export const MERGE_METHODS = ["squash", "merge", "rebase"] as const;
+
 /** What a field holds. An `item` is an issue or pull request: `12`, `"other/repo#12"`, or `"$name"`. */
 export type FieldKind =
   | "title"

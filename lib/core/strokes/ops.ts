@@ -1,5 +1,14 @@
 import { hasName } from "../names.ts";
-import type { Evidence, Field, FieldKind, Leg, Op, Shown, Values } from "./op.ts";
+import {
+  type Evidence,
+  type Field,
+  type FieldKind,
+  type Leg,
+  MERGE_METHODS,
+  type Op,
+  type Shown,
+  type Values,
+} from "./op.ts";
 
 const required = (kind: FieldKind): Field => ({ kind });
 const optional = (kind: FieldKind): Field => ({ kind, optional: true });
@@ -260,7 +269,7 @@ export const OPS: Readonly<Record<string, Op>> = {
   ),
   automerge_enable: {
     summary: "Merge a pull request once its checks pass; with `sha`, only from that commit",
-    fields: { pr, method: optional(["merge", "squash", "rebase"]), sha: optional("text") },
+    fields: { pr, method: optional(MERGE_METHODS), sha: optional("text") },
     legs: [
       {
         route: "mutation enablePullRequestAutoMerge",

@@ -54,7 +54,11 @@ export interface ReleaseOptions extends EndOptions {
 }
 
 /** A Claim that is still its holder's, and what GitHub shows of it. */
-export async function holding(context: Context, id: string): Promise<{ entry: Leased; sight: Sight }> {
+export async function holding(
+  context: Context,
+  id: string,
+  { closedIsDone = false } = {},
+): Promise<{ entry: Leased; sight: Sight }> {
   numberOfClaim(id);
   const read = async () => leasedTo((await context.board().read()).state, context.repo(), id);
   const first = await read().catch((error) => {
@@ -70,7 +74,7 @@ export async function holding(context: Context, id: string): Promise<{ entry: Le
     const how = sight.subject
       ? takenAway(entry.lease, sight.subject.issue, context.config.labels)
       : "deleted or moved";
-    if (how) throw claimLost(id, `its issue was ${how}`);
+    if (how && !(closedIsDone && how === "closed")) throw claimLost(id, `its issue was ${how}`);
   }
   return { entry, sight };
 }

@@ -12,7 +12,7 @@ import { postWarnings } from "../tickets/guard.ts";
 import { distinctNumbers } from "../tickets/subjects.ts";
 import { validate } from "../validate.ts";
 import { type Claim, createClaim } from "./claim.ts";
-import { sweep } from "./sweep.ts";
+import { type SweepReport, sweep } from "./sweep.ts";
 import { leaseFirst, showClaim, type Taken, type Terms } from "./take.ts";
 import { createWatch } from "./watch.ts";
 
@@ -58,15 +58,16 @@ export async function sweepAndSurvey(
   context: Context,
   numbers: readonly number[],
   options: DryRun & { except?: readonly number[] } = {},
-): Promise<Survey> {
+): Promise<Survey & SweepReport> {
   const seen = await context.board().read();
   const { swept } = await sweep(context, { dryRun: options.dryRun, except: options.except, seen });
-  return surveyTickets(
+  const survey = await surveyTickets(
     context,
     numbers,
     swept.filter(({ outcome }) => outcome === "released").map(({ number }) => number),
     swept.length > 0 ? undefined : seen,
   );
+  return { ...survey, swept };
 }
 
 /** Claims the best Ticket of a Frontier that is still free and still passes. */
@@ -106,7 +107,7 @@ export async function next(context: Context, options: NextOptions = {}): Promise
       await requireOpenLane(context, lane);
     } catch (error) {
       if (!watch || !isFleetgateError(error, "gate-closed")) throw error;
-      await watch.change([]);
+      await watch.change();
       continue;
     }
     const survey = await sweepAndSurvey(context, numbers, options);
@@ -132,6 +133,6 @@ export async function next(context: Context, options: NextOptions = {}): Promise
     }
     if (!watch) return { claim: null, ticket: null, brief: null, skipped, gate: admission.closed };
     if (admission.closed) context.emit({ type: "gate", message: gateClosed(admission.closed).message });
-    await watch.change(skipped);
+    await watch.change({ ...survey, skipped });
   }
 }

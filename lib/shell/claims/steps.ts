@@ -27,6 +27,7 @@ export function claimLost(id: string, why: string): FleetgateError {
     "claim-lost",
     `The Claim ${id} is lost: ${why}`,
     'Stop work on it, and take another with "fleetgate next".',
+    { claim: id },
   );
 }
 

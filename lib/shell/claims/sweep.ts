@@ -39,13 +39,13 @@ export async function step(
   entry: Leased,
   move: Move,
   { subject }: Sight,
-  { dryRun, unless }: DryRun & { unless?: Parameters<typeof makeMove>[3] } = {},
+  { dryRun, quiet, unless }: DryRun & { quiet?: boolean; unless?: Parameters<typeof makeMove>[3] } = {},
 ): Promise<Ending | undefined> {
   const moved = await makeMove(dryRun ? context.rehearsal() : context, entry, move, unless);
   const outcome = ENDINGS[moved.lease.phase];
   if (dryRun) return outcome;
   await carryOut(context, moved, subject);
-  if (outcome) context.emit({ type: "ticket", number: entry.number, outcome });
+  if (outcome && !quiet) context.emit({ type: "ticket", number: entry.number, outcome });
   return outcome;
 }
 

@@ -1,17 +1,19 @@
 import { isLive } from "../../core/claims/board.ts";
-import type { Skipped } from "../../core/tickets/frontier.ts";
+import type { Frontier, Skipped } from "../../core/tickets/frontier.ts";
 import type { Context } from "../context.ts";
 
 const POLL_MS = { first: 2000, most: 60_000 };
 /** A new link, or a blocker that closes elsewhere, changes nothing that a cheap read shows. */
 const FULL_READ_MS = 300_000;
+/** A large Frontier costs more to read, so it is read less often: a waiter spends at most about 1,000 points an hour. */
+const REST_PER_CANDIDATE_MS = 150;
 
 /** Waits, cheaply, for a reason to read the Frontier again. */
 export interface Watch {
   /** Notes how things stand. Call it before reading, so that no change falls between the two. */
   mark(): Promise<void>;
-  /** Resolves once something has changed since the mark, or one of `skipped` has waited its time. */
-  change(skipped: readonly Skipped[], signal?: AbortSignal): Promise<void>;
+  /** Resolves once something has changed since the mark, or a Ticket of the `last` reading has waited its time. */
+  change(last?: Frontier, signal?: AbortSignal): Promise<void>;
 }
 
 /** Creates a {@link Watch}, which polls the board and the latest activity, ever more slowly while both stand still. */
@@ -36,15 +38,21 @@ export function createWatch(context: Context): Watch {
       marked = await pulse();
     },
 
-    async change(skipped, signal = context.signal) {
-      const waits = skipped.flatMap(({ until }) => (until ? [Date.parse(until) - platform.now()] : []));
+    async change({ frontier, skipped } = { frontier: [], skipped: [] }, signal = context.signal) {
+      const first = Math.max(POLL_MS.first, (frontier.length + skipped.length) * REST_PER_CANDIDATE_MS);
       const end =
         clock.now() +
-        waits.reduce((least, wait) => Math.min(least, Math.max(wait, POLL_MS.first)), FULL_READ_MS);
-      for (let pause = POLL_MS.first; ; pause = Math.min(pause * 1.5, POLL_MS.most)) {
+        Math.max(first, Math.min(nextDueMs(skipped, platform.now()) ?? FULL_READ_MS, FULL_READ_MS));
+      for (let pause = first; ; pause = Math.min(pause * 1.5, POLL_MS.most)) {
         await clock.sleep(Math.min(pause, end - clock.now()), signal);
         if (clock.now() >= end || (await pulse()) !== marked) return;
       }
     },
   };
+}
+
+/** How long until the first of `skipped` has waited its time, if any is waiting for that. */
+export function nextDueMs(skipped: readonly Skipped[], now: number): number | undefined {
+  const times = skipped.flatMap(({ until }) => (until ? [Date.parse(until) - now] : []));
+  return times.length > 0 ? times.reduce((least, time) => Math.min(least, time)) : undefined;
 }

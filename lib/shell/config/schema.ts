@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { GATE_MODES } from "../../core/gate/admission.ts";
 import { HARD_GATES, INTERNAL_LANES } from "../../core/gate/lanes.ts";
 import { DEFAULT_PACE } from "../../core/pace/ledger.ts";
+import { MERGE_METHODS } from "../../core/strokes/op.ts";
 import { LABEL_ROLES, LABELS } from "../../core/tickets/labels.ts";
 import { choice, duration, list, matching, name, object, repository, whole } from "../validate.ts";
 
@@ -60,7 +61,11 @@ export const ttlSchema = v.pipe(duration, v.minValue(1000, 'Write at least "1s".
 
 const claims = object({
   ttl: key(ttlSchema, "2h", "How long a Claim lasts unless it is renewed."),
-  settle: key(duration, "30s", "How long a new issue is left alone while its links arrive."),
+  settle: key(
+    duration,
+    "30s",
+    "How long a new issue's links, or a pull request's checks, may take to appear.",
+  ),
   attempts: key(whole(1, 100), 3, "Failed attempts before a Ticket goes to a human."),
   coolDown: key(duration, "10m", "How long a Ticket rests after a failed attempt."),
 });
@@ -101,6 +106,21 @@ const lanes = v.pipe(
   v.transform((lanes) => ({ ...lanes, gates: { ...HARD_GATES, ...lanes.gates } })),
 );
 
+const run = object({
+  timeout: key(duration, "60m", "The longest that an agent, or verify, may take over one attempt."),
+  landTimeout: key(
+    duration,
+    "30m",
+    "How long --land waits for checks before it leaves a pull request for review.",
+  ),
+  mergeMethod: v.pipe(
+    v.optional(choice(MERGE_METHODS)),
+    v.description(
+      "How --land merges: squash, merge or rebase. Without it, the first that the repository allows.",
+    ),
+  ),
+});
+
 /** The format of `fleetgate.json`. */
 export const configSchema = object({
   $schema: v.optional(v.string()),
@@ -113,6 +133,7 @@ export const configSchema = object({
   claims: key(claims, {}, "How Tickets are held."),
   gate: key(gate, {}, "How many pull requests may be open."),
   lanes: key(lanes, {}, "Which kinds of work are open."),
+  run: key(run, {}, "How a Run treats each Ticket."),
 });
 
 /** Settings as they are written: every key is optional, and durations are text such as `"3s"`. */

@@ -149,7 +149,7 @@ async function throughGate(
       }
       if (!watch || !isFleetgateError(error, "gate-closed")) throw error;
       context.emit({ type: "gate", message: error.message });
-      await watch.change([]);
+      await watch.change();
     }
   }
 }

@@ -35,7 +35,7 @@ export async function unlessUnknown<T>({ config, emit }: Context, read: Promise<
 }
 
 /** Decides slots inside the swap that takes a lease, so that no two Claims get the last one. */
-export function createAdmission(context: Context, lane: string): Admission {
+export function createAdmission(context: Context, lane: string, onGate?: (gate: Gate) => void): Admission {
   const { gate: rules, lanes } = context.config;
   let read: { reading: QueueReading | undefined; handovers: number } | undefined;
   let closed: Gate | undefined;
@@ -58,6 +58,7 @@ export function createAdmission(context: Context, lane: string): Admission {
       if (!read.reading) return { slot: true };
       if (openPullOf(entry, read.reading)) return { slot: false };
       const gate = gateFrom(context, board, read.reading, { claim: entry.lease?.id });
+      onGate?.(gate);
       if (passes(context, gate)) return { slot: true };
       closed = gate;
       return undefined;

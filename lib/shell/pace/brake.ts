@@ -31,8 +31,8 @@ export function throttled({ at, rule }: Ready): FleetgateError {
 export interface Brake {
   /** The ledger of `login`. */
   ledgerOf(login: string): SharedRecord<Ledger>;
-  /** Resolves once no stop is in force. */
-  wait(signal?: AbortSignal): Promise<void>;
+  /** Resolves once no stop is in force, to whether there was one. */
+  wait(): Promise<boolean>;
   /** Stops everyone. */
   pull(waitMs: number | undefined): Promise<void>;
 }
@@ -57,20 +57,20 @@ export function createBrake(
   return {
     ledgerOf,
 
-    async wait(signal = runtime.signal) {
+    async wait() {
       for (let since: number | undefined; ; ) {
         const read = await (await current()).read().catch((error) => {
           // Reading needs no state folder. Writes go on to take a turn, which does.
           if (!isFleetgateError(error) || error.details.cause !== "store-unavailable") throw error;
         });
         const until = read?.state.stop?.until;
-        if (!read || until === undefined || until <= read.now) return;
+        if (!read || until === undefined || until <= read.now) return since !== undefined;
         since ??= read.now;
         if (until - since > rules.maxWait) throw throttled({ at: until, rule: "stop" });
         if (announced !== until)
           runtime.emit({ type: "wait", rule: "stop", until: runtime.clock.now() + until - read.now });
         announced = until;
-        await runtime.clock.sleep(until - read.now, signal);
+        await runtime.clock.sleep(until - read.now, runtime.signal);
       }
     },
 

@@ -1,9 +1,17 @@
 import type { IssueChange } from "../../core/claims/agreement.ts";
 import type { TickedText } from "../../core/claims/grades.ts";
 import type { OpenPull } from "../../core/gate/admission.ts";
+import type { Mergeability } from "../../core/run/landing.ts";
 import type { Item } from "../../core/strokes/journal.ts";
 import type { Shown } from "../../core/strokes/op.ts";
-import type { History, Issue, NotAnIssue, PullRequest, Referent } from "../../core/tickets/issue.ts";
+import type {
+  History,
+  Issue,
+  IssueLink,
+  NotAnIssue,
+  PullRequest,
+  Referent,
+} from "../../core/tickets/issue.ts";
 
 /** A request of the op table, filled in: a REST call under `repo`, or a mutation. */
 export interface GitHubRequest {
@@ -32,6 +40,9 @@ export interface Repository {
   /** The node id of the token's identity. */
   readonly viewerId: string;
   readonly defaultBranch: string;
+  readonly autoMergeAllowed: boolean;
+  /** Those that it allows, in order of preference. */
+  readonly mergeMethods: readonly string[];
   /** Node ids by lower-case name. */
   readonly labels: ReadonlyMap<string, string>;
 }
@@ -66,6 +77,9 @@ export interface Platform {
   openPulls(repo: string, expected: readonly number[]): Promise<OpenPull[]>;
   /** Those of `numbers` that are open pull requests. */
   pulls(repo: string, numbers: readonly number[]): Promise<OpenPull[]>;
+  mergeability(repo: string, number: number): Promise<Mergeability>;
+  /** The sub-issues of each of `numbers`. */
+  subIssues(repo: string, numbers: readonly number[]): Promise<IssueLink[][]>;
   /** How many open issues carry `label`. */
   countLabelled(repo: string, label: string): Promise<number>;
   /** Text that differs whenever an issue or pull request has been updated. One request. */

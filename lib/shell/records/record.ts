@@ -141,6 +141,7 @@ export function openRecord<State>(
       "store-unavailable",
       `The ${format.name} at ${store.locate(key)} could not be changed in ${tried.size} tries`,
       'Try again. A fleet this busy is better served by a redis:// "store".',
+      { passing: true },
     );
   }
 

@@ -63,7 +63,11 @@ export async function postWarnings(
       };
       if (body && !patient && !(await unhindered())) return;
       try {
-        if (body) await send({ op: "comment", body }, "body").then(() => posted.push(number));
+        if (body) {
+          await send({ op: "comment", body }, "body");
+          posted.push(number);
+          context.emit({ type: "warned", number, reason });
+        }
         if (unlabel) await send({ op: "labels_remove", labels: [unlabel] }, "unlabel");
       } catch (error) {
         // One locked issue must not keep the rest from their warnings.

@@ -1,0 +1,80 @@
+import { createLogUpdate } from "log-update";
+import type { JobProgress } from "../../core/run/schedule.ts";
+import type { FleetEvent } from "../../shell/events.ts";
+import type { PaceStatus } from "../../shell/pace/commands.ts";
+import { eventText } from "./events.ts";
+import { waitText } from "./pace.ts";
+import type { Progress } from "./progress.ts";
+import { fit, table } from "./table.ts";
+import { inert, type Terminal } from "./terminal.ts";
+import { clockTime, span } from "./time.ts";
+
+const REDRAW_MS = 1000;
+const UNDER_WAY = ["working", "verifying", "landing"];
+
+/** For a log: one line for each event, with its time. */
+export function createEventLog(err: Terminal): Progress {
+  return {
+    hear: (event) => err.print([`${clockTime(Date.now())} ${eventText(event, Date.now())}`]),
+    end: () => {},
+  };
+}
+
+/** For a terminal: a table of Jobs, queue and pace that is redrawn in place, under a line for each thing that ends. */
+export function createLiveTable(err: Terminal, readPace: () => Promise<PaceStatus>): Progress {
+  const { bold, cyan, dim } = err.colors;
+  const screen = createLogUpdate(err.stream);
+  const jobs = new Map<number, JobProgress & { since: number }>();
+  let queue = "not read yet";
+  let pace = "not read yet";
+
+  function draw(): void {
+    const rows = [...jobs.values()].map(({ number, state, since, attempt, pullRequest, title }) => [
+      `#${number}`,
+      cyan(state),
+      span(Math.floor((Date.now() - since) / 1000) * 1000)
+        .replace("0ms", "0s")
+        .padStart(7),
+      [attempt > 1 && `attempt ${attempt}`, pullRequest && `PR #${pullRequest}`].filter(Boolean).join(", "),
+      inert(title),
+    ]);
+    const lines = [
+      "",
+      bold(jobs.size > 0 ? "Jobs" : "No Job is running"),
+      ...table(rows),
+      `${dim("queue")}  ${queue}`,
+      `${dim("pace")}   ${pace}`,
+    ];
+    screen(lines.map((line) => fit(line, err)).join("\n"));
+  }
+
+  const timer = setInterval(() => {
+    draw();
+    readPace().then(
+      ({ lastHour, hourly, nextWrite }) => {
+        pace = `${lastHour} of ${hourly} writes this hour; next ${waitText(nextWrite)}`;
+      },
+      () => {},
+    );
+  }, REDRAW_MS);
+
+  function hear(event: FleetEvent): void {
+    if (event.type === "queue") queue = event.message;
+    else if (event.type === "job" && UNDER_WAY.includes(event.job.state)) {
+      jobs.set(event.job.number, { since: Date.now(), ...jobs.get(event.job.number), ...event.job });
+    } else if (event.type !== "wait") {
+      if (event.type === "job") jobs.delete(event.job.number);
+      screen.persist(fit(`${dim(clockTime(Date.now()))} ${eventText(event, Date.now())}`, err));
+    }
+    draw();
+  }
+
+  return {
+    hear,
+    end() {
+      clearInterval(timer);
+      screen.clear();
+      screen.done();
+    },
+  };
+}

@@ -1,0 +1,94 @@
+import { createFleet, type Fleet } from "../adapters/fleet.ts";
+import { createMemoryStore } from "../adapters/stores/memory.ts";
+import type { Frontier } from "../core/tickets/frontier.ts";
+import type { FleetEvent } from "../shell/events.ts";
+import type { Clock } from "../shell/ports/clock.ts";
+import type { RunReport } from "../shell/run/run.ts";
+import { REFUNDS_STROKE, seedShop } from "./demo-project.ts";
+import { createManualClock } from "./manual-clock.ts";
+import { createSandbox } from "./sandbox.ts";
+
+const MINUTE = 60_000;
+const REPO = "acme/shop";
+
+/** Hears the demo as it unfolds. `at` counts milliseconds from its start. */
+export interface Audience {
+  scene(caption: string, command?: string): void;
+  event(at: number, host: string, event: FleetEvent, now: number): void;
+  frontier(frontier: Frontier): void;
+}
+
+/** Plays a night's work: scripted agents, the real fleetgate, a stand-in GitHub, and a clock that skips the waits. */
+export async function playDemo(audience: Audience): Promise<{ frontier: Frontier; run: RunReport }> {
+  const clock = createManualClock();
+  const start = clock.now();
+  const github = createSandbox({ clock });
+  const shop = github.addRepo(REPO);
+  const store = createMemoryStore(clock);
+  seedShop(shop);
+
+  const host = (name: string, own: Clock = clock): Fleet =>
+    createFleet({
+      ...{ repo: REPO, token: github.token, fetch: github.fetch, clock: own, store, env: {}, cwd: "/" },
+      gate: { cap: 2 },
+      claims: { coolDown: "1m" },
+      onEvent: (event) => audience.event(clock.now() - start, name, event, clock.now()),
+    });
+
+  async function plan(): Promise<Frontier> {
+    audience.scene(
+      "A planner files a feature. Five issues at once are a batch, so they are paced.",
+      "write refunds.json",
+    );
+    const planner = host("planner");
+    await planner.write(REFUNDS_STROKE);
+    await clock.sleep(MINUTE);
+    audience.scene("One issue trips a Guard, and three wait for their blockers.", "frontier");
+    const frontier = await planner.frontier();
+    audience.frontier(frontier);
+    return frontier;
+  }
+
+  /** A host whose power fails as its agent starts: none of its waits ever ends. */
+  function crash(): Promise<void> {
+    audience.scene("A laptop takes the first Ticket, and crashes.", "run -- my-agent");
+    let dead = false;
+    const sleep: Clock["sleep"] = (ms, signal) =>
+      clock.sleep(ms, signal).then(() => (dead ? new Promise(() => {}) : undefined));
+    return new Promise((crashed) => {
+      const work = () => {
+        dead = true;
+        crashed();
+        return new Promise(() => {});
+      };
+      host("laptop", { now: clock.now, sleep }).run({ work, worktrees: false });
+    });
+  }
+
+  function drain(): Promise<RunReport> {
+    audience.scene(
+      "A server drains the rest, under a cap of 2 pull requests.",
+      "run -j 3 --verify ./verify --land -- my-agent",
+    );
+    const server = host("server");
+    return server.run({
+      jobs: 3,
+      land: true,
+      worktrees: false,
+      async work({ ticket, claim, signal }) {
+        await clock.sleep((6 + 2 * ticket.number) * MINUTE, signal);
+        const number = Number((await server.pr.open({ claim, title: ticket.title })).number);
+        shop.setChecks(number, "pending");
+        clock.sleep(3 * MINUTE).then(() => shop.setChecks(number, "success"));
+      },
+      async verify({ ticket, attempt }) {
+        const all = ticket.criteria.map((_, i) => i + 1);
+        return ticket.title.startsWith("POST") && attempt === 1 ? { met: [1], unmet: [2] } : { met: all };
+      },
+    });
+  }
+
+  const frontier = await clock.run(plan());
+  await clock.run(crash());
+  return { frontier, run: await clock.run(drain()) };
+}

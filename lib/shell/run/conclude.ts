@@ -1,0 +1,65 @@
+import { closedUnmerged, moveToAgree } from "../../core/claims/agreement.ts";
+import { entryOf } from "../../core/claims/board.ts";
+import { type Ending, isEnding, type Move } from "../../core/claims/lifecycle.ts";
+import { isFleetgateError } from "../../core/errors.ts";
+import type { JobOutcome } from "../../core/run/schedule.ts";
+import { lookAt, type Sight } from "../claims/sight.ts";
+import type { Leased } from "../claims/steps.ts";
+import { releaseOf, step } from "../claims/sweep.ts";
+import type { Context } from "../context.ts";
+import type { Verdict } from "./attempt.ts";
+
+const OUTCOMES: Record<Ending, JobOutcome> = {
+  merged: "merged",
+  delivered: "delivered",
+  released: "released",
+  "handed-off": "handed-off",
+  withdrawn: "lost",
+};
+
+function moveFor(verdict: Verdict | undefined, sight: Sight, counts: boolean): Move {
+  const { pull } = sight;
+  if (verdict?.kind === "done" && pull?.state === "open")
+    return { type: "pull", pull: pull.number, branch: pull.branch, deliver: true };
+  if (verdict?.kind === "done" && pull) return closedUnmerged(pull.number);
+  return releaseOf(sight, verdict?.kind === "failed" && counts ? verdict.why : undefined);
+}
+
+/**
+ * Ends a Job's Claim by its verdict, unless what has happened on GitHub meanwhile decides. Safe to repeat.
+ *
+ * @param verdict Absent for an attempt that was cut short.
+ * @param counts Whether a failure counts against the Ticket.
+ */
+export async function conclude(
+  context: Context,
+  { repo, number, lease }: Leased,
+  verdict: Verdict | undefined,
+  counts: boolean,
+): Promise<JobOutcome> {
+  const { state, now } = await context.board().read();
+  const current = entryOf(state, repo, number);
+  const mine = current?.lease?.id === lease.id;
+  const entry = (mine ? current : { ...current, repo, number, lease }) as Leased;
+  const [sight] = (await lookAt(context, [entry])) as [Sight];
+  const closed = verdict?.kind === "done" && sight.subject?.issue.open === false;
+  const gone = sight.pull?.state === "merged" ? "merged" : closed ? "closed" : "lost";
+  if (!mine) return gone;
+
+  // As if it were live: lapsing is for others to act on.
+  const own = {
+    ...entry,
+    lease: { ...entry.lease, expiresAt: isEnding(entry.lease) ? now : Number.POSITIVE_INFINITY },
+  };
+  const move =
+    moveToAgree(own, sight.subject?.issue, sight.pull, context.config.labels, now) ??
+    moveFor(verdict, sight, counts);
+  try {
+    const outcome = OUTCOMES[(await step(context, entry, move, sight, { quiet: true })) as Ending];
+    if (outcome === "lost") return gone;
+    return outcome === "released" && verdict?.kind === "failed" ? "failed" : outcome;
+  } catch (error) {
+    if (isFleetgateError(error, "claim-lost")) return gone;
+    throw error;
+  }
+}
