@@ -8,6 +8,7 @@ export type { CheckReport } from "./lib/adapters/check.ts";
 export { createFleet, type Fleet } from "./lib/adapters/fleet.ts";
 export type { InitReport } from "./lib/adapters/init.ts";
 export { pacedOctokit } from "./lib/adapters/paced-octokit.ts";
+export type { RelayInstallOptions, RelayInstallReport } from "./lib/adapters/relay.ts";
 export type { HostRunOptions as RunOptions } from "./lib/adapters/run/run.ts";
 export type { FleetOptions } from "./lib/adapters/setup.ts";
 export { createMemoryStore } from "./lib/adapters/stores/memory.ts";
@@ -16,6 +17,7 @@ export { type ErrorCode, EXIT, FleetgateError, isFleetgateError } from "./lib/co
 export type { Gate } from "./lib/core/gate/verdict.ts";
 export { readBlockedBy } from "./lib/core/markdown/blocked-by.ts";
 export { parseCriteria } from "./lib/core/markdown/criteria.ts";
+export type { RelayOutcome } from "./lib/core/relay/outcome.ts";
 export type { JobOutcome, JobReport } from "./lib/core/run/schedule.ts";
 export type { ActionResult } from "./lib/core/strokes/journal.ts";
 export type { Action, Stroke } from "./lib/core/strokes/op.ts";

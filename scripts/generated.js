@@ -1,8 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { COMMANDS } from "../lib/cli/commands.ts";
+import { DEFAULT_PACE } from "../lib/core/pace/ledger.ts";
+import { ceilingMs, MAX_RELAYED } from "../lib/core/relay/payload.ts";
 import { isContentCreating } from "../lib/core/strokes/op.ts";
 import { OPS } from "../lib/core/strokes/ops.ts";
+import { strokePacing } from "../lib/core/strokes/pacing.ts";
+import { minutes } from "../lib/core/words.ts";
 import { configSchema } from "../lib/shell/config/schema.ts";
 
 const schema = {
@@ -23,6 +27,21 @@ const configRows = ({ properties }, prefix = "") =>
 
 /** What goes between `<!-- generated:NAME -->` and `<!-- /generated -->` in the docs. */
 const BLOCKS = {
+  relay() {
+    const rows = Array.from({ length: MAX_RELAYED }, (_, i) => {
+      const pacing = strokePacing({ actions: Array(i + 1).fill({ op: "issue_create" }) });
+      const paced =
+        pacing.batchWrites > 0 ? minutes(pacing.pacingMs) : `none: ${DEFAULT_PACE.gap / 1000} s gaps`;
+      return pacing.fits
+        ? [paced, minutes(ceilingMs(pacing)), "sent"]
+        : [`over ${minutes(pacing.budgetMs)}`, "", "refused by packer and executor"];
+    });
+    const alike = (i) => rows.findLastIndex((row) => `${row}` === `${rows[i]}`);
+    const ranges = rows.flatMap((row, i) =>
+      `${row}` === `${rows[i - 1]}` ? [] : [[alike(i) > i ? `${i + 1} to ${alike(i) + 1}` : i + 1, ...row]],
+    );
+    return table(["Content-creating actions", "Pacing", "The sender's ceiling", "Outcome"], ranges);
+  },
   ops: () =>
     table(
       ["Op", "Does", "Fields (`?`: optional)", "Content"],

@@ -1,5 +1,6 @@
 import type { Grading } from "../core/claims/grades.ts";
 import type { Gate } from "../core/gate/verdict.ts";
+import type { RelayOutcome } from "../core/relay/outcome.ts";
 import type { Stroke } from "../core/strokes/op.ts";
 import type { Explanation } from "../core/tickets/explanation.ts";
 import type { Frontier } from "../core/tickets/frontier.ts";
@@ -33,6 +34,7 @@ import {
   type PaceStatus,
   paceStatus,
 } from "../shell/pace/commands.ts";
+import { writeByRelay } from "../shell/relay/send.ts";
 import type { RunReport } from "../shell/run/run.ts";
 import { type StrokeReport, write } from "../shell/strokes/write.ts";
 import { explain } from "../shell/tickets/explain.ts";
@@ -42,6 +44,7 @@ import { type CheckReport, checkPaths } from "./check.ts";
 import { connect } from "./connect.ts";
 import type { InstallOptions } from "./host/install.ts";
 import { type InitReport, init } from "./init.ts";
+import { executeOnRunner, installRelay, type RelayInstallOptions, type RelayInstallReport } from "./relay.ts";
 import { type HostRunOptions, runOnHost } from "./run/run.ts";
 import type { FleetOptions } from "./setup.ts";
 
@@ -92,8 +95,14 @@ export interface Fleet {
   /** Which kind of work to do now. */
   lanes(options?: LaneOptions): Promise<LaneReport>;
 
-  /** Sends a Stroke at the fleet's pace. If it stops short, the error's `details` hold the report. */
-  write(stroke: Stroke, options?: DryRun): Promise<StrokeReport>;
+  /** Sends a Stroke at the fleet's pace, itself or through the Relay. If it stops short, the error's `details` hold the report. */
+  write(stroke: Stroke, options?: DryRun & { relay?: boolean }): Promise<StrokeReport>;
+  readonly relay: {
+    /** Writes the Relay's workflow into the checkout. It needs no token. */
+    install(options?: RelayInstallOptions): Promise<RelayInstallReport>;
+    /** The workflow's side: checks and sends a dispatched Stroke. A refusal is returned, as its `error`. */
+    execute(options?: DryRun & { event?: unknown }): Promise<RelayOutcome>;
+  };
   readonly pace: {
     status(): Promise<PaceStatus>;
     /** Makes this caller's next `writes` a batch. */
@@ -142,7 +151,11 @@ export function createFleet(options: FleetOptions = {}): Fleet {
     },
     lanes: (options) => lanes(context, options),
 
-    write: (stroke, { dryRun } = {}) => write(context, stroke, { dryRun }),
+    write: (stroke, { dryRun, relay } = {}) => (relay ? writeByRelay : write)(context, stroke, { dryRun }),
+    relay: {
+      install: async (options) => installRelay(context, options),
+      execute: (options) => executeOnRunner(context, options),
+    },
     pace: {
       status: () => paceStatus(context),
       announce: (writes, options) => announceWrites(context, writes, options),

@@ -11,6 +11,11 @@ export interface Flags {
   readonly force?: boolean;
   readonly content?: boolean;
   readonly requestId?: string;
+  readonly relay?: boolean;
+  readonly package?: string;
+  readonly senders?: string;
+  readonly repos?: string;
+  readonly app?: boolean;
   readonly ttl?: string;
   readonly jobs?: string;
   readonly verify?: string;
@@ -66,3 +71,7 @@ export function numberOf(typed: string): number {
 
 /** The Claim that a command acts on when it names none. */
 export const defaultClaim = (): string | undefined => process.env.FLEETGATE_CLAIM || undefined;
+
+/** The entries of a flag such as `1,3`. */
+export const listIn = (typed: string | undefined): string[] | undefined =>
+  typed?.split(/[\s,]+/).filter(Boolean);

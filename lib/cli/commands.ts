@@ -27,6 +27,7 @@ const THROUGH_GATE = {
 
 const gate = () => import("./commands/gate.ts");
 const claims = () => import("./commands/claims.ts");
+const relay = () => import("./commands/relay.ts");
 const pace = () => import("./commands/pace.ts");
 const writes = () => import("./commands/write.ts");
 const tickets = () => import("./commands/tickets.ts");
@@ -212,6 +213,7 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       args: "<FILE>",
       summary: "Send a Stroke: write actions that never burst and never land twice",
       flags: {
+        "--relay": "have the repository's Relay workflow send it",
         "--request-id <ID>": "name the Stroke, or resume it",
         "--dry-run": "print the timetable, and send no write",
       },
@@ -244,6 +246,27 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       flags: { "--content": "it creates an issue, comment or pull request", ...DRY_RUN },
       examples: ["pace exec -- gh issue close 12", "pace exec --content -- gh issue comment 12 --body Done"],
       load: async () => (await import("./commands/exec.ts")).exec,
+    },
+    {
+      name: "relay install",
+      summary: "Write the workflow that executes Strokes for senders",
+      flags: {
+        "--package <SPEC>": "the fleetgate it installs: NAME@VERSION, or a git URL with #COMMIT",
+        "--senders <LIST>": "the logins it serves (default: all with write access)",
+        "--repos <LIST>": "the repositories it writes to (default: its own)",
+        "--app": "write as a GitHub App, in place of a stored token",
+        "--force": "replace the workflow if it differs",
+        ...DRY_RUN,
+      },
+      examples: ["relay install", "relay install --senders planner-bot --repos acme/shop,acme/docs"],
+      load: async () => (await relay()).install,
+    },
+    {
+      name: "relay execute",
+      summary: "The workflow's side: check and send the dispatched Stroke",
+      flags: DRY_RUN,
+      examples: ["relay execute"],
+      load: async () => (await relay()).execute,
     },
   ],
   "Getting started": [

@@ -22,7 +22,10 @@ const EXIT_BY_CODE = {
   "no-repository": EXIT.missing,
   "no-permission": EXIT.missing,
   "missing-label": EXIT.missing,
+  "no-workflow": EXIT.missing,
   "missing-package": EXIT.missing,
+  "sender-refused": EXIT.senderRefused,
+  "relay-not-run": EXIT.github,
   "unsupported-server": EXIT.github,
   "github-refused": EXIT.github,
   "github-failed": EXIT.github,
@@ -40,6 +43,12 @@ const EXIT_BY_CODE = {
 /** The stable name of a failure, for programs to branch on. */
 export type ErrorCode = keyof typeof EXIT_BY_CODE;
 
+/** Every {@link ErrorCode}. */
+export const ERROR_CODES = Object.keys(EXIT_BY_CODE) as ErrorCode[];
+
+/** What the CLI exits with after a failure. */
+export const exitCodeOf = (code: ErrorCode): number => EXIT_BY_CODE[code];
+
 /** A failure that fleetgate foresaw: `message` names the cause and `fix` says what to do about it. */
 export class FleetgateError extends Error {
   override readonly name = "FleetgateError";
@@ -54,7 +63,7 @@ export class FleetgateError extends Error {
     super(message);
     this.code = code;
     this.fix = fix;
-    this.exitCode = EXIT_BY_CODE[code];
+    this.exitCode = exitCodeOf(code);
     this.details = details;
   }
 }

@@ -25,3 +25,8 @@ export function tally(words: readonly string[]): Record<string, number> {
   for (const word of words) counts[word] = (counts[word] ?? 0) + 1;
   return counts;
 }
+
+/** `7 min`, `2.5 min`. */
+export function minutes(ms: number): string {
+  return `${Number((ms / 60_000).toFixed(1))} min`;
+}

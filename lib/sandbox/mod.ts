@@ -24,6 +24,7 @@ export type {
   Repo,
 } from "./model/records.ts";
 export type { IssueSeed, PullRequestSeed, RepoSeed } from "./model/seed.ts";
+export { relayRunner } from "./relay-runner.ts";
 export { type Account, createSandbox, type Sandbox, type SandboxOptions } from "./sandbox.ts";
 export type { SandboxRepo } from "./sandbox-repo.ts";
 export type { ContentLimits } from "./transport/content-limits.ts";

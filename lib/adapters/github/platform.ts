@@ -1,4 +1,5 @@
 import type { Platform } from "../../shell/ports/platform.ts";
+import { actionsReads } from "./actions.ts";
 import { historyRead } from "./history.ts";
 import { issueChanges } from "./issue-changes.ts";
 import { issueReads } from "./issues.ts";
@@ -18,6 +19,7 @@ export function createPlatform(transport: Transport): Platform {
     mergeability: mergeabilityRead(transport),
     histories: historyRead(transport),
     ...issueChanges(transport, repository),
+    ...actionsReads(transport),
     ...pullReads(transport),
     ...issueReads(transport),
     ...restCalls(transport),

@@ -1,5 +1,6 @@
 import { canonicalLogin } from "../../core/names.ts";
 import type { Shown } from "../../core/strokes/op.ts";
+import { timeOf } from "../../core/words.ts";
 import type { Platform, Posted } from "../../shell/ports/platform.ts";
 import { mutation } from "./mutation.ts";
 import { ACTOR, type ActorNode, loginOf } from "./nodes.ts";
@@ -25,6 +26,9 @@ const NEWEST: EachKey = {
   field: "issueOrPullRequest(number: $key) { ...I ...P }",
   fragments: () => `fragment I on Issue ${PROBED} fragment P on PullRequest ${PROBED}`,
 };
+
+/** A time as REST filters take it, rounded down. */
+export const queryTime = (at: number): string => timeOf(Math.floor(at / 1000) * 1000);
 
 function postedOf(data: unknown): Posted {
   const shown = (data || {}) as RestObject;
@@ -71,10 +75,10 @@ export function restCalls(
   }
 
   return {
-    async send({ repo, route, parameters }) {
+    async send({ repo, route, parameters, confined }) {
       const [method = "", target = ""] = route.split(" ");
       if (method !== "mutation")
-        return postedOf(await transport.write(method, `/repos/${repo}${target}`, parameters));
+        return postedOf(await transport.write(method, `/repos/${repo}${target}`, parameters, confined));
       const document = mutation("Write", { [target]: parameters }, { transferIssue: `issue ${PROBED}` });
       const { transferIssue } = await transport.mutate<{ transferIssue?: { issue: ProbeNode } }>(document);
       return transferIssue ? probedOf(transferIssue.issue) : postedOf({});
@@ -106,8 +110,6 @@ export function restCalls(
     },
 
     commentsSince: (repo, number, since) =>
-      listing(
-        `/repos/${repo}/issues/${number}/comments?since=${new Date(since).toISOString().replace(/\.\d+/, "")}`,
-      ),
+      listing(`/repos/${repo}/issues/${number}/comments?since=${queryTime(since)}`),
   };
 }

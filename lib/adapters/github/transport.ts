@@ -52,7 +52,8 @@ export interface Transport {
   query<Data>(build: Query | ((failures: number) => Query)): Promise<Data>;
   get<Data>(path: string): Promise<Data>;
   mutate<Data>(mutation: Query): Promise<Data>;
-  write<Data>(method: string, path: string, body?: object): Promise<Data>;
+  /** Unless `confined`, it follows an issue or repository that has moved. */
+  write<Data>(method: string, path: string, body?: object, confined?: boolean): Promise<Data>;
 }
 
 /** Creates a {@link Transport} on Octokit. */
@@ -103,12 +104,18 @@ export function createTransport(
     return new FleetgateError(code, message.replaceAll(token(), "[token]"), fix, details);
   }
 
-  async function rest<Data>(method: string, path: string, body?: object, abort?: AbortSignal): Promise<Data> {
+  async function rest<Data>(
+    method: string,
+    path: string,
+    body?: object,
+    abort?: AbortSignal,
+    confined = false,
+  ): Promise<Data> {
     let reply = await exchange(method, path, body, abort);
     // After a rename or transfer. `fetch` would follow with a GET, and report a write that never happened.
     const moved =
       reply.status >= 300 && reply.status < 400 && new URL(String(reply.headers.location), apiUrl);
-    if (moved && moved.origin === new URL(apiUrl).origin)
+    if (moved && !confined && moved.origin === new URL(apiUrl).origin)
       reply = await exchange(method, moved.href, body, abort);
     if (reply.status >= 300) throw redacted(failureOf(reply));
     // A body that broke off on the way arrives as text.
@@ -158,6 +165,6 @@ export function createTransport(
     get: (path) => read(() => rest("GET", path, undefined, signal)),
     // A write that has left is never aborted: its answer is worth more than a quick exit.
     mutate: (mutation) => graphql(mutation),
-    write: (method, path, body) => rest(method, path, body),
+    write: (method, path, body, confined) => rest(method, path, body, undefined, confined),
   };
 }

@@ -2,7 +2,7 @@ import { createFleet } from "../../adapters/fleet.ts";
 import { EXIT } from "../../core/errors.ts";
 import { gateClosed } from "../../core/gate/verdict.ts";
 import type { ClaimReport } from "../../shell/claims/holder.ts";
-import { type Call, defaultClaim, type Handler, numberOf } from "../call.ts";
+import { type Call, defaultClaim, type Handler, listIn, numberOf } from "../call.ts";
 import { emptyText, skippedText, unclaimed } from "../text/frontier.ts";
 import { gateText } from "../text/gate.ts";
 import { dryRunNote } from "../text/installed.ts";
@@ -43,11 +43,7 @@ const onClaim =
   };
 
 const target = (claim: string, { force }: Call["flags"]) => (force ? numberOf(claim) : claim);
-const numbersIn = (typed: string | undefined) =>
-  typed
-    ?.split(/[\s,]+/)
-    .filter(Boolean)
-    .map(numberOf);
+const numbersIn = (typed: string | undefined) => listIn(typed)?.map(numberOf);
 
 export const renew = onClaim((fleet, claim, flags) => fleet.renew(claim, flags));
 export const deliver = onClaim((fleet, claim, { dryRun }) => fleet.deliver(claim, { dryRun }));

@@ -10,7 +10,7 @@ import { inert } from "../text/terminal.ts";
 
 export const write: Handler = async ({ args: [file = "-"], flags, options, out }) => {
   const stroke = jsonOf(await readInput(file), file) as Stroke;
-  const answer = (json: StrokeReport): Answer => ({ json, text: () => strokeText(json, out) });
+  const answer = (json: StrokeReport): Answer => ({ json, text: () => strokeText(json, out, flags.dryRun) });
   try {
     return answer(
       await createFleet(options).write(
@@ -20,8 +20,8 @@ export const write: Handler = async ({ args: [file = "-"], flags, options, out }
     );
   } catch (error) {
     if (!isFleetgateError(error) || !error.details.results) throw error;
-    const { requestId, pacing, results } = error.details as unknown as StrokeReport;
-    return { ...answer({ requestId, pacing, results }), error };
+    const { requestId, pacing, results, relay } = error.details as unknown as StrokeReport;
+    return { ...answer({ requestId, pacing, results, relay }), error };
   }
 };
 

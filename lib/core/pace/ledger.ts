@@ -170,3 +170,17 @@ export function stopAll(ledger: Ledger, waitMs: number | undefined, now: number)
   const fallback = until > now ? 0 : Math.min(FIRST_STOP_MS * 2 ** before, HOUR_MS);
   return { ...ledger, stop: { until: Math.max(until, now + (waitMs ?? fallback)), strikes } };
 }
+
+/** `own`, with whatever else `other` knows of. Either may have been copied from the other before. */
+export function mergeLedgers(own: Ledger, other: Ledger): Ledger {
+  const union = (a: readonly number[], b: readonly number[]) =>
+    [...a, ...b.filter((time) => !a.includes(time))].sort((x, y) => x - y);
+  const isLater = (a = Number.NEGATIVE_INFINITY, b = Number.NEGATIVE_INFINITY) => a > b;
+  return {
+    ...own,
+    sent: union(own.sent, other.sent),
+    content: union(own.content, other.content),
+    lastAt: isLater(other.lastAt, own.lastAt) ? other.lastAt : own.lastAt,
+    stop: isLater(other.stop?.until, own.stop?.until) ? other.stop : own.stop,
+  };
+}

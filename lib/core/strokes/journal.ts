@@ -23,10 +23,13 @@ export interface Journal {
   readonly items: Readonly<Record<string, Item>>;
 }
 
+/** What can become of an action. */
+export const STATUSES = ["done", "already-done", "failed", "unconfirmed", "not-run"] as const;
+
 /** What became of one action. */
 export interface ActionResult {
   readonly op: string;
-  readonly status: "done" | "already-done" | "failed" | "unconfirmed" | "not-run";
+  readonly status: (typeof STATUSES)[number];
   readonly number?: number;
   readonly url?: string;
   /** What GitHub accepted but silently left out, such as an assignee without access. */

@@ -1,3 +1,5 @@
+import { MAX_TEXT } from "./op.ts";
+
 /** The longest `requestId`. */
 export const MAX_REQUEST_ID = 100;
 
@@ -29,9 +31,15 @@ export function markerIn(body: string, requestId: string): Marker | undefined {
 }
 
 /** The characters of a body that the longest marker takes. */
-export const MARKER_ROOM: number =
+const MARKER_ROOM: number =
   withMarker("x", {
     requestId: "x".repeat(MAX_REQUEST_ID),
     index: MAX_ACTIONS,
     digest: "x".repeat(DIGEST_LENGTH),
   }).length - 1;
+
+/** The most characters in a body that will carry a marker. */
+export const MAX_BODY: number = MAX_TEXT.body - MARKER_ROOM;
+
+/** The most that a `{{name}}` grows to: `owner/repo#2147483647`, with the longest names that GitHub allows. */
+export const LONGEST_REFERENCE: number = 39 + 1 + 100 + 11;

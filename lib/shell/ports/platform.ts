@@ -19,6 +19,17 @@ export interface GitHubRequest {
   /** `METHOD /path`, or `mutation NAME`. */
   readonly route: string;
   readonly parameters?: Readonly<Record<string, unknown>>;
+  /** Fail, in place of following an issue or repository that has moved. */
+  readonly confined?: boolean;
+}
+
+/** A run of a workflow. */
+export interface WorkflowRun {
+  readonly id: number;
+  readonly title: string;
+  readonly status: "waiting" | "running" | "completed";
+  readonly createdAt: number;
+  readonly url: string;
 }
 
 /** Something that GitHub holds, as a write's reply or a listing shows it. */
@@ -86,6 +97,17 @@ export interface Platform {
   activity(repo: string): Promise<string>;
   /** Read once and remembered, unless `fresh`. */
   repository(repo: string, fresh?: boolean): Promise<Repository>;
+
+  /** Whether a workflow is installed and enabled. */
+  hasWorkflow(repo: string, file: string): Promise<boolean>;
+  /** A workflow's dispatched runs, newest first. */
+  runsSince(repo: string, file: string, since: number): Promise<WorkflowRun[]>;
+  run(repo: string, id: number): Promise<WorkflowRun>;
+  /** A run's job, unless the run ended before one started. */
+  jobOf(repo: string, run: number): Promise<{ startedAt: number; checkRun: number } | undefined>;
+  annotationsOf(repo: string, checkRun: number): Promise<{ title: string; message: string }[]>;
+  /** Whether someone else has write access. */
+  mayWrite(repo: string, login: string): Promise<boolean>;
 
   /** Sends one write, once. `github-failed` means that it may have landed. Call it only in a turn of the pace. */
   send(request: GitHubRequest): Promise<Written>;

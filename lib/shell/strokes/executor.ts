@@ -12,7 +12,7 @@ import type { Step } from "../../core/strokes/pacing.ts";
 import type { Context } from "../context.ts";
 import { recording } from "../pace/book.ts";
 import type { HeldTurn, TurnRequest } from "../pace/pacer.ts";
-import { type Format, openRecord } from "../records/record.ts";
+import { type Format, openRecord, type SharedRecord } from "../records/record.ts";
 import { createLook, leavesEvidence, reusedId, survey } from "./evidence.ts";
 import { createResolver, type Resolved, type Sending } from "./resolver.ts";
 
@@ -46,6 +46,15 @@ export const JOURNAL: Format<Journal | null> = {
   ),
 };
 
+/** The journal of one of this identity's Strokes. */
+export async function openJournal(
+  context: Context,
+  requestId: string,
+): Promise<SharedRecord<Journal | null>> {
+  const name = context.digest(`${context.server} ${await context.platform.viewer()} ${requestId}`);
+  return openRecord(context, context.local, `journal/${name.slice(0, 32)}`, JOURNAL);
+}
+
 /** Carries one Stroke out, a step at a time. Several may work on one journal at once. */
 export interface Executor {
   /** The journal as last seen. */
@@ -70,7 +79,7 @@ export function createExecutor(context: Context, sending: Sending): Executor {
   const sends = new Map<number, number>();
   let journal: Journal = { digest: sending.digest, done: 0, items: {} };
   let storeTime = 0;
-  let record: ReturnType<typeof openRecord<Journal | null>>;
+  let record: SharedRecord<Journal | null>;
 
   /** Applies `rule` to the stored journal, and says whether it changed anything. */
   async function change(rule: (journal: Journal, now: number) => Journal): Promise<boolean> {
@@ -155,8 +164,7 @@ export function createExecutor(context: Context, sending: Sending): Executor {
     written,
 
     async open({ fresh, dryRun }) {
-      const owner = context.digest(`${context.server} ${await platform.viewer()} ${sending.requestId}`);
-      record = openRecord(context, context.local, `journal/${owner.slice(0, 32)}`, JOURNAL);
+      record = await openJournal(context, sending.requestId);
       const { state } = await recording(record.read());
       if (isBegun(state) && state.digest !== sending.digest) throw reusedId(sending.requestId);
       // Even with a journal here, another host may have gone on since.

@@ -1,5 +1,5 @@
 import { FleetgateError } from "../../core/errors.ts";
-import { refOf } from "../../core/names.ts";
+import { refOf, sameName } from "../../core/names.ts";
 import type { Item, Journal } from "../../core/strokes/journal.ts";
 import { withMarker } from "../../core/strokes/marker.ts";
 import type { Action, Values } from "../../core/strokes/op.ts";
@@ -13,6 +13,8 @@ export interface Sending {
   readonly digest: string;
   readonly actions: readonly (Action & { readonly repo: string })[];
   readonly steps: readonly Step[];
+  /** Do not follow an issue that has moved: its new repository is not one that the sender was checked for. */
+  readonly confined?: boolean;
 }
 
 /** A step made concrete. */
@@ -36,7 +38,10 @@ export interface Resolver {
 const PATH = /\{([\w.]+)\}/g;
 
 /** Creates the {@link Resolver} of one Stroke. */
-export function createResolver(platform: Platform, { requestId, digest, actions }: Sending): Resolver {
+export function createResolver(
+  platform: Platform,
+  { requestId, digest, actions, confined }: Sending,
+): Resolver {
   const names = namedActions(actions);
   const looked = new Map<string, Item | undefined>();
 
@@ -58,7 +63,15 @@ export function createResolver(platform: Platform, { requestId, digest, actions 
     const key = refOf(target, "");
     if (!looked.has(key))
       looked.set(key, (await platform.show(target.repo, `/issues/${target.number}`)).item);
-    return looked.get(key);
+    const item = looked.get(key);
+    if (confined && item && !sameName(item.repo, target.repo)) {
+      throw new FleetgateError(
+        "github-refused",
+        `${key} has moved to another repository`,
+        "Name it where it is now.",
+      );
+    }
+    return item;
   }
 
   function bodyOf(step: Step, repo: string, items: Journal["items"]): string | undefined {
@@ -102,7 +115,7 @@ export function createResolver(platform: Platform, { requestId, digest, actions 
       template.replace(PATH, (_, path) => encodeURIComponent(String(values[path])));
     const parameters = Object.fromEntries(Object.entries(send).map(([name, path]) => [name, values[path]]));
     return {
-      request: { repo, route: fill(route), parameters },
+      request: { repo, route: fill(route), parameters, confined },
       values,
       evidence: evidence && fill(evidence.path),
     };

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { FleetgateError } from "../../core/errors.ts";
-import { MARKER_ROOM, MAX_ACTIONS, MAX_REQUEST_ID } from "../../core/strokes/marker.ts";
+import { LONGEST_REFERENCE, MAX_ACTIONS, MAX_BODY, MAX_REQUEST_ID } from "../../core/strokes/marker.ts";
 import {
   type Action,
   type Field,
@@ -24,9 +24,6 @@ import {
   whole,
 } from "../validate.ts";
 
-/** `owner/repo#2147483647`, at GitHub's longest. */
-const LONGEST_REFERENCE = 39 + 1 + 100 + 11;
-
 const characters = (text: string) => [...text].length;
 
 const upTo = (most: number, why = "") =>
@@ -38,9 +35,6 @@ const upTo = (most: number, why = "") =>
 const id = whole(1, Number.MAX_SAFE_INTEGER);
 /** Goes into a URL's path, where `..` would name something else. */
 const segment = v.pipe(name, upTo(255), v.regex(/[^.]/, "Write a name."));
-
-/** The most characters in a body that will carry a marker. */
-export const MAX_BODY: number = MAX_TEXT.body - MARKER_ROOM;
 
 const KINDS: Record<Extract<FieldKind, string>, v.GenericSchema> = {
   title: v.pipe(name, upTo(MAX_TEXT.title)),

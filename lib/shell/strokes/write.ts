@@ -1,4 +1,4 @@
-import { isFleetgateError, withDetails } from "../../core/errors.ts";
+import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import { announce } from "../../core/pace/ledger.ts";
 import { timetable } from "../../core/pace/turns.ts";
 import { type ActionResult, statusesOf } from "../../core/strokes/journal.ts";
@@ -18,16 +18,30 @@ export interface StrokeReport {
   readonly requestId: string;
   readonly pacing: StrokePacing;
   readonly results: readonly ActionResult[];
+  /** Through the Relay: how long its run is waited for once it starts, and where it is. */
+  readonly relay?: { readonly ceilingMs: number; readonly url?: string };
   /** With `dryRun`: how long from now each remaining write would leave. Actions count from 1. */
   readonly timetable?: readonly (Wait & { readonly action: number; readonly op: string })[];
 }
 
 /** How fleetgate's own use cases send a Stroke. */
-export interface SendOptions extends DryRun, Pick<TurnRequest, "maxWait" | "guard"> {
+export interface SendOptions extends DryRun, Pick<TurnRequest, "guard"> {
   /** The `requestId` is new, so no other host can have begun it. */
   readonly fresh?: boolean;
   /** Tell no events but waits, and stay out of the caller's announced batch. */
   readonly quiet?: boolean;
+  /** Refuse a wait that would last past this time. */
+  readonly until?: number;
+  readonly confined?: Sending["confined"];
+}
+
+/** `error`, carrying the report of the Stroke that it stopped. Whatever the cause, a write in doubt makes it `unconfirmed`. */
+export function withReport(
+  { code, message, fix, details }: FleetgateError,
+  report: StrokeReport,
+): FleetgateError {
+  const unconfirmed = report.results.some(({ status }) => status === "unconfirmed");
+  return new FleetgateError(unconfirmed ? "unconfirmed" : code, message, fix, { ...details, ...report });
 }
 
 /** Validates a Stroke, and fills in its id and repositories. It sends nothing. */
@@ -49,8 +63,8 @@ export async function write(
   stroke: Stroke,
   options: SendOptions = {},
 ): Promise<StrokeReport> {
-  const { dryRun, quiet, maxWait, guard } = options;
-  const sending = prepare(context, stroke);
+  const { dryRun, quiet, until, guard, confined } = options;
+  const sending = { ...prepare(context, stroke), confined };
   const { requestId, steps, actions } = sending;
   const rules = context.config.pace;
   const pacing = strokePacing(sending, rules);
@@ -106,6 +120,7 @@ export async function write(
       emit({ type: "batch", writes: batched });
     }
     for (let told = steps[first]?.index ?? actions.length; executor.journal.done < steps.length; ) {
+      const maxWait = until && until - context.clock.now();
       await executor.advance({ batch: batchAt(executor.journal.done), maxWait, guard });
       const finished = results().slice(told, steps[executor.journal.done]?.index);
       for (const result of finished) emit({ type: "action", index: told++, of: actions.length, result });
@@ -120,8 +135,6 @@ export async function write(
       "no-permission",
       "no-repository",
     );
-    const report = { requestId, pacing, results: results(failed) };
-    const unconfirmed = report.results.some(({ status }) => status === "unconfirmed");
-    throw withDetails(unconfirmed ? Object.assign(error, { code: "unconfirmed" }) : error, report);
+    throw withReport(error, { requestId, pacing, results: results(failed) });
   }
 }

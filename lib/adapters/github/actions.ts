@@ -1,0 +1,71 @@
+import { isFleetgateError } from "../../core/errors.ts";
+import type { Platform, WorkflowRun } from "../../shell/ports/platform.ts";
+import { PAGE } from "./paging.ts";
+import { queryTime } from "./rest.ts";
+import type { Transport } from "./transport.ts";
+
+type ActionsReads = Pick<
+  Platform,
+  "hasWorkflow" | "runsSince" | "run" | "jobOf" | "annotationsOf" | "mayWrite"
+>;
+type RunJson = { id: number; display_title: string; status: string; created_at: string; html_url: string };
+type JobJson = { status: string; started_at: string; check_run_url: string; steps?: unknown[] };
+
+function runOf({ id, display_title, status, created_at, html_url }: RunJson): WorkflowRun {
+  const under = status === "completed" ? "completed" : status === "in_progress" ? "running" : "waiting";
+  return { id, title: display_title, status: under, createdAt: Date.parse(created_at), url: html_url };
+}
+
+/** The Platform's reads for the Relay. */
+export function actionsReads(transport: Transport): ActionsReads {
+  const unlessAbsent = <T>(path: string) =>
+    transport.get<T>(path).catch((error) => {
+      if (!isFleetgateError(error, "github-refused") || error.details.status !== 404) throw error;
+    });
+
+  return {
+    hasWorkflow: async (repo, file) =>
+      (await unlessAbsent<{ state: string }>(`/repos/${repo}/actions/workflows/${file}`))?.state === "active",
+
+    async runsSince(repo, file, since) {
+      const runs: RunJson[] = [];
+      for (let page = 1; runs.length === (page - 1) * PAGE; page++) {
+        const query = `event=repository_dispatch&created=${encodeURIComponent(`>=${queryTime(since)}`)}&per_page=${PAGE}&page=${page}`;
+        runs.push(
+          ...(
+            await transport.get<{ workflow_runs: RunJson[] }>(
+              `/repos/${repo}/actions/workflows/${file}/runs?${query}`,
+            )
+          ).workflow_runs,
+        );
+      }
+      return runs.map(runOf);
+    },
+
+    run: async (repo, id) => runOf(await transport.get(`/repos/${repo}/actions/runs/${id}`)),
+
+    async jobOf(repo, id) {
+      const [job] = (await transport.get<{ jobs: JobJson[] }>(`/repos/${repo}/actions/runs/${id}/jobs`)).jobs;
+      // One that never reached a runner has no steps.
+      if (!job || (job.status === "completed" && !job.steps?.length)) return undefined;
+      return {
+        startedAt: Date.parse(job.started_at) || transport.now(),
+        checkRun: Number(job.check_run_url.replace(/.*\//, "")),
+      };
+    },
+
+    async annotationsOf(repo, checkRun) {
+      const all = await transport.get<{ title: string | null; message: string | null }[]>(
+        `/repos/${repo}/check-runs/${checkRun}/annotations?per_page=${PAGE}`,
+      );
+      return all.map(({ title, message }) => ({ title: title ?? "", message: message ?? "" }));
+    },
+
+    async mayWrite(repo, login) {
+      const found = await unlessAbsent<{ permission: string }>(
+        `/repos/${repo}/collaborators/${encodeURIComponent(login)}/permission`,
+      );
+      return found?.permission === "admin" || found?.permission === "write";
+    },
+  };
+}

@@ -1,0 +1,100 @@
+import { up } from "empathic/find";
+import * as v from "valibot";
+import manifest from "../../package.json" with { type: "json" };
+import { FleetgateError } from "../core/errors.ts";
+import type { RelayOutcome } from "../core/relay/outcome.ts";
+import { secretsFor, WORKFLOW_PATH, workflowOf } from "../core/relay/workflow.ts";
+import type { DryRun } from "../shell/context.ts";
+import { executeRelay } from "../shell/relay/execute.ts";
+import { list, matching, repository, validate } from "../shell/validate.ts";
+import type { Connection } from "./connect.ts";
+import type { Host } from "./host/environment.ts";
+import { jsonOf, readInput, readText } from "./host/files.ts";
+import { type InstalledFile, type InstallOptions, installFile } from "./host/install.ts";
+
+/** The choices in a Relay's workflow. */
+export interface RelayInstallOptions extends InstallOptions {
+  /** `fleetgate@1.2.3`, or a git URL ending in `#COMMIT`. Default: what the project's lock file has, else this version. */
+  readonly package?: string;
+  /** Default: everyone who can write to the repositories that they touch. */
+  readonly senders?: readonly string[];
+  /** Default: the workflow's own. */
+  readonly repos?: readonly string[];
+  /** Write as a GitHub App, in place of a stored token. */
+  readonly app?: boolean;
+}
+
+/** The workflow that was written, and what must still be set up. */
+export interface RelayInstallReport {
+  readonly files: readonly InstalledFile[];
+  readonly package: string;
+  readonly setUp: readonly string[];
+}
+
+const settingsSchema = v.object({
+  package: matching(
+    /^((@[\w.-]+\/)?[\w.-]+@\d+\.\d+\.\d+[\w.+-]*|(github:|git\+(https:\/\/|ssh:\/\/git@|file:\/\/))[\w./:~-]+#[\da-f]{40})$/,
+    "Pin it: fleetgate@1.2.3, or a git URL with no password that ends in # and a full commit.",
+  ),
+  senders: v.optional(list(matching(/^(\*|[\w-]+(\[bot\])?)$/, "Write a login.")), ["*"]),
+  repos: v.optional(list(repository), []),
+  app: v.optional(v.boolean(), false),
+});
+
+/** This fleetgate as npm would install it again: from git if that is where the project has it from. */
+function ownPackage({ cwd }: Host): string {
+  const path = up("package-lock.json", { cwd });
+  const lock = (path ? jsonOf(readText(path), path) : {}) as {
+    packages?: Record<string, { resolved?: string }>;
+  };
+  const resolved = lock.packages?.[`node_modules/${manifest.name}`]?.resolved;
+  // A runner has no SSH key.
+  return resolved?.startsWith("git+")
+    ? resolved.replace("git+ssh://git@", "git+https://")
+    : `${manifest.name}@${manifest.version}`;
+}
+
+/** Writes the Relay's workflow, offline. */
+export function installRelay(
+  { host, config }: Connection,
+  options: RelayInstallOptions = {},
+): RelayInstallReport {
+  const given = validate(
+    settingsSchema,
+    { ...options, package: options.package ?? ownPackage(host) },
+    "The Relay",
+  );
+  const settings = { ...given, redis: config.store.startsWith("redis") };
+  return {
+    files: [installFile(host, WORKFLOW_PATH, workflowOf(settings), options)],
+    package: settings.package,
+    setUp: secretsFor(settings),
+  };
+}
+
+/** Executes the dispatch that started this run: `event`, else that in `GITHUB_EVENT_PATH`. */
+export async function executeOnRunner(
+  context: Connection,
+  { event, dryRun }: DryRun & { event?: unknown } = {},
+): Promise<RelayOutcome> {
+  const {
+    GITHUB_EVENT_PATH: path,
+    GITHUB_RUN_ID,
+    FLEETGATE_RELAY_SENDERS = "*",
+    FLEETGATE_RELAY_REPOS = context.repo(),
+  } = context.host.env;
+  if (event === undefined && !path) {
+    throw new FleetgateError(
+      "invalid-input",
+      "GITHUB_EVENT_PATH is not set",
+      'This command is for the workflow that "fleetgate relay install" writes.',
+    );
+  }
+  const words = (text: string) => text.split(/[\s,]+/).filter(Boolean);
+  const dispatch = {
+    event: event ?? jsonOf(await readInput(String(path)), String(path)),
+    service: { senders: words(FLEETGATE_RELAY_SENDERS), repos: words(FLEETGATE_RELAY_REPOS) },
+    runId: Number(GITHUB_RUN_ID) || undefined,
+  };
+  return executeRelay(context, dispatch, { dryRun });
+}

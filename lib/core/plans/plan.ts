@@ -1,0 +1,41 @@
+import { MAX_BODY } from "../strokes/marker.ts";
+import type { Finding } from "../tickets/check.ts";
+import type { LabelRole } from "../tickets/labels.ts";
+
+/** The most characters in a file's body: a Stroke's, less room for the plan's own marker. */
+export const MAX_PLAN_BODY: number = MAX_BODY - 100;
+
+/** Where a body names another file of the plan. `text` stands in wherever that file has no issue to point at. */
+export interface Mention {
+  readonly path: string;
+  readonly text: string;
+}
+
+/** A file that becomes an issue. */
+export interface PlanFile {
+  readonly path: string;
+  readonly title: string;
+  readonly body: readonly (string | Mention)[];
+  readonly findings: readonly Finding[];
+}
+
+/** A Ticket's file. */
+export interface PlanTicket extends PlanFile {
+  /** The number that its name starts with. */
+  readonly number: number;
+  /** It is skipped, and blocks nothing. */
+  readonly finished: boolean;
+  readonly label: LabelRole;
+  readonly criteria: readonly { readonly text: string; readonly line: number }[];
+  /** The paths of the files that block it, finished ones too. */
+  readonly blockers: readonly string[];
+  /** Real issues that block it, as `owner/repo#12`. */
+  readonly issues: readonly string[];
+}
+
+/** A feature, as a folder of Markdown files. One finding anywhere keeps all of it from being published. */
+export interface Plan {
+  readonly spec?: PlanFile;
+  /** In the order of their numbers. */
+  readonly tickets: readonly PlanTicket[];
+}
