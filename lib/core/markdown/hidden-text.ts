@@ -3,7 +3,8 @@ export const STRUCK = "\uFFFF";
 
 const MARK = /\\[\\`~<]|`+|~+|<!--|<\/?(?:del|s|strike)>/gi;
 
-type Range = readonly [start: number, end: number];
+/** A stretch of a text, up to but not including `end`. */
+export type Range = readonly [start: number, end: number];
 
 /**
  * Blanks the HTML comments in the source of one block with spaces, and covers its struck-out text with
@@ -50,7 +51,7 @@ function flanks(inner: string, outer: string): boolean {
 }
 
 /** For each run of backticks, by its index, where the next run of the same length ends. */
-function pairBackticks(source: string): Map<number, number> {
+export function pairBackticks(source: string): Map<number, number> {
   const ends = new Map<number, number>();
   const latest = new Map<number, number>();
   for (const { 0: run, index } of source.matchAll(/`+/g)) {
@@ -61,7 +62,8 @@ function pairBackticks(source: string): Map<number, number> {
   return ends;
 }
 
-function cover(source: string, ranges: Range[], filler: string): string {
+/** `source` with `filler` in place of each character in `ranges`, line ends aside. */
+export function cover(source: string, ranges: Range[], filler: string): string {
   let result = "";
   for (const [start, end] of ranges.sort((a, b) => a[0] - b[0])) {
     result += source.slice(result.length, start);

@@ -2,6 +2,8 @@
 export interface Mention {
   /** Where it starts in the text. */
   readonly index: number;
+  /** Where it ends. */
+  readonly end: number;
   /** `owner/name` in lower case, unless it was left out. */
   readonly repo: string | undefined;
   readonly number: number;
@@ -22,18 +24,21 @@ const MAX_ISSUE_NUMBER = 2 ** 31 - 1;
 /** Every `#14`, `GH-14`, `owner/repo#14` and issue or pull request URL in one line of text. */
 export function mentionsIn(text: string): Mention[] {
   const mentions: Mention[] = [];
-  for (const { groups, index } of text.matchAll(MENTION)) {
+  for (const { 0: whole, groups, index } of text.matchAll(MENTION)) {
     const parts = groups?.address === undefined ? groups : ISSUE_ADDRESS.exec(groups.address)?.groups;
     const number = Number(parts?.number);
     if (number >= 1 && number <= MAX_ISSUE_NUMBER) {
-      mentions.push({ index, repo: parts?.repo?.toLowerCase(), number });
+      mentions.push({ index, end: index + whole.length, repo: parts?.repo?.toLowerCase(), number });
     }
   }
   return mentions;
 }
 
-/** Whether `text` starts with a mention, punctuation aside. */
-export function startsWithMention(text: string): boolean {
-  const [first] = mentionsIn(text);
+/** Finds the references in one line of text, in order. A plan has other forms than an issue. */
+export type ReferenceFinder = (text: string) => readonly { readonly index: number }[];
+
+/** Whether `text` starts with a reference, punctuation aside. */
+export function startsWithReference(text: string, find: ReferenceFinder): boolean {
+  const [first] = find(text);
   return first !== undefined && !/[\p{L}\p{N}]/u.test(text.slice(0, first.index));
 }

@@ -1,6 +1,6 @@
 import type { Document } from "./document.ts";
 import { labelsIn, startsWithBlocks, startsWithNone } from "./label.ts";
-import { startsWithMention } from "./mentions.ts";
+import { type ReferenceFinder, startsWithReference } from "./mentions.ts";
 import type { ProseLine } from "./prose.ts";
 import { type Passage, partOf, spanOf } from "./source.ts";
 
@@ -15,7 +15,11 @@ export interface SectionBody {
  * Makes a reader for the sections that a heading or a lone label opens. Call it with the index in `lines`
  * of each such label, in ascending order.
  */
-export function openSectionReader(doc: Document, lines: readonly ProseLine[]): (at: number) => SectionBody {
+export function openSectionReader(
+  doc: Document,
+  lines: readonly ProseLine[],
+  find: ReferenceFinder,
+): (at: number) => SectionBody {
   // Where the last look ahead stopped. Labels before it share the answer, which keeps many labels linear.
   let stop = 0;
 
@@ -25,7 +29,7 @@ export function openSectionReader(doc: Document, lines: readonly ProseLine[]): (
     const depth = label.lists.length;
     // A label in a list item speaks for that item only.
     const scopeEnd = label.item === undefined ? doc.source.length : spanOf(doc, label.item).end;
-    const ends = (line: ProseLine): boolean => line.offset >= scopeEnd || endsSection(doc, line, label);
+    const ends = (line: ProseLine): boolean => line.offset >= scopeEnd || endsSection(doc, line, label, find);
 
     stop = Math.max(stop, at + 1);
     let ahead = lines[stop];
@@ -55,14 +59,14 @@ export function openSectionReader(doc: Document, lines: readonly ProseLine[]): (
   };
 }
 
-function endsSection(doc: Document, line: ProseLine, label: ProseLine): boolean {
+function endsSection(doc: Document, line: ProseLine, label: ProseLine, find: ReferenceFinder): boolean {
   if (line.block.type === "thematicBreak") return true;
   if (line.block.type === "heading") return line.block !== label.block;
   if (line.lists.length === label.lists.length) return startsWithBlocks(line.text);
   if (!line.opensItem || typeof line.item?.checked !== "boolean") return false;
   // From the source, because an item whose reference is struck out still belongs to the list.
   const { offset, text } = withoutLabel(line);
-  return !startsWithMention(doc.source.slice(offset, offset + text.length));
+  return !startsWithReference(doc.source.slice(offset, offset + text.length), find);
 }
 
 function withoutLabel(line: ProseLine): Passage {

@@ -1,7 +1,7 @@
 import type { Document } from "./document.ts";
 import { STRUCK } from "./hidden-text.ts";
 import { beforeBlocks, type Label, labelsIn, mayHoldLabel, startsWithNone } from "./label.ts";
-import { mentionsIn } from "./mentions.ts";
+import { mentionsIn, type ReferenceFinder } from "./mentions.ts";
 import { openSectionReader } from "./open-section.ts";
 import { type ProseLine, proseLines } from "./prose.ts";
 import { type Passage, partOf } from "./source.ts";
@@ -12,10 +12,10 @@ export type { Passage } from "./source.ts";
  * The stretches of source in which the `Blocked by` sections of `doc` name things, in order and never
  * overlapping. Labels, list markers and checkboxes are left out.
  */
-export function blockedBySections(doc: Document): Passage[] {
+export function blockedBySections(doc: Document, find: ReferenceFinder = mentionsIn): Passage[] {
   if (!mayHoldLabel(doc.source)) return [];
   const lines = proseLines(doc);
-  const readBelow = openSectionReader(doc, lines);
+  const readBelow = openSectionReader(doc, lines, find);
   const sections: Passage[][] = [];
   let resume = 0;
 
@@ -23,7 +23,7 @@ export function blockedBySections(doc: Document): Passage[] {
     if (index < resume) continue;
     const labels = labelsIn(line.text);
     const passages = textAfter(labels, line);
-    if (opensSection(labels, line)) {
+    if (opensSection(labels, line, find)) {
       const below = readBelow(index);
       // An aside, as in "Blocked by (hard)", belongs to the title.
       sections.push(
@@ -49,9 +49,9 @@ function textAfter(labels: readonly Label[], line: ProseLine): Passage[] {
   });
 }
 
-function opensSection([label]: readonly Label[], line: ProseLine): boolean {
+function opensSection([label]: readonly Label[], line: ProseLine, find: ReferenceFinder): boolean {
   if (!label?.leads) return false;
   const rest = line.text.slice(label.end);
   if (line.block.type !== "heading") return rest === "";
-  return !startsWithNone(rest) && mentionsIn(rest).length === 0;
+  return !startsWithNone(rest) && find(rest).length === 0;
 }

@@ -1,0 +1,154 @@
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { parse } from "yaml";
+import { FleetgateError, isFleetgateError, messageOf } from "../../core/errors.ts";
+import type { SourceFile } from "../../core/plans/draft.ts";
+import { isSpecName, isTicketName, numberOf } from "../../core/plans/file-names.ts";
+import type { Plan } from "../../core/plans/plan.ts";
+import { type Child, readPlan } from "../../core/plans/read.ts";
+import { listOf } from "../../core/words.ts";
+import { readText } from "../host/files.ts";
+
+const TICKET_FOLDER = /^(?:issues|done)$/i;
+const NEVER_A_TICKET = /^(?:readme|index)\.md$|template/i;
+const NAMING =
+  "Name each Ticket NN-slug.md, as in 01-add-login.md, and keep it in the folder or its issues/.";
+
+/** A Markdown file, and the folders between the plan's folder and it. */
+interface Found {
+  readonly path: string;
+  readonly name: string;
+  readonly folders: readonly string[];
+}
+
+/**
+ * Reads the plan in a folder, offline. Its paths start with `dir`, as that was given.
+ *
+ * @param repo `OWNER/REPO`, if it is known.
+ * @throws {FleetgateError} `invalid-input` if the folder cannot be listed or holds no Ticket file.
+ */
+export async function readPlanFolder(dir: string, repo?: string): Promise<Plan> {
+  const found = markdownIn(dir, []);
+  const bounds = boundsOf(dir);
+  const specs = found.filter((file) => isSpecName(file.name) && isInPlace(file) && !isDone(file));
+  const tickets = found.flatMap((file) => ticketOf(file, bounds) ?? []);
+  if (!found.some((file) => isInPlace(file) && isTicketName(file.name))) {
+    const others =
+      tickets.length > 0
+        ? `; passed over ${listOf(
+            tickets.map(({ path }) => path),
+            3,
+          )}`
+        : "";
+    throw new FleetgateError("invalid-input", `${dir} holds no Ticket file${others}`, NAMING);
+  }
+  return readPlan({
+    tickets,
+    repo,
+    parseYaml: (yaml) => parse(yaml, { schema: "failsafe", logLevel: "error" }),
+    findSpec(children) {
+      const path =
+        bestSpec(specs.map((file) => file.path)) ?? specAbove(dir) ?? parentOf(children, dir, bounds);
+      return path === undefined ? undefined : load(path, bounds);
+    },
+  });
+}
+
+const isInPlace = ({ folders }: Pick<Found, "folders">) => folders.every((name) => TICKET_FOLDER.test(name));
+const isDone = ({ folders }: Found) => folders.some((name) => /^done$/i.test(name));
+
+/** Looks into other folders too, one level deep, for Tickets that would be passed over. */
+function markdownIn(dir: string, folders: readonly string[]): Found[] {
+  return namesIn(dir).flatMap((name) => {
+    const path = join(dir, name);
+    if (name.startsWith(".")) return [];
+    if (/\.(?:md|markdown)$/i.test(name)) return [{ path, name, folders }];
+    const descends =
+      folders.length < 2 && isInPlace({ folders }) && existsSync(path) && statSync(path).isDirectory();
+    return descends ? markdownIn(path, [...folders, name]) : [];
+  });
+}
+
+function namesIn(dir: string): string[] {
+  try {
+    return readdirSync(dir).sort();
+  } catch (error) {
+    const message = `${dir} cannot be listed: ${messageOf(error)}`;
+    throw new FleetgateError("invalid-input", message, "Give the plan's folder, and check its permissions.");
+  }
+}
+
+/** A file that only looks like a Ticket is read too, with a fault, so that it is not lost in silence. */
+function ticketOf(found: Found, bounds: readonly string[]): SourceFile | undefined {
+  const { path, name } = found;
+  if (isSpecName(name)) return undefined;
+  const file = { ...load(path, bounds), done: isDone(found) };
+  if (isInPlace(found) && isTicketName(name)) return file;
+  const signs = [
+    numberOf(name.replace(/\.markdown$/i, "")) !== undefined,
+    isInPlace(found) && numberOf(name) !== undefined,
+    /^\W*blocked[ _-]by\b/im.test(file.text ?? ""),
+    /^\W*acceptance criteria\b/im.test(file.text ?? ""),
+  ];
+  if (signs.filter(Boolean).length < 2 || (!signs[0] && NEVER_A_TICKET.test(name))) return undefined;
+  const detail = `it looks like a Ticket, but ${isInPlace(found) ? "is not named like one" : "lies in another folder"}`;
+  return { ...file, fault: { detail, fix: `${NAMING} If it is none, move it out of the plan.` } };
+}
+
+function load(path: string, bounds: readonly string[]): SourceFile {
+  if (existsSync(path) && !isFileWithin(path, bounds)) {
+    const detail = "it is not a plain file, or links to one outside the project";
+    return { path, fault: { detail, fix: "Put the file itself in the plan's folder." } };
+  }
+  try {
+    return { path, text: readText(path) };
+  } catch (error) {
+    if (!isFleetgateError(error)) throw error;
+    return { path, fault: { detail: error.message.replace(path, "it"), fix: error.fix } };
+  }
+}
+
+/** `dir` and the folders above it, up to the root of its git checkout or two levels, whichever is further. */
+function boundsOf(dir: string): string[] {
+  const folders: string[] = [];
+  for (let at = realpathSync(dir); at !== folders.at(-1); at = dirname(at)) folders.push(at);
+  const checkout = folders.findIndex((folder) => existsSync(join(folder, ".git")));
+  return folders.slice(0, Math.max(checkout, 2) + 1);
+}
+
+// What is read gets published, so a path in a file must not reach just anywhere on the disk.
+function isFileWithin(path: string, bounds: readonly string[]): boolean {
+  if (!existsSync(path) || !statSync(path).isFile()) return false;
+  const inside = relative(bounds.at(-1) ?? "", realpathSync(path));
+  return !isAbsolute(inside) && inside.split(sep)[0] !== "..";
+}
+
+function bestSpec(paths: readonly string[]): string | undefined {
+  return paths.find((path) => /spec\.md$/i.test(path)) ?? paths[0];
+}
+
+function specAbove(dir: string): string | undefined {
+  const above = join(dir, "..");
+  return bestSpec(
+    namesIn(above)
+      .filter(isSpecName)
+      .map((name) => join(above, name)),
+  );
+}
+
+/** The file that most Tickets name as their Parent, from their own folder or from one above it. */
+function parentOf(children: readonly Child[], dir: string, bounds: readonly string[]): string | undefined {
+  const tickets = new Set(
+    children.filter(({ path }) => existsSync(path)).map(({ path }) => realpathSync(path)),
+  );
+  const votes = new Map<string, number>();
+  for (const { path, parents } of children) {
+    const parent = parents
+      .flatMap((named) => [dirname(path), ...bounds].map((base) => resolve(join(base, named))))
+      .find((candidate) => isFileWithin(candidate, bounds));
+    const real = parent && realpathSync(parent);
+    if (real && !tickets.has(real)) votes.set(real, (votes.get(real) ?? 0) + 1);
+  }
+  const [best] = [...votes].sort((a, b) => b[1] - a[1]);
+  return best && join(dir, relative(realpathSync(dir), best[0]));
+}

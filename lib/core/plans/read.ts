@@ -1,0 +1,92 @@
+import { describeCycle, walk } from "../graph.ts";
+import { criteriaIn } from "../markdown/criteria.ts";
+import { type Finding, noCriteriaFindings } from "../tickets/check.ts";
+import { type Blockers, blockersOf } from "./blockers.ts";
+import { bodyOf, type Edit } from "./body.ts";
+import { catalogOf } from "./catalog.ts";
+import { crossReferences } from "./cross-references.ts";
+import { type Draft, draftOf, type SourceFile } from "./draft.ts";
+import { nameOf, numberOf } from "./file-names.ts";
+import type { YamlParser } from "./front-matter.ts";
+import { overLimit, tooLong } from "./limits.ts";
+import type { Plan, PlanFile, PlanTicket } from "./plan.ts";
+
+/** A Ticket's path, and the files that it names as its Parent. */
+export type Child = Pick<Draft, "path" | "parents">;
+
+/** What {@link readPlan} reads. */
+export interface PlanSource {
+  readonly tickets: readonly SourceFile[];
+  /** Gives the Spec, if there is one. It is asked once the Tickets are parsed, because they may name it. */
+  readonly findSpec?: (tickets: readonly Child[]) => SourceFile | undefined;
+  readonly parseYaml: YamlParser;
+  /** `OWNER/REPO`. Issues of this repository are given in this spelling, and others in lower case. */
+  readonly repo?: string | undefined;
+}
+
+/** Reads the files of a plan. Faults are findings on their files, never errors. */
+export function readPlan({ tickets: files, findSpec, parseYaml, repo = "" }: PlanSource): Plan {
+  const drafts = files.map((file) => draftOf(file, parseYaml)).sort(inOrder);
+  const specFile = findSpec?.(drafts);
+  const catalog = catalogOf(drafts);
+  const read = drafts.map((draft) => ({ draft, blockers: blockersOf(draft, catalog) }));
+  const open = new Map(read.filter(({ draft }) => !draft.finished).map((it) => [it.draft.path, it.blockers]));
+  const cycles = cycleFindings(open);
+
+  function fileOf(draft: Draft, edits: readonly Edit[], more: readonly Finding[]): PlanFile {
+    const { path, title, doc } = draft;
+    const body = doc
+      ? bodyOf(doc.source, [...draft.edits, ...edits, ...crossReferences(doc, catalog, specFile?.path)])
+      : [];
+    const findings = [...draft.findings, ...more, ...tooLong(title, body)].sort((a, b) => a.line - b.line);
+    return { path, title, body, findings };
+  }
+
+  const tickets = read.map(({ draft, blockers }): PlanTicket => {
+    const { path, doc, finished, label } = draft;
+    const criteria = (doc ? criteriaIn(doc) : []).filter(({ line }) => !blockers.boxes.has(line));
+    const links =
+      [...blockers.files.keys()].filter((blocker) => open.has(blocker)).length + blockers.issues.size;
+    const file = fileOf(draft, blockers.edits, [
+      ...(doc && criteria.length === 0 && label === "ready-for-agent" ? noCriteriaFindings(doc) : []),
+      ...blockers.findings,
+      ...(cycles.get(path) ?? []),
+      ...overLimit("blockers", links),
+    ]);
+    return {
+      ...file,
+      findings: finished ? [] : file.findings,
+      number: numberOf(path) ?? 0,
+      finished,
+      label,
+      criteria: criteria.map(({ text, line }) => ({ text, line })),
+      blockers: [...blockers.files.keys()],
+      issues: [...blockers.issues].map((issue) =>
+        issue.startsWith(`${repo.toLowerCase()}#`) ? repo + issue.slice(repo.length) : issue,
+      ),
+    };
+  });
+  if (specFile === undefined) return { tickets };
+  return { spec: fileOf(draftOf(specFile, parseYaml), [], overLimit("tickets", open.size)), tickets };
+}
+
+function inOrder(a: Draft, b: Draft): number {
+  return (numberOf(a.path) ?? 0) - (numberOf(b.path) ?? 0) || (a.path < b.path ? -1 : 1);
+}
+
+/** One finding for each cycle, on its first file. */
+function cycleFindings(open: ReadonlyMap<string, Blockers>): Map<string, Finding[]> {
+  const { cycles } = walk(new Map([...open].map(([path, { files }]) => [path, [...files.keys()]])));
+  return new Map(
+    cycles.map((cycle) => {
+      const [first = "", next = first] = cycle;
+      const finding = {
+        reason: "cycle",
+        line: open.get(first)?.files.get(next) ?? 1,
+        detail: `each waits for the next: ${describeCycle(cycle.map(nameOf))}`,
+        fix: "Remove one of these blockers.",
+      };
+      return [first, [finding]];
+    }),
+  );
+}
