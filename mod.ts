@@ -4,10 +4,10 @@
  * @module
  */
 
-export type { CheckReport } from "./lib/adapters/check.ts";
 export { createFleet, type Fleet } from "./lib/adapters/fleet.ts";
 export type { InitReport } from "./lib/adapters/init.ts";
 export { pacedOctokit } from "./lib/adapters/paced-octokit.ts";
+export type { CheckedFile, CheckReport } from "./lib/adapters/plans/plans.ts";
 export type { RelayInstallOptions, RelayInstallReport } from "./lib/adapters/relay.ts";
 export type { HostRunOptions as RunOptions } from "./lib/adapters/run/run.ts";
 export type { FleetOptions } from "./lib/adapters/setup.ts";
@@ -23,6 +23,7 @@ export type { ActionResult } from "./lib/core/strokes/journal.ts";
 export type { Action, Stroke } from "./lib/core/strokes/op.ts";
 export { type StrokePacing, strokePacing } from "./lib/core/strokes/pacing.ts";
 export { checkTicket, type Finding, type TicketCheck } from "./lib/core/tickets/check.ts";
+export { type Diagram, mermaidOf } from "./lib/core/tickets/diagram.ts";
 export type { ChainLink, Explanation } from "./lib/core/tickets/explanation.ts";
 export type { Frontier, RankedTicket, Skipped, Ticket } from "./lib/core/tickets/frontier.ts";
 export type { TicketCriterion } from "./lib/core/tickets/reading.ts";
@@ -37,6 +38,7 @@ export type { FleetEvent } from "./lib/shell/events.ts";
 export type { LaneOptions, LaneReport } from "./lib/shell/gate/lanes.ts";
 export type { GateOptions, Opened, OpenOptions } from "./lib/shell/gate/open.ts";
 export type { Announcement, PaceStatus } from "./lib/shell/pace/commands.ts";
+export type { PublishedFile, PublishReport } from "./lib/shell/plans/publish.ts";
 export type { Clock } from "./lib/shell/ports/clock.ts";
 export type { Snapshot, Store } from "./lib/shell/ports/store.ts";
 export type { Job } from "./lib/shell/run/attempt.ts";

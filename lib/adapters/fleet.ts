@@ -2,6 +2,7 @@ import type { Grading } from "../core/claims/grades.ts";
 import type { Gate } from "../core/gate/verdict.ts";
 import type { RelayOutcome } from "../core/relay/outcome.ts";
 import type { Stroke } from "../core/strokes/op.ts";
+import type { Diagram } from "../core/tickets/diagram.ts";
 import type { Explanation } from "../core/tickets/explanation.ts";
 import type { Frontier } from "../core/tickets/frontier.ts";
 import {
@@ -34,16 +35,17 @@ import {
   type PaceStatus,
   paceStatus,
 } from "../shell/pace/commands.ts";
+import type { PublishReport } from "../shell/plans/publish.ts";
 import { writeByRelay } from "../shell/relay/send.ts";
 import type { RunReport } from "../shell/run/run.ts";
 import { type StrokeReport, write } from "../shell/strokes/write.ts";
 import { explain } from "../shell/tickets/explain.ts";
 import { frontier } from "../shell/tickets/frontier.ts";
 import { type GuardReport, guard } from "../shell/tickets/guard.ts";
-import { type CheckReport, checkPaths } from "./check.ts";
 import { connect } from "./connect.ts";
 import type { InstallOptions } from "./host/install.ts";
 import { type InitReport, init } from "./init.ts";
+import { type CheckReport, checkPaths, graphOf, publishFolder } from "./plans/plans.ts";
 import { executeOnRunner, installRelay, type RelayInstallOptions, type RelayInstallReport } from "./relay.ts";
 import { type HostRunOptions, runOnHost } from "./run/run.ts";
 import type { FleetOptions } from "./setup.ts";
@@ -54,8 +56,12 @@ export interface Fleet {
   frontier(numbers?: readonly number[]): Promise<Frontier>;
   /** Why one issue can or cannot be taken, down its chain of blockers. */
   explain(number: number): Promise<Explanation>;
-  /** Reads Ticket files as the Guards would. It needs no token. */
+  /** Reads Ticket files as the Guards would, and plan folders as `publish` would. It needs no token. */
   check(paths: readonly string[]): Promise<CheckReport>;
+  /** Creates what GitHub lacks of the plan in a folder: the Spec, its Tickets, their links, and last their labels. */
+  publish(dir: string, options?: DryRun): Promise<PublishReport>;
+  /** The dependency graph of a Spec, by its number; of a plan's folder; or of every Candidate and Claim. */
+  graph(source?: number | string): Promise<Diagram>;
   /** Creates the labels and writes the conventions. Safe to repeat. */
   init(options?: InstallOptions): Promise<InitReport>;
 
@@ -130,6 +136,8 @@ export function createFleet(options: FleetOptions = {}): Fleet {
     frontier: (numbers) => frontier(context, numbers),
     explain: (number) => explain(context, number),
     check: (paths) => checkPaths(context, paths),
+    publish: (dir, options) => publishFolder(context, dir, options),
+    graph: (source) => graphOf(context, source),
     init: (options) => init(context, context.host, options),
 
     next: (options) => next(context, options),

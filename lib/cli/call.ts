@@ -16,6 +16,7 @@ export interface Flags {
   readonly senders?: string;
   readonly repos?: string;
   readonly app?: boolean;
+  readonly mermaid?: boolean;
   readonly ttl?: string;
   readonly jobs?: string;
   readonly verify?: string;

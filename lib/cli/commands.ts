@@ -27,6 +27,7 @@ const THROUGH_GATE = {
 
 const gate = () => import("./commands/gate.ts");
 const claims = () => import("./commands/claims.ts");
+const plans = () => import("./commands/plans.ts");
 const relay = () => import("./commands/relay.ts");
 const pace = () => import("./commands/pace.ts");
 const writes = () => import("./commands/write.ts");
@@ -60,8 +61,8 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
     {
       name: "check",
       args: "[PATH...]",
-      summary: "Read Ticket files as the Guards would, offline; exit 1 on findings",
-      examples: ["check ticket.md", "check - < ticket.md"],
+      summary: "Check Ticket files or plan folders, offline; exit 1 on findings",
+      examples: ["check ticket.md", "check .scratch/refunds", "check - < ticket.md"],
       load: async () => (await import("./commands/check.ts")).check,
     },
   ],
@@ -267,6 +268,24 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       flags: DRY_RUN,
       examples: ["relay execute"],
       load: async () => (await relay()).execute,
+    },
+  ],
+  Plans: [
+    {
+      name: "publish",
+      args: "<DIR>",
+      summary: "Create a plan's Spec and Tickets, with native links; safe to repeat",
+      flags: { "--dry-run": "show the issues, the links and how long the pace will take" },
+      examples: ["publish .scratch/refunds --dry-run"],
+      load: async () => (await plans()).publish,
+    },
+    {
+      name: "graph",
+      args: "[SPEC|DIR]",
+      summary: "Draw what blocks what, and the critical path",
+      flags: { "--mermaid": "print a diagram to paste into an issue" },
+      examples: ["graph", "graph 12 --mermaid", "graph .scratch/refunds"],
+      load: async () => (await plans()).graph,
     },
   ],
   "Getting started": [

@@ -19,6 +19,7 @@ export function violations(writes, rules = DEFAULT_RULES) {
   return writes
     .map(({ at, path, content }, i) => ({
       i,
+      at,
       path,
       early: earliest(writes.slice(0, i), content, rules) - at,
     }))

@@ -1,9 +1,8 @@
-import { canonicalLogin } from "../../core/names.ts";
 import type { Shown } from "../../core/strokes/op.ts";
 import { timeOf } from "../../core/words.ts";
 import type { Platform, Posted } from "../../shell/ports/platform.ts";
 import { mutation } from "./mutation.ts";
-import { ACTOR, type ActorNode, loginOf } from "./nodes.ts";
+import { AUTHORED, type AuthoredNode, authorOf } from "./nodes.ts";
 import { type EachKey, forEachKey, PAGE } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
@@ -15,11 +14,12 @@ interface RestObject extends Shown {
   readonly html_url?: string;
   readonly created_at?: string;
   readonly updated_at?: string;
+  readonly author_association?: string;
   readonly user?: { readonly login: string } | null;
 }
 
-type ProbeNode = { id: string; fullDatabaseId: string; url: string; body: string; author: ActorNode };
-const PROBED = `{ id fullDatabaseId url body author ${ACTOR} }`;
+type ProbeNode = AuthoredNode & { id: string; fullDatabaseId: string; url: string; body: string };
+const PROBED = `{ id fullDatabaseId url body ${AUTHORED} }`;
 const NEWEST: EachKey = {
   operation: "Newest",
   keyType: "Int",
@@ -36,13 +36,20 @@ function postedOf(data: unknown): Posted {
   // The URL names the repository that holds it now, after any rename or transfer.
   const [, repo, number] = /([^/]+\/[^/]+)\/(?:issues|pull)\/(\d+)(?:#[\w-]+)?$/.exec(url) ?? [];
   const item = repo && id && node ? { repo, number: Number(number), url, id, node } : undefined;
-  return { shown, item, author: user ? canonicalLogin(user.login) : undefined };
+  return {
+    shown,
+    item,
+    author: authorOf({
+      author: user ? { __typename: "", ...user } : null,
+      authorAssociation: shown.author_association ?? "",
+    }),
+  };
 }
 
-function probedOf({ id, fullDatabaseId, url, body, author }: ProbeNode): Posted {
+function probedOf({ id, fullDatabaseId, url, body, ...authored }: ProbeNode): Posted {
   return {
     ...postedOf({ id: Number(fullDatabaseId), node_id: id, html_url: url, body }),
-    author: loginOf(author),
+    author: authorOf(authored),
   };
 }
 

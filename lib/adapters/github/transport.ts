@@ -25,6 +25,8 @@ const REQUEST_TIMEOUT_MS = 20_000;
 /** Deno's `fetch` sends a POST again when a reused connection drops, so there none is reused. */
 export const CONNECTION_HEADERS: Record<string, string> = "Deno" in globalThis ? { connection: "close" } : {};
 
+const JSON_TYPE = { "content-type": "application/json; charset=utf-8" };
+
 /** What a {@link Transport} is made from. */
 export interface TransportOptions {
   readonly apiUrl: string;
@@ -78,12 +80,25 @@ export function createTransport(
     const client = octokit();
     const timeout = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
     const redirect = method === "GET" ? "follow" : "manual";
-    const request = { signal: abort ? AbortSignal.any([abort, timeout]) : timeout, redirect } as const;
+    const request = {
+      signal: abort ? AbortSignal.any([abort, timeout]) : timeout,
+      redirect,
+      parseSuccessResponseBody: false,
+    } as const;
     const sentAt = clock.now();
     // Octokit would read a colon in the path as the start of a parameter.
     const route = `${method} ${url.startsWith("/") ? url.replaceAll(":", "%3A") : url}`;
     const reply: Reply = await client
-      .request(route, { data, request, headers: CONNECTION_HEADERS })
+      .request(route, {
+        data: data && JSON.stringify(data),
+        request,
+        headers: { ...CONNECTION_HEADERS, ...(data && JSON_TYPE) },
+      })
+      // Octokit's own JSON is several times slower, and takes a reply that broke off for a success.
+      .then(async (raw) => ({
+        ...raw,
+        data: JSON.parse((await new Response(raw.data || null).text()) || "null"),
+      }))
       .catch((error) => {
         abort?.throwIfAborted();
         if (error.response) return error.response;
@@ -118,11 +133,7 @@ export function createTransport(
     if (moved && !confined && moved.origin === new URL(apiUrl).origin)
       reply = await exchange(method, moved.href, body, abort);
     if (reply.status >= 300) throw redacted(failureOf(reply));
-    // A body that broke off on the way arrives as text.
-    const cutShort =
-      typeof reply.data === "string" &&
-      (reply.status === 200 || /json/.test(`${reply.headers["content-type"]}`));
-    if (cutShort && reply.status !== 204) throw outage("its reply was cut short");
+    if (reply.data === null && reply.status === 200) throw outage("its reply was empty");
     return reply.data as Data;
   }
 

@@ -1,32 +1,49 @@
 import process from "node:process";
 import { createFleet } from "../../adapters/fleet.ts";
+import type { CheckedFile } from "../../adapters/plans/plans.ts";
 import { EXIT, FleetgateError } from "../../core/errors.ts";
 import { count, listOf } from "../../core/words.ts";
+import { workflowCommand } from "../../core/workflow-command.ts";
 import type { Handler } from "../call.ts";
-import { inert } from "../text/terminal.ts";
+import { inert, type Terminal } from "../text/terminal.ts";
 
-export const check: Handler = async ({ args, options, out }) => {
+function fileText(
+  { path, role, criteria, blockedBy, findings }: CheckedFile,
+  { colors: { green, yellow, dim } }: Terminal,
+): string[] {
+  if (findings.length > 0) {
+    return findings.flatMap(({ reason, line, detail, fix }) => [
+      `${inert(path)}:${line}: ${yellow(reason)}: ${inert(detail)}`,
+      dim(`  fix: ${inert(fix)}`),
+    ]);
+  }
+  const blockers = blockedBy.map((number) => (role ? `file ${number}` : `#${number}`));
+  const read =
+    count(criteria.length, "criterion", "criteria") +
+    (blockers.length > 0 ? `, blocked by ${listOf(blockers)}` : "");
+  return [
+    `${inert(path)}: ${green("ok")}, ${role === "spec" ? "the Spec" : role === "finished" ? "finished" : read}`,
+  ];
+}
+
+export const check: Handler = async ({ args, flags, options, out, err }) => {
   if (args.length === 0 && process.stdin.isTTY) {
-    throw new FleetgateError("invalid-input", "There is nothing to check", "Name a file, or pipe one in.");
+    throw new FleetgateError(
+      "invalid-input",
+      "There is nothing to check",
+      "Name a file or a plan's folder, or pipe a file in.",
+    );
   }
   const json = await createFleet(options).check(args.length > 0 ? args : ["-"]);
-  const { green, yellow, dim } = out.colors;
-  const text = () =>
-    json.files.flatMap(({ path, criteria, blockedBy, findings }) => {
-      const blockers =
-        blockedBy.length > 0 ? `, blocked by ${listOf(blockedBy.map((number) => `#${number}`))}` : "";
-      if (findings.length === 0)
-        return [
-          `${inert(path)}: ${green("ok")}, ${count(criteria.length, "criterion", "criteria")}${blockers}`,
-        ];
-      return findings.flatMap(({ reason, line, detail, fix }) => [
-        `${inert(path)}:${line}: ${yellow(reason)}: ${inert(detail)}`,
-        dim(`  fix: ${inert(fix)}`),
-      ]);
-    });
+  const annotations = json.files.flatMap(({ path, findings }) =>
+    findings.map(({ reason, line, detail, fix }) =>
+      workflowCommand("error", { file: path, line, title: reason }, `${detail}\n${fix}`),
+    ),
+  );
+  if (process.env.GITHUB_ACTIONS === "true") (flags.json ? err : out).print(annotations);
   return {
     json,
-    text,
-    exit: json.files.some(({ findings }) => findings.length > 0) ? EXIT.findings : EXIT.done,
+    text: () => json.files.flatMap((file) => fileText(file, out)),
+    exit: annotations.length > 0 ? EXIT.findings : EXIT.done,
   };
 };

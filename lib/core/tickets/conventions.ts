@@ -37,6 +37,7 @@ ${LABEL_ROLES.map((role) => `| \`${labels[role]}\` | ${LABELS[role].description}
 ## Writing to GitHub
 
 - Check a Ticket before you file it: \`fleetgate check ticket.md\`.
+- Write a feature as a folder of \`NN-slug.md\` files with a \`spec.md\`. Then \`fleetgate check DIR\` and \`fleetgate publish DIR\` follow all of these rules for you.
 - Never create issues or comments in a loop. Send them with \`fleetgate write\`, which paces them and never files one twice.
 `;
 }

@@ -12,8 +12,8 @@ export interface ChainLink {
   /** `#12`, or `other/repo#12`. */
   readonly ref: string;
   readonly title: string;
-  /** `open` is an issue that this fleet does not grade, as in another repository. */
-  readonly state: Reason | "takeable" | "not-planned" | "open";
+  /** `open` is an issue that this fleet does not grade, as in another repository; `faulty` is a file with findings. */
+  readonly state: Reason | "takeable" | "not-planned" | "open" | "faulty";
   readonly blockedBy: readonly string[];
 }
 

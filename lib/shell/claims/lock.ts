@@ -11,6 +11,8 @@ export interface LockRequest {
   readonly name: string;
   /** Whether it keeps a place in the pull request queue. */
   readonly slot?: boolean;
+  /** How long it outlives its holder's last sign of life. */
+  readonly ttl?: number;
   /** Other locks that must be free too. */
   readonly rivals?: readonly string[];
   /** Runs while another holds it, and throws to give up. */
@@ -34,16 +36,17 @@ export async function withLockHeld<T>(
   request: LockRequest,
   work: (lock: HeldLock) => Promise<T>,
 ): Promise<T> {
-  const { name, slot = false, rivals = [] } = request;
+  const { name, slot = false, ttl = STEP_MS, rivals = [] } = request;
   const board = context.board();
   const worker = randomId(context, 8);
   const take = (free: (state: Board, now: number) => boolean) =>
     board.update((state, now) =>
       free(state, now)
-        ? [withLock(state, { name, slot, worker, expiresAt: now + STEP_MS }, now), true]
+        ? [withLock(state, { name, slot, worker, expiresAt: now + ttl }, now), true]
         : [state, false],
     );
-  const mine = (state: Board, now: number) => lockOn(state, [name], now)?.worker === worker;
+  // A lock that has lapsed is still its holder's until another is taken, which clears it away.
+  const mine = (state: Board) => state.locks.some((lock) => lock.worker === worker);
 
   const giveUpAt = context.clock.now() + context.config.pace.maxWait + STEP_MS;
   for (let tries = 0; !(await take((state, now) => !lockOn(state, [name, ...rivals], now))); tries++) {
@@ -61,12 +64,13 @@ export async function withLockHeld<T>(
   };
   const confirm = async () => {
     const { state, now } = await board.read();
-    if (!check(mine(state, now))) throw lost.signal.reason;
+    const lasting = lockOn(state, [name], now + ttl / 3)?.worker === worker;
+    if (!check(lasting || (await take(mine)))) throw lost.signal.reason;
   };
   try {
     return await withHeartbeat(
       context.clock,
-      STEP_MS / 3,
+      ttl / 3,
       () => take(mine).then(check),
       () => work({ worker, confirm, lost: lost.signal }),
     );

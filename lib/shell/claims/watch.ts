@@ -8,6 +8,10 @@ const FULL_READ_MS = 300_000;
 /** A large Frontier costs more to read, so it is read less often: a waiter spends at most about 1,000 points an hour. */
 const REST_PER_CANDIDATE_MS = 150;
 
+/** How long after reading a Frontier it should not be read again just in case. */
+export const restMs = ({ frontier, skipped }: Frontier): number =>
+  (frontier.length + skipped.length) * REST_PER_CANDIDATE_MS;
+
 /** Waits, cheaply, for a reason to read the Frontier again. */
 export interface Watch {
   /** Notes how things stand. Call it before reading, so that no change falls between the two. */
@@ -38,11 +42,11 @@ export function createWatch(context: Context): Watch {
       marked = await pulse();
     },
 
-    async change({ frontier, skipped } = { frontier: [], skipped: [] }, signal = context.signal) {
-      const first = Math.max(POLL_MS.first, (frontier.length + skipped.length) * REST_PER_CANDIDATE_MS);
+    async change(last = { frontier: [], skipped: [] }, signal = context.signal) {
+      const first = Math.max(POLL_MS.first, restMs(last));
       const end =
         clock.now() +
-        Math.max(first, Math.min(nextDueMs(skipped, platform.now()) ?? FULL_READ_MS, FULL_READ_MS));
+        Math.max(first, Math.min(nextDueMs(last.skipped, platform.now()) ?? FULL_READ_MS, FULL_READ_MS));
       for (let pause = first; ; pause = Math.min(pause * 1.5, POLL_MS.most)) {
         await clock.sleep(Math.min(pause, end - clock.now()), signal);
         if (clock.now() >= end || (await pulse()) !== marked) return;

@@ -128,7 +128,7 @@ async function throughGate(
       await count();
       let turns = 0;
       const guard = async (waited: boolean) => {
-        if (turns++ > 0 || waited) await count().then(confirm);
+        if (turns++ > 0 || waited) await confirm().then(count);
       };
       made = await opening.open(guard, lost);
     });
@@ -213,7 +213,7 @@ export async function execOpening<T>(
       const [posted, me] = [await platform.postedSince(context.repo(), since), await platform.viewer()];
       const pulls = await platform.pulls(
         context.repo(),
-        posted.flatMap(({ item, author }) => (item && author === me ? [item.number] : [])),
+        posted.flatMap(({ item, author }) => (item && author.login === me ? [item.number] : [])),
       );
       return {
         pull: entry && openPullOf(entry, { pulls, me, at: 0 }),

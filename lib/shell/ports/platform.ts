@@ -5,6 +5,7 @@ import type { Mergeability } from "../../core/run/landing.ts";
 import type { Item } from "../../core/strokes/journal.ts";
 import type { Shown } from "../../core/strokes/op.ts";
 import type {
+  Author,
   History,
   Issue,
   IssueLink,
@@ -40,7 +41,7 @@ export interface Written {
 
 /** An issue, pull request or comment, with what identifies its sender. */
 export interface Posted extends Written {
-  readonly author: string | undefined;
+  readonly author: Author;
 }
 
 /** What seldom changes about a repository. */

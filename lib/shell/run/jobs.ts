@@ -19,8 +19,8 @@ export interface Crew {
   /** Ends every Job. */
   readonly signal: AbortSignal;
   stop(why: Stop, error?: unknown): void;
-  /** Tells the Run that a Job now needs no place, or another kind. */
-  moved(number: number, to: "landing" | "in-doubt" | "working"): void;
+  /** Tells the Run where a Ticket now is; nowhere, once it has its outcome. */
+  moved(number: number, to: "landing" | "in-doubt" | "working" | undefined): void;
 }
 
 /** Carries one Ticket from its Claim to its outcome. `context` has no signal, so that the Claim is always given back. */

@@ -33,7 +33,7 @@ export function createLook(
     const [all, me] = await Promise.all([posted, platform.viewer()]);
     const found = new Map<number, Item | undefined>();
     // Anyone can copy a marker; only the fleet's own count.
-    for (const { shown, item } of all.filter(({ author }) => author === me)) {
+    for (const { shown, item } of all.filter(({ author }) => author.login === me)) {
       const marker = markerIn(shown.body ?? "", sending.requestId);
       if (marker && marker.digest !== sending.digest) throw reusedId(sending.requestId);
       if (marker) found.set(marker.index, item);

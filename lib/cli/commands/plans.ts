@@ -1,0 +1,16 @@
+import { createFleet } from "../../adapters/fleet.ts";
+import { mermaidOf } from "../../core/tickets/diagram.ts";
+import { type Handler, numberOf } from "../call.ts";
+import { diagramText, publishText } from "../text/plans.ts";
+
+export const publish: Handler = async ({ args: [dir = "."], flags, options, out }) => {
+  const json = await createFleet(options).publish(dir, flags);
+  return { json, text: () => publishText(json, out) };
+};
+
+export const graph: Handler = async ({ args: [source], flags, options, out }) => {
+  const diagram = await createFleet(options).graph(source && numberOf(source));
+  if (!flags.mermaid) return { json: diagram, text: () => diagramText(diagram, out) };
+  const mermaid = mermaidOf(diagram);
+  return { json: { ...diagram, mermaid }, text: () => ["```mermaid", mermaid, "```"] };
+};

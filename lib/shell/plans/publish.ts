@@ -1,0 +1,152 @@
+import { STEP_MS } from "../../core/claims/locks.ts";
+import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
+import { ORIGIN_LENGTH, type Origin } from "../../core/plans/markers.ts";
+import type { Plan, PlanFile } from "../../core/plans/plan.ts";
+import { inOrder, writesOf } from "../../core/plans/publication.ts";
+import { MAX_ACTIONS } from "../../core/strokes/marker.ts";
+import { count } from "../../core/words.ts";
+import { withLockHeld } from "../claims/lock.ts";
+import type { Context, DryRun } from "../context.ts";
+import { write } from "../strokes/write.ts";
+import { createFinder, type Found } from "./published.ts";
+
+/** GitHub's clock has whole seconds. */
+const SHORTEST_LOCK_MS = 3000;
+
+/** What became of one file. */
+export interface PublishedFile {
+  readonly path: string;
+  readonly title: string;
+  /** Null for what a dry run would create. */
+  readonly number: number | null;
+  readonly url: string | null;
+  /** `changed` is a file that differs from when it was published; its issue is left as it is. */
+  readonly status: "created" | "exists" | "changed";
+}
+
+/** What `publish` did, or would do. */
+export interface PublishReport {
+  /** The Spec's number. */
+  readonly spec: number | null;
+  readonly specFile: PublishedFile | null;
+  /** Blockers first, with the paths or issues that block each. */
+  readonly tickets: readonly (PublishedFile & { readonly blockedBy: readonly string[] })[];
+  /** The paths of the Tickets that are skipped as finished. */
+  readonly finished: readonly string[];
+  readonly writes: number;
+  /** In a dry run, how long the pace would take; over the first 1,000 writes if there are more. */
+  readonly durationMs?: number;
+}
+
+/** Throws unless the whole plan is sound. */
+function requireSound({ spec, tickets }: Plan): void {
+  const findings = [...(spec ? [spec] : []), ...tickets].flatMap(({ path, findings }) =>
+    findings.map((finding) => ({ path, ...finding })),
+  );
+  const [first] = findings;
+  if (!first) return;
+  const more =
+    findings.length > 1 ? ` "fleetgate check" lists ${count(findings.length - 1, "more fault")}.` : "";
+  throw new FleetgateError(
+    "invalid-input",
+    `${first.path}:${first.line}: ${first.reason}: ${first.detail}`,
+    first.fix + more,
+    { findings },
+  );
+}
+
+/**
+ * Publishes what GitHub lacks of a plan.
+ *
+ * @param folder What the plan is called on every host.
+ */
+export async function publish(
+  context: Context,
+  plan: Plan,
+  folder: string,
+  { dryRun }: DryRun = {},
+): Promise<PublishReport> {
+  requireSound(plan);
+  const repo = context.repo();
+  const hash = (text: string) => context.digest(text).slice(0, ORIGIN_LENGTH);
+  const originOf = (file: PlanFile): Origin => ({
+    folder: hash(folder),
+    name: hash(file === plan.spec ? "the Spec" : file.path.replace(/^.*[\\/]/, "").toLowerCase()),
+    text: hash(
+      JSON.stringify([
+        file.title,
+        file.body.map((piece) => (typeof piece === "string" ? piece : piece.text)),
+      ]),
+    ),
+  });
+  const origins = new Map(
+    [...(plan.spec ? [plan.spec] : []), ...plan.tickets].map((file) => [file.path, originOf(file)]),
+  );
+  const find = createFinder(context, origins);
+  const missing = (published: Map<string, Found>) =>
+    writesOf(plan, { repo, labels: context.config.labels, origins, published });
+  const strokeOf = (writes: ReturnType<typeof missing>) => ({
+    actions: writes.slice(0, MAX_ACTIONS).map(({ action }) => action),
+  });
+
+  let published = await find();
+  const before = new Set(published.keys());
+  let writes = missing(published);
+  let sent = 0;
+  let durationMs: number | undefined;
+
+  async function send(confirm: () => Promise<void>): Promise<void> {
+    // Another publisher may have been at work while this one waited.
+    published = await find();
+    for (
+      writes = missing(published);
+      writes.length > 0;
+      writes = writes.length > MAX_ACTIONS ? missing(published) : []
+    ) {
+      const stroke = strokeOf(writes);
+      await write(context, stroke, { guard: confirm });
+      sent += stroke.actions.length;
+      published = await find();
+    }
+  }
+
+  if (dryRun) {
+    durationMs =
+      writes.length > 0 ? (await write(context, strokeOf(writes), { dryRun })).timetable?.at(-1)?.waitMs : 0;
+  } else if (writes.length > 0) {
+    const ttl = Math.min(Math.max(3 * context.config.pace.batchGap, SHORTEST_LOCK_MS), STEP_MS);
+    await withLockHeld(
+      context,
+      { name: `publish:${repo.toLowerCase()}:${hash(folder)}`, ttl },
+      ({ confirm }) => send(confirm),
+    ).catch((error) => {
+      if (!isFleetgateError(error)) throw error;
+      throw new FleetgateError(
+        error.code,
+        error.message,
+        `${error.fix} Publishing again finishes what is missing.`,
+        error.details,
+      );
+    });
+  }
+
+  const fileOf = ({ path, title }: PlanFile): PublishedFile => {
+    const { number = null, url = null, origin } = published.get(path) ?? {};
+    const kept = origin?.text === origins.get(path)?.text ? "exists" : "changed";
+    return { path, title, number, url, status: before.has(path) ? kept : "created" };
+  };
+  const tickets = inOrder(plan);
+  const open = new Set(tickets.map(({ path }) => path));
+  const specFile = plan.spec && (tickets.length > 0 || before.has(plan.spec.path)) ? fileOf(plan.spec) : null;
+  return {
+    spec: specFile?.number ?? null,
+    specFile,
+    tickets: tickets.map((ticket) => ({
+      ...fileOf(ticket),
+      blockedBy: [...ticket.blockers.filter((path) => open.has(path)), ...ticket.issues],
+    })),
+    finished: plan.tickets.filter(({ finished }) => finished).map(({ path }) => path),
+    writes: dryRun ? writes.length : sent,
+    durationMs,
+  };
+}

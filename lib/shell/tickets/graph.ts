@@ -1,0 +1,35 @@
+import { entriesOf, entryOf } from "../../core/claims/board.ts";
+import { withStanding } from "../../core/claims/standing.ts";
+import { FleetgateError } from "../../core/errors.ts";
+import { type Diagram, diagramOf } from "../../core/tickets/diagram.ts";
+import { chainOf } from "../../core/tickets/explanation.ts";
+import { readSubjects } from "../claims/sight.ts";
+import type { Context } from "../context.ts";
+import { ticketsOf } from "./specs.ts";
+import { distinctNumbers, readCandidates, ticketPolicy } from "./subjects.ts";
+
+/** The dependency graph of a Spec's Tickets, or of every Candidate and Claim. */
+export async function graph(context: Context, spec?: number): Promise<Diagram> {
+  const numbers = spec === undefined ? undefined : await ticketsOf(context, distinctNumbers([spec]));
+  if (spec !== undefined && numbers?.includes(spec)) {
+    throw new FleetgateError(
+      "invalid-input",
+      `#${spec} has no sub-issues, so it is not a Spec`,
+      `For its blockers: fleetgate explain ${spec}`,
+    );
+  }
+  const [{ state, now }, listed] = await Promise.all([
+    context.board().read(),
+    numbers ? [] : readCandidates(context),
+  ]);
+  const held = [...entriesOf(state, context.repo()).values()]
+    .filter(({ lease }) => lease)
+    .map(({ number }) => number);
+  const direct = await readSubjects(context, numbers ?? held);
+  const policy = await ticketPolicy(context);
+
+  const subjects = [...listed.filter(({ issue }) => !direct.has(issue.number)), ...direct.values()]
+    .sort((a, b) => a.issue.number - b.issue.number)
+    .map((subject) => withStanding(subject, entryOf(state, policy.repo, subject.issue.number), policy, now));
+  return diagramOf(chainOf(subjects, policy, context.platform.now()));
+}

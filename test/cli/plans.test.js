@@ -1,0 +1,50 @@
+import t from "tap";
+import { serveWorld } from "../support/cli.js";
+import { addTicketFile, writePlan } from "../support/plans.js";
+
+const config = { pace: { gap: "5ms", batchGap: "5ms" }, claims: { settle: "0s" } };
+
+t.test("check, graph, publish, and the graph of the Spec", async (t) => {
+  const cli = (await serveWorld(t)).host({ config });
+  const dir = writePlan([[], [1], [1], [3]]);
+  t.match(await cli(["check", dir]), { status: 0, stdout: /04-step.md: ok, 1 criterion, blocked by file 3/ });
+  t.same((await cli(["graph", dir])).stdout.split("\n"), [
+    "* 01 [takeable] Step 1",
+    "├─ 02 [blocked] Step 2",
+    "└─ * 03 [blocked] Step 3",
+    "   └─ * 04 [blocked] Step 4",
+    "",
+    "* Critical path: 01 → 03 → 04",
+    "",
+  ]);
+  t.match(
+    (await cli(["publish", dir, "--dry-run"])).stdout,
+    /create +04-step.md +Step 4 +\(blocked by 03-step.md\)\nDry run: 16 writes in/,
+  );
+  t.match((await cli(["publish", dir, "--json"])).json, {
+    spec: 1,
+    tickets: [{ path: /01-step.md$/, number: 2 }],
+  });
+  await cli("next");
+  for (const line of ["graph 1 --json", "graph --json"]) {
+    t.match((await cli(line)).json, {
+      nodes: [{ ref: "#2", state: "claimed" }],
+      criticalPath: ["#2", "#4", "#5"],
+    });
+  }
+});
+
+t.test("titles stay text, a cycle is drawn and named, and findings are annotations in Actions", async (t) => {
+  const cli = (await serveWorld(t)).host({ env: { GH_TOKEN: "" } });
+  const dir = writePlan([[2], [1], []]);
+  addTicketFile(dir, 3, [], 'Say "hi"] --> x[<b>``` \u001b[2J');
+  t.match(
+    (await cli(["graph", dir, "--mermaid"])).stdout,
+    'n2["03 Say #34;hi#34;#93; #45;#45;#62; x#91;#60;b#62;#96;#96;#96;  #91;2J<br>',
+  );
+  t.match((await cli(["graph", dir])).stdout, /\ufffd\[2J\n.*01 \[[\s\S]*Cycle: 01 → 02 → 01/);
+  t.match(await cli(["check", dir], { env: { GITHUB_ACTIONS: "true" } }), {
+    status: 1,
+    stdout: /^::error file=.*-step.md,line=9,title=cycle::/,
+  });
+});
