@@ -8,6 +8,7 @@ import { type Edit, mentionOf } from "./body.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Draft } from "./draft.ts";
 import { isRangeMark, type Reference, referencesIn } from "./references.ts";
+import { withWrappedLines } from "./wrapped.ts";
 
 /** What blocks one Ticket. */
 export interface Blockers {
@@ -48,7 +49,7 @@ function readSections(blockers: Blockers, doc: Document, { lines }: Draft, catal
   const items = new Map(lines.filter(({ opensItem }) => opensItem).map(({ line, item }) => [line, item]));
   // These decide where a section ends, and "- [ ] 3 retries are made" is a criterion.
   const find = (text: string) => (/^[1-9]\d* \p{Ll}/u.test(text) ? [] : referencesIn(text, catalog));
-  for (const { text, line, offset } of blockedBySections(doc, find)) {
+  for (const { text, line, offset } of withWrappedLines(blockedBySections(doc, find), lines)) {
     const references = referencesIn(text, catalog);
     record(blockers, references, text, line, catalog);
     for (const { index, end, paths } of references) {
