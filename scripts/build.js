@@ -1,5 +1,6 @@
-import { rmSync } from "node:fs";
-import { build } from "esbuild";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { build, transform } from "esbuild";
 
 const common = {
   bundle: true,
@@ -10,27 +11,48 @@ const common = {
   logLevel: "warning",
 };
 
-rmSync("dist/chunks", { recursive: true, force: true });
-rmSync("dist/bin", { recursive: true, force: true });
-
-await Promise.all([
-  // The library leaves its dependencies to the package manager.
+/** The library leaves its dependencies to the package manager. */
+const library = () =>
   build({
     ...common,
-    entryPoints: { mod: "mod.ts", sandbox: "lib/sandbox/mod.ts" },
+    entryPoints: { mod: "mod.ts", sandbox: "lib/sandbox/mod.ts", demo: "lib/sandbox/demo.ts" },
     packages: "external",
     outdir: "dist",
     chunkNames: "chunks/[name]-[hash]",
-  }),
-  // The CLI takes them in: finding and loading hundreds of files would be most of its running time.
-  build({
+  });
+
+/** Modules that are built apart. The demo needs the sandbox's optional packages, so it comes from the library. */
+const APART = { "main.ts": "./main.js", "quick.ts": "./quick.js", "demo.ts": "../demo.js" };
+const apart = {
+  name: "apart",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /(cli\/(main|quick)|sandbox\/demo)\.ts$/ }, ({ kind, path }) =>
+      kind === "dynamic-import" ? { path: APART[basename(path)], external: true } : undefined,
+    ),
+};
+
+/**
+ * The CLI takes its dependencies in, since finding and loading hundreds of files would be most of its running time.
+ * It is split by command, and is CommonJS, which Node starts sooner. esbuild does each, but not both in one pass.
+ */
+async function cli([name, entry]) {
+  const { outputFiles } = await build({
     ...common,
-    entryPoints: { fleetgate: "cli.ts" },
-    external: ["graphql", "@octokit/graphql-schema", "undici", "@redis/client"],
+    entryPoints: { [name]: entry },
+    external: ["undici", "@redis/client"],
+    plugins: [apart],
     outdir: "dist/bin",
-    minify: true,
-    banner: {
-      js: 'import { createRequire as $require } from "node:module"; const require = $require(import.meta.url);',
-    },
-  }),
-]);
+    write: false,
+  });
+  for (const { path, text } of outputFiles) {
+    const required = text.replace(/\bimport\(("\.\/[\w-]+\.js")\)/g, "Promise.resolve(require($1))");
+    const { code } = await transform(required, { format: "cjs", target: common.target, minify: true });
+    writeFileSync(path, code, { mode: code.startsWith("#!") ? 0o755 : 0o644 });
+  }
+}
+
+for (const folder of ["dist/chunks", "dist/bin"]) rmSync(folder, { recursive: true, force: true });
+mkdirSync("dist/bin", { recursive: true });
+writeFileSync("dist/bin/package.json", '{ "type": "commonjs" }\n');
+const entries = { fleetgate: "cli.ts", quick: "lib/cli/quick.ts", main: "lib/cli/main.ts" };
+await Promise.all([library(), ...Object.entries(entries).map(cli)]);

@@ -1,4 +1,4 @@
-import type { Handler } from "./call.ts";
+import type { Call, Handler } from "./call.ts";
 
 /** One command as its help shows it. Its code is loaded only when it runs, which keeps start-up short. */
 export interface CommandSpec {
@@ -13,6 +13,11 @@ export interface CommandSpec {
   readonly required?: Readonly<Record<string, string>>;
   readonly examples: readonly string[];
   readonly load: () => Promise<Handler>;
+}
+
+/** A command, with what was typed after it. */
+export interface Invocation extends Pick<Call, "args" | "command" | "flags"> {
+  readonly spec: CommandSpec;
 }
 
 const TTL = { "--ttl <DURATION>": "how long the Claim lasts from now, such as 2h" };

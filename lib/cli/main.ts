@@ -1,81 +1,14 @@
-import process from "node:process";
-import { Command, CommanderError } from "commander";
-import manifest from "../../package.json" with { type: "json" };
-import { EXIT, FleetgateError } from "../core/errors.ts";
-import type { Flags } from "./call.ts";
-import { COMMANDS, type CommandSpec } from "./commands.ts";
+import { EXIT } from "../core/errors.ts";
+import { parse } from "./parse.ts";
 import { perform, report } from "./perform.ts";
 
 /** Runs the command line and returns its exit status. */
 export async function main(argv: readonly string[]): Promise<number> {
   const own = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
-  let status: number = EXIT.done;
-  const program = createProgram(async (spec, args, flags) => {
-    status = await perform(spec, { args, command: argv.slice(own.length + 1), flags });
-  });
-  // A reader that has seen enough, such as `head`, is no failure.
-  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE") throw error;
-  });
   try {
-    await program.parseAsync(argv.length > 0 ? argv : ["--help"], { from: "user" });
-    return status;
+    const invocation = parse(own, argv.slice(own.length + 1));
+    return invocation ? await perform(invocation) : EXIT.done;
   } catch (error) {
-    if (error instanceof CommanderError && error.exitCode === 0) return EXIT.done;
-    return report(error instanceof CommanderError ? usageError(error, own) : error, own.includes("--json"));
+    return report(error, own.includes("--json"));
   }
-}
-
-function createProgram(act: (spec: CommandSpec, args: string[], flags: Flags) => Promise<void>): Command {
-  const program = new Command("fleetgate")
-    .description(`${manifest.description}.`)
-    .version(manifest.version)
-    .option("-R, --repo <OWNER/REPO>", "the repository (default: GH_REPO, then the git remote)")
-    .option("--json", "print one JSON document, errors too")
-    .helpCommand(false)
-    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
-    .configureOutput({ outputError: () => {} })
-    .exitOverride();
-
-  for (const [heading, specs] of Object.entries(COMMANDS)) {
-    program.commandsGroup(heading);
-    for (const spec of specs) {
-      const command = spec.name
-        .split(" ")
-        .reduce(
-          (parent, name) => parent.commands.find((child) => child.name() === name) ?? parent.command(name),
-          program,
-        )
-        .description(spec.summary)
-        .addHelpText(
-          "after",
-          `\nExamples:\n${spec.examples.map((example) => `  fleetgate ${example}`).join("\n")}`,
-        )
-        .action(() => act(spec, command.args, command.optsWithGlobals()));
-      if (spec.args) command.arguments(spec.args);
-      if (spec.usage) command.usage(`[options] ${spec.usage}`);
-      for (const [flag, help] of Object.entries(spec.required ?? {})) command.requiredOption(flag, help);
-      for (const [flag, help] of Object.entries(spec.flags ?? {})) command.option(flag, help);
-      const group = command.parent;
-      if (group && group !== program)
-        group.description(`Subcommands: ${group.commands.map((child) => child.name()).join(", ")}`);
-    }
-  }
-  return program;
-}
-
-function usageError({ code, message }: CommanderError, argv: readonly string[]): FleetgateError {
-  const typed = ` ${argv.join(" ")} `;
-  const spec = Object.values(COMMANDS)
-    .flat()
-    .find(({ name }) => typed.includes(` ${name} `));
-  return new FleetgateError(
-    "invalid-input",
-    code === "commander.help"
-      ? "A command is missing"
-      : message.replace(/^error: /, "").replaceAll("\n", " "),
-    spec
-      ? `For example: fleetgate ${spec.examples[0]} (see fleetgate ${spec.name} --help)`
-      : "See fleetgate --help",
-  );
 }

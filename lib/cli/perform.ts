@@ -1,16 +1,11 @@
-import process from "node:process";
 import { EXIT, FleetgateError, isFleetgateError, messageOf } from "../core/errors.ts";
-import type { Call } from "./call.ts";
-import type { CommandSpec } from "./commands.ts";
+import type { Invocation } from "./commands.ts";
 import { createProgress } from "./text/progress.ts";
 import { createTerminal, inert } from "./text/terminal.ts";
 
 /** Runs one command and prints its answer. */
-export async function perform(
-  spec: CommandSpec,
-  { args, command, flags }: Pick<Call, "args" | "command" | "flags">,
-): Promise<number> {
-  const [out, err] = [createTerminal(process.stdout), createTerminal(process.stderr)];
+export async function perform({ spec, args, command, flags }: Invocation): Promise<number> {
+  const [out, err] = [createTerminal("stdout"), createTerminal("stderr")];
   const progress = createProgress(err);
   const handler = await spec.load();
   const options = { repo: flags.repo, onEvent: progress.hear };
@@ -36,7 +31,7 @@ export function report(thrown: unknown, json: boolean, answer?: object): number 
         },
       );
   const rest = Object.fromEntries(Object.entries(details).filter(([key]) => !(key in (answer ?? {}))));
-  const terminal = createTerminal(json ? process.stdout : process.stderr);
+  const terminal = createTerminal(json ? "stdout" : "stderr");
   const { red, bold } = terminal.colors;
   terminal.print(
     json

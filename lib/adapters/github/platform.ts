@@ -1,6 +1,6 @@
 import type { Platform } from "../../shell/ports/platform.ts";
 import { actionsReads } from "./actions.ts";
-import { historyRead } from "./history.ts";
+import { historyRead, revisionsRead } from "./history.ts";
 import { issueChanges } from "./issue-changes.ts";
 import { issueReads } from "./issues.ts";
 import { mergeabilityRead } from "./mergeability.ts";
@@ -17,6 +17,7 @@ export function createPlatform(transport: Transport): Platform {
     viewer: transport.viewer,
     repository,
     mergeability: mergeabilityRead(transport),
+    revisions: revisionsRead(transport),
     histories: historyRead(transport),
     ...issueChanges(transport, repository),
     ...actionsReads(transport),

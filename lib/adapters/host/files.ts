@@ -1,7 +1,6 @@
 import { createReadStream, readFileSync } from "node:fs";
 import process from "node:process";
 import { getStreamAsBuffer, MaxBufferError } from "get-stream";
-import parseJson, { type JSONError } from "parse-json";
 import { type ErrorCode, FleetgateError, messageOf } from "../../core/errors.ts";
 
 /** Far above any Ticket or Stroke. */
@@ -42,14 +41,15 @@ export async function readInput(path: string): Promise<string> {
 /** Parses the `text` of the JSON file at `path`. */
 export function jsonOf(text: string, path: string, code: ErrorCode = "invalid-input"): unknown {
   try {
-    return parseJson(text);
+    return JSON.parse(text);
   } catch (error) {
-    const [cause] = messageOf(error).split("\n");
-    const line = /^> *(\d+)/m.exec((error as JSONError).rawCodeFrame ?? "")?.[1] ?? 1;
+    const cause = messageOf(error);
+    const position = /at position (\d+)/.exec(cause)?.[1];
+    const place = position ? ` at line ${text.slice(0, Number(position)).split("\n").length}` : "";
     throw refusal(
       code,
       path,
-      `is not valid JSON at line ${line}: ${cause}`,
+      `is not valid JSON${place}: ${cause}`,
       "Correct the syntax. JSON takes double quotes, and has no comments or trailing commas.",
     );
   }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { up } from "empathic/find";
 import { type RunOptions, type RunReport, run } from "../../shell/run/run.ts";
 import type { Connection } from "../connect.ts";
-import { remoteFor } from "../host/environment.ts";
+import { remoteFor } from "../host/remotes.ts";
 import { stateFolder } from "../setup.ts";
 import { createWorktrees } from "./worktrees.ts";
 

@@ -6,7 +6,7 @@ import { dryRunNote } from "../text/installed.ts";
 import { paceText } from "../text/pace.ts";
 import { span } from "../text/time.ts";
 
-// Agents call these in their inner loops, so they load the ledger and not the whole fleet.
+// These need only the ledger, so they do not load the whole fleet.
 
 export const status: Handler = async ({ options, out }) => {
   const json = await paceStatus(connect(options));

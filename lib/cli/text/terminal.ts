@@ -1,4 +1,6 @@
+import process from "node:process";
 import picocolors from "picocolors";
+import { once } from "../../shell/once.ts";
 
 /** One of the process's two outputs. */
 export interface Terminal {
@@ -9,16 +11,27 @@ export interface Terminal {
   print(lines: readonly string[]): void;
 }
 
-/** Colours on a terminal that takes them, and none in a pipe. */
-export function createTerminal(stream: NodeJS.WriteStream): Terminal {
+/** Colours on a terminal that takes them, and none in a pipe. The stream is opened when first needed. */
+export function createTerminal(name: "stdout" | "stderr"): Terminal {
+  // A reader that has gone, as `head` does, or a terminal that has hung up, must not cut a write or a Run short.
+  const stream = once(() =>
+    process[name].on("error", (error: NodeJS.ErrnoException) => {
+      if (error.code !== "EPIPE" && error.code !== "EIO") throw error;
+    }),
+  );
+  const colors = once(() => picocolors.createColors(Boolean(stream().isTTY) && stream().hasColors()));
   return {
-    stream,
-    get columns() {
-      return stream.isTTY ? stream.columns || undefined : undefined;
+    get stream() {
+      return stream();
     },
-    colors: picocolors.createColors(Boolean(stream.isTTY) && stream.hasColors()),
+    get columns() {
+      return stream().isTTY ? stream().columns || undefined : undefined;
+    },
+    get colors() {
+      return colors();
+    },
     print(lines) {
-      if (lines.length > 0) stream.write(`${lines.join("\n")}\n`);
+      if (lines.length > 0) stream().write(`${lines.join("\n")}\n`);
     },
   };
 }

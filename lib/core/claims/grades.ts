@@ -1,5 +1,6 @@
 import { FleetgateError } from "../errors.ts";
 import { criteriaOf } from "../markdown/criteria.ts";
+import { sameText } from "../strokes/ops.ts";
 import type { Issue } from "../tickets/issue.ts";
 import type { TicketCriterion } from "../tickets/reading.ts";
 import { count } from "../words.ts";
@@ -79,4 +80,18 @@ export function tickedTexts(
       return [{ comment: id, body: units.join("") }];
     },
   );
+}
+
+/**
+ * The edit that a write went over, if one fell between reading `read` and writing `wrote`. `revisions` are newest
+ * first. Unless both texts are among them, they are not what they are taken for, and nothing is concluded.
+ */
+export function overwrittenEdit(
+  revisions: readonly string[],
+  read: string,
+  wrote: string,
+): string | undefined {
+  const [latest, before, ...earlier] = revisions;
+  const between = sameText(latest, wrote) && !sameText(before, read) && !sameText(before, wrote);
+  return between && earlier.some((revision) => sameText(revision, read)) ? before : undefined;
 }

@@ -30,7 +30,12 @@ export type Move =
   | { readonly type: "grade"; readonly grades: Readonly<Record<string, Grade>> }
   /** Its pull request is open; it is a delivery unless a Run has yet to verify it. */
   | { readonly type: "pull"; readonly pull: number; readonly branch: string; readonly deliver: boolean }
-  | { readonly type: "release"; readonly failure?: string; readonly pull?: number }
+  | {
+      readonly type: "release";
+      readonly failure?: string;
+      readonly pull?: number /** A Claim that was cut short had got as far as its assignee. */;
+      readonly assigned?: boolean;
+    }
   | { readonly type: "hand-off"; readonly reason: string; readonly pull?: number }
   | { readonly type: "merge" }
   /** A human closed, relabelled or reassigned the issue. */
@@ -149,6 +154,7 @@ export function advance(
         { pull: move.pull },
       );
     case "release": {
+      lease.assigned ||= Boolean(move.assigned);
       if (move.failure === undefined) return intend("releasing", { pull: move.pull });
       const attempts = entry.attempts + 1;
       const failed = { attempts, lastFailure: move.failure, pull: move.pull };

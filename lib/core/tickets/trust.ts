@@ -30,3 +30,8 @@ export function editedSinceLabelled(
   // The history begins with the body as it was created.
   return edits.some(({ at, by }) => by === issue.author.login && at >= labelled && at > issue.createdAt);
 }
+
+/** The comment of a Hand-off. */
+export function handOffNotice(reason: string): string {
+  return `<!-- fleetgate:notice:hand-off -->\n\nThis needs a person.\n\n${reason}`;
+}

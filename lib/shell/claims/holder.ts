@@ -17,8 +17,8 @@ import { ttlSchema } from "../config/schema.ts";
 import type { Context, DryRun } from "../context.ts";
 import { randomId } from "../runtime.ts";
 import { issueNumber, list, name, validate, whole } from "../validate.ts";
+import { claimLost, type Leased, leasedTo, makeMove } from "./moves.ts";
 import { lookAt, type Sight } from "./sight.ts";
-import { claimLost, type Leased, leasedTo, makeMove } from "./steps.ts";
 import { releaseOf, step } from "./sweep.ts";
 
 /** A reason waits in the store until it is posted, and the store is small. */

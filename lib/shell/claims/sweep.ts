@@ -7,18 +7,21 @@ import {
   entryOf,
   isLive,
   isStranded,
+  type Lease,
   put,
 } from "../../core/claims/board.ts";
 import { ENDINGS, type Ending, type Move } from "../../core/claims/lifecycle.ts";
 import { withStanding } from "../../core/claims/standing.ts";
 import { isFleetgateError } from "../../core/errors.ts";
+import { sameName } from "../../core/names.ts";
 import type { TicketPolicy } from "../../core/tickets/issue.ts";
 import { refusalsOf } from "../../core/tickets/reasons.ts";
 import type { Context, DryRun } from "../context.ts";
 import type { Reading } from "../records/record.ts";
 import { ticketPolicy } from "../tickets/subjects.ts";
+import { carryOut } from "./intents.ts";
+import { type Leased, makeMove } from "./moves.ts";
 import { lookAt, type Sight } from "./sight.ts";
-import { carryOut, type Leased, makeMove } from "./steps.ts";
 
 /** What a sweep did. A Ticket that it could not put right has an `error`, and waits for the next. */
 export interface SweepReport {
@@ -57,6 +60,22 @@ function moveFor(entry: Leased, sight: Sight, policy: TicketPolicy, now: number)
   return refusalsOf(withStanding(subject, entry, policy, now), policy, now).length > 0
     ? releaseOf(sight)
     : undefined;
+}
+
+/** Whether a Claim that was cut short reached its issue. A person may have removed the label since, so its history is asked. */
+async function wasShown(
+  { platform, config }: Context,
+  { since, login }: Lease,
+  { subject }: Sight,
+): Promise<boolean> {
+  if (!subject?.issue.assignees.includes(login)) return false;
+  const [history] = await platform.histories([subject.issue.id]);
+  // GitHub's times have whole seconds.
+  return Boolean(
+    history?.labellings.some(
+      ({ at, label }) => at > since - 1000 && sameName(label, config.labels["in-progress"]),
+    ),
+  );
 }
 
 /** How far a sweep goes. */
@@ -98,9 +117,13 @@ export async function sweep(
     const unless = (fresh: Leased) =>
       fresh.lease.phase !== lease.phase || (!isLive(lease, now) && fresh.lease.expiresAt !== lease.expiresAt);
     try {
+      const assigned = lease.phase === "claiming" && (await wasShown(context, lease, sight));
       swept.push({
         number,
-        outcome: await step(context, { ...entry, lease }, move, sight, { dryRun, unless }),
+        outcome: await step(context, { ...entry, lease }, { ...move, ...(assigned && { assigned }) }, sight, {
+          dryRun,
+          unless,
+        }),
       });
     } catch (error) {
       if (isFleetgateError(error, "github-refused", "github-failed", "unconfirmed"))

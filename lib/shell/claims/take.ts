@@ -10,8 +10,8 @@ import { type Refusal, refusalsOf, type Subject } from "../../core/tickets/reaso
 import type { Context } from "../context.ts";
 import { randomId } from "../runtime.ts";
 import { ticketPolicy } from "../tickets/subjects.ts";
+import { intending, type Leased, makeMove, mend } from "./moves.ts";
 import { readSubjects } from "./sight.ts";
-import { intending, type Leased, makeMove, mend } from "./steps.ts";
 import { releaseOf, step } from "./sweep.ts";
 
 /** How a Ticket is to be held. */
@@ -33,6 +33,8 @@ export interface Taken {
 export interface Leasing {
   readonly entry: Leased;
   readonly before: Entry;
+  /** When it was decided, by this worker's clock. */
+  readonly at: number;
 }
 
 /** Leases the first of `tickets` that is free. It chooses inside the swap, so that rivals end up with different ones. */
@@ -58,19 +60,20 @@ export async function leaseFirst(
         { id: `${number}-${worker}`, worker, login, ttl, managed, ...admitted },
         now,
       );
-      return [next, { entry: entryOf(next, repo, number) as Leased, before }];
+      return [next, { entry: entryOf(next, repo, number) as Leased, before, at: context.clock.now() }];
     }
     return [board, undefined];
   });
 }
 
 /** Grades a leased Ticket afresh, and shows the Claim on its issue. One that no longer passes is given back. */
-export async function showClaim(context: Context, { entry, before }: Leasing): Promise<Taken | Skipped> {
+export async function showClaim(context: Context, { entry, before, at }: Leasing): Promise<Taken | Skipped> {
   const { platform } = context;
   const { lease, number } = entry;
   const policy = await ticketPolicy(context);
   /** Whether the label and assignee on the issue may be the fleet's own. */
   let marked = before.lease !== undefined;
+  let sent = false;
   let subject: Subject | undefined;
   let refusal: Refusal | undefined;
 
@@ -89,7 +92,7 @@ export async function showClaim(context: Context, { entry, before }: Leasing): P
     const change = fresh && !refusal && changeFor(lease, fresh.issue, policy.labels);
     if (!change) return undefined;
     return () => {
-      marked = true;
+      [marked, sent] = [true, true];
       return platform.changeIssue(fresh.issue, change);
     };
   }
@@ -98,13 +101,11 @@ export async function showClaim(context: Context, { entry, before }: Leasing): P
     const sight = { subject, pull: undefined };
     if (!marked) return void (await makeMove(context, entry, { type: "free" }));
     sight.subject = (await readSubjects(context, [number])).get(number);
-    await step(context, entry, { ...releaseOf(sight), pull: entry.pull } as Move, sight);
+    await step(context, entry, { ...releaseOf(sight), pull: entry.pull, assigned: sent } as Move, sight);
   };
 
   try {
-    const assignees = await intending(context, entry, async () =>
-      mend(context, entry, (await readSubjects(context, [number])).get(number), plan),
-    );
+    const assignees = await intending(context, entry, () => mend(context, entry, plan, at));
     if (subject && !refusal) {
       const assigned = hasName(assignees ?? subject.issue.assignees, lease.login);
       const criteria = fingerprints(subject.reading.criteria).slice(0, MAX_GRADED);

@@ -8,7 +8,7 @@ import { gateClosed } from "../../core/gate/verdict.ts";
 import { sameName } from "../../core/names.ts";
 import { holding } from "../claims/holder.ts";
 import { withLockHeld } from "../claims/lock.ts";
-import { claimLost, type Leased, leasedTo } from "../claims/steps.ts";
+import { claimLost, type Leased, leasedTo } from "../claims/moves.ts";
 import { createWatch } from "../claims/watch.ts";
 import type { Context, DryRun } from "../context.ts";
 import { callerBatch } from "../pace/commands.ts";

@@ -23,6 +23,8 @@ const TRIES = 6;
 /** The line, held for one write. */
 export interface HeldTurn {
   readonly id: string;
+  /** Whether the line is still this write's, after something that may have taken long. */
+  held(): Promise<boolean>;
   /** Says that nothing was sent after all, so the turn costs nothing. */
   pass(): void;
 }
@@ -103,8 +105,11 @@ export function createPacer(
     const beat = () =>
       book.update((state, now) => {
         const alive = state.flight?.id === flight.id && now - flight.leftAt < LONGEST_FLIGHT_MS;
-        return [alive ? extendFlight(state, flight.id, now) : state, alive];
+        const stopped = state.stop !== undefined && state.stop.until > now;
+        return [alive ? extendFlight(state, flight.id, now) : state, alive && !stopped];
       });
+    const granted = clock.now();
+    const held = async () => clock.now() - granted < FLIGHT_LEASE_MS / 3 || beat();
     let outcome: Outcome = "unused";
     let passed = false;
     const pass = () => {
@@ -117,7 +122,7 @@ export function createPacer(
           if (!(await beat())) return undefined;
         }
         outcome = "failed";
-        const result = await send({ id: flight.id, pass });
+        const result = await send({ id: flight.id, held, pass });
         outcome = passed ? "unused" : "done";
         return { result };
       });

@@ -55,6 +55,23 @@ function requireSound({ spec, tickets }: Plan): void {
   );
 }
 
+/** Throws unless each real issue that the plan names as a blocker can be linked. */
+async function requireIssues({ platform }: Context, plan: Plan): Promise<void> {
+  for (const { path, issues } of inOrder(plan)) {
+    for (const ref of issues) {
+      const [repo = "", number] = ref.split("#");
+      const [{ kind } = { kind: "nothing" }] = await platform.referents(repo, [Number(number)]);
+      if (kind === "issue") continue;
+      const what = kind === "nothing" ? "does not exist" : "is a pull request, which cannot be linked";
+      throw new FleetgateError(
+        "invalid-input",
+        `${path}: its blocker ${ref} ${what}`,
+        "Name an issue, or remove it.",
+      );
+    }
+  }
+}
+
 /**
  * Publishes what GitHub lacks of a plan.
  *
@@ -89,6 +106,7 @@ export async function publish(
     actions: writes.slice(0, MAX_ACTIONS).map(({ action }) => action),
   });
 
+  await requireIssues(context, plan);
   let published = await find();
   const before = new Set(published.keys());
   let writes = missing(published);

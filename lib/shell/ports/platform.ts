@@ -83,6 +83,8 @@ export interface Platform {
   referents(repo: string, numbers: readonly number[]): Promise<Referent[]>;
   /** Who edited and labelled these issues, and when. */
   histories(ids: readonly string[]): Promise<History[]>;
+  /** The latest few texts of an issue's body or a comment, newest first. */
+  revisions(id: string): Promise<string[]>;
   /** The latest pull requests from each of `branches`, in any state. */
   pullsFrom(repo: string, branches: readonly string[]): Promise<PullRequest[]>;
   /** Every open pull request, never through search. Those of `expected` that the listing lacks are read directly. */

@@ -4,7 +4,7 @@ import { TRY_LATER } from "../../core/run/schedule.ts";
 import { unmetIn, wholeGrading } from "../../core/run/verdict.ts";
 import type { Ticket } from "../../core/tickets/frontier.ts";
 import { grade, holding } from "../claims/holder.ts";
-import { makeMove } from "../claims/steps.ts";
+import { makeMove } from "../claims/moves.ts";
 import type { Taken } from "../claims/take.ts";
 import type { Context } from "../context.ts";
 import type { Workspace } from "../ports/workspaces.ts";

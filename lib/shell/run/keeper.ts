@@ -2,8 +2,8 @@ import { takenAway } from "../../core/claims/agreement.ts";
 import { entryOf } from "../../core/claims/board.ts";
 import { advance } from "../../core/claims/lifecycle.ts";
 import type { FleetgateError } from "../../core/errors.ts";
+import { claimLost, type Leased } from "../claims/moves.ts";
 import { readSubjects } from "../claims/sight.ts";
-import { claimLost, type Leased } from "../claims/steps.ts";
 import type { Context } from "../context.ts";
 
 const CHECK_MS = { first: 5000, most: 60_000 };

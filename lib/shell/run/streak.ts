@@ -1,6 +1,6 @@
 import { entryOf, put } from "../../core/claims/board.ts";
 import { isStreak } from "../../core/run/schedule.ts";
-import type { Leased } from "../claims/steps.ts";
+import type { Leased } from "../claims/moves.ts";
 import type { Context } from "../context.ts";
 
 /** The failures since a Run's last success. */

@@ -109,6 +109,7 @@ export function createExecutor(context: Context, sending: Sending): Executor {
       j.done === position && j.sentAt === undefined ? { ...j, sentAt: now } : j,
     );
     if (!mine) return turn.pass();
+    if (!(await turn.held())) return unsend(journal).then(turn.pass);
     sends.set(position, (sends.get(position) ?? 0) + 1);
     try {
       const { item, shown } = await platform.send(request);

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import t from "tap";
-import { findApiUrl, findRepo } from "../../../lib/adapters/host/environment.ts";
+import { findApiUrl } from "../../../lib/adapters/host/environment.ts";
+import { findRepo } from "../../../lib/adapters/host/remotes.ts";
 import { scratch } from "../../support/world.js";
 
 t.test("the API follows GITHUB_API_URL, then GH_HOST", async (t) => {

@@ -1,5 +1,5 @@
 import t from "tap";
-import { createWorld, HOUR, isWrite, numbers, READY, reasons } from "../../support/world.js";
+import { createWorld, HOUR, isWrite, mortal, numbers, READY, reasons } from "../../support/world.js";
 
 const CLAIMED = ["in-progress", "@fleet"];
 
@@ -265,4 +265,27 @@ t.test("bad input and dry runs change nothing", async (t) => {
     fix: /github:OWNER\/REPO.*file.*redis/,
   });
   t.same(repo.issue(2).labels, [READY]);
+});
+
+t.test("a Claim cut short leaves no assignee, even after a person has relabelled its issue", async (t) => {
+  const world = createWorld();
+  const { repo, ticket, worker, clock, shown } = world;
+  ticket();
+  const { died, ...doomed } = mortal(world, "after", ({ query }) => query?.includes("ChangeIssue"));
+  await world.run(Promise.race([died, world.fleet(doomed).next()]));
+  repo.unlabel(1, "in-progress");
+  repo.label(1, READY);
+  await clock.advance(HOUR);
+  await worker().sweep();
+  t.same(shown(1), [READY]);
+});
+
+t.test("an edit that falls between the read and the tick is put back, and ticked", async (t) => {
+  const { id, github, repo, worker } = await claimed();
+  await worker().grade(id, { met: [1] });
+  repo.merge(repo.addPullRequest({ body: "Closes #1" }).number);
+  const slipIn = (_, proceed) => repo.editBody(1, "A late thought\n\n- [ ] it works\n") ?? proceed();
+  github.inject({ when: ({ operation }) => operation === "EditText", fault: slipIn });
+  await worker().sweep();
+  t.equal(repo.issue(1).body, "A late thought\n\n- [x] it works\n");
 });

@@ -186,3 +186,18 @@ t.test("one fault sends nothing", async (t) => {
   }
   t.same(github.requests, []);
 });
+
+t.test("a real issue can block a Ticket; a pull request is refused before any write", async (t) => {
+  const { repo, worker, writes } = createWorld();
+  repo.addIssue();
+  repo.addPullRequest();
+  const blockedBy = (number) => {
+    const dir = writePlan([], { spec: null });
+    writeFileSync(join(dir, "issues/01-a.md"), `- [ ] x\n\nBlocked by: acme/shop#${number}\n`);
+    return dir;
+  };
+  await t.rejects(worker().publish(blockedBy(2)), { exitCode: 2, message: /is a pull request/ });
+  t.same(writes(), []);
+  await worker().publish(blockedBy(1));
+  t.match(repo.issue(3).blockedBy, [{ number: 1 }]);
+});

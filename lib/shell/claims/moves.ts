@@ -1,19 +1,9 @@
-import { changeFor } from "../../core/claims/agreement.ts";
 import { type Board, type Entry, entryOf, type Lease } from "../../core/claims/board.ts";
-import { tickedTexts } from "../../core/claims/grades.ts";
-import {
-  advance,
-  isAtWork,
-  isEnding,
-  type Move,
-  numberOfClaim,
-  stepMs,
-} from "../../core/claims/lifecycle.ts";
+import { advance, isAtWork, type Move, numberOfClaim, stepMs } from "../../core/claims/lifecycle.ts";
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import type { Subject } from "../../core/tickets/reasons.ts";
 import type { Context } from "../context.ts";
 import { randomId, withHeartbeat } from "../runtime.ts";
-import { write } from "../strokes/write.ts";
 import { readSubjects } from "./sight.ts";
 
 const SENDS = 4;
@@ -78,32 +68,34 @@ export function intending<T>(context: Context, entry: Leased, work: () => Promis
 }
 
 /** Throws unless the intent is still this worker's, with time left to write. */
-async function confirm(context: Context, entry: Leased): Promise<void> {
+export async function confirm(context: Context, entry: Leased): Promise<void> {
   const { state, now } = await context.board().read();
   const { lease } = still(state, entry);
   if (lease.expiresAt - now < stepMs(lease) / 3) await makeMove(context, entry, { type: "renew" });
 }
 
 /**
- * Sends the write that `plan` finds missing from an issue, if any. After a wait or a lost reply, lease and
- * issue are read again and `plan` is asked again, so nothing is written from a stale view.
+ * Sends the write that `plan` finds missing from an issue, if any. The issue is read when the write's turn has
+ * come, and again after a lost reply, so nothing is written from a stale view.
+ *
+ * @param takenAt When this worker set about taking the lease, by its own clock.
  */
 export async function mend<T>(
   context: Context,
   entry: Leased,
-  seen: Subject | undefined,
   plan: (subject: Subject | undefined) => (() => Promise<T>) | undefined,
-  alwaysReread = false,
+  takenAt = Number.NEGATIVE_INFINITY,
 ): Promise<T | undefined> {
-  let send = plan(seen);
-  const planned = context.clock.now();
-  for (let sends = 1; send; sends++) {
-    const guard = async (waited: boolean) => {
-      const slow = context.clock.now() - planned > stepMs(entry.lease) / 3;
-      if (!waited && !slow && sends === 1 && !alwaysReread) return;
-      send = plan((await readSubjects(context, [entry.number])).get(entry.number));
-      await confirm(context, entry);
-    };
+  // Its ids are read now, as a read between the last check and the write could outlast the turn.
+  await context.platform.repository(entry.repo);
+  let send: ReturnType<typeof plan>;
+  async function guard(waited: boolean): Promise<void> {
+    send = plan((await readSubjects(context, [entry.number])).get(entry.number));
+    // A lease that was taken a moment ago need not be read back.
+    const fresh = !waited && context.clock.now() - takenAt < stepMs(entry.lease) / 3;
+    if (!fresh) await confirm(context, entry);
+  }
+  for (let sends = 1; ; sends++) {
     try {
       return await context.pacer.turn({ content: false, guard }, async (turn) =>
         send ? send() : (turn.pass() as undefined),
@@ -112,46 +104,4 @@ export async function mend<T>(
       if (!isFleetgateError(error, "github-failed") || sends === SENDS) throw error;
     }
   }
-  return undefined;
-}
-
-/** Changes the issue to match an intent that ends a Claim, then frees the lease. */
-export async function carryOut(context: Context, entry: Leased, seen: Subject | undefined): Promise<void> {
-  const { platform } = context;
-  const { lease, number } = entry;
-  if (!isEnding(lease)) return;
-  let unposted: unknown;
-
-  await intending(context, entry, async () => {
-    let subject = seen;
-    if (lease.phase === "handing-off" && subject) {
-      const body = `<!-- fleetgate:notice:hand-off -->\n\nThis needs a person.\n\n${lease.reason}`;
-      const stroke = { requestId: `hand-off/${lease.id}`, actions: [{ op: "comment", issue: number, body }] };
-      await write(context, stroke, { quiet: true, guard: () => confirm(context, entry) }).catch((error) => {
-        // A locked conversation must not keep the Ticket from its human.
-        if (!isFleetgateError(error, "github-refused", "no-permission")) throw error;
-        unposted = error;
-      });
-    }
-
-    const ticks = (now: Subject | undefined) =>
-      now && lease.phase === "merging" ? tickedTexts(now.issue, now.reading.criteria, entry.grades) : [];
-    for (const { comment } of ticks(seen)) {
-      const tick = (now: Subject | undefined) => {
-        subject = now;
-        const text = ticks(now).find((text) => text.comment === comment);
-        return now && text && (() => platform.editText(now.issue, text));
-      };
-      await mend(context, entry, seen, tick, true);
-    }
-
-    const change = (now: Subject | undefined) => {
-      const change = now && changeFor(lease, now.issue, context.config.labels);
-      return change && (() => platform.changeIssue(now.issue, change));
-    };
-    await mend(context, entry, subject, change, lease.phase === "handing-off");
-  });
-
-  await makeMove(context, entry, { type: "free" });
-  if (unposted) throw unposted;
 }

@@ -1,0 +1,75 @@
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { FleetgateError } from "../core/errors.ts";
+import type { Flags } from "./call.ts";
+import { COMMANDS, type CommandSpec, type Invocation } from "./commands.ts";
+
+/** Reads a command line. Nothing comes back if it asked for help or the version, which are printed. */
+export function parse(own: readonly string[], command: readonly string[]): Invocation | undefined {
+  let invocation: Invocation | undefined;
+  const program = createProgram((spec, args, flags) => {
+    invocation = { spec, args, command, flags };
+  });
+  try {
+    program.parse(own.length > 0 ? [...own, "--", ...command] : ["--help"], { from: "user" });
+    return invocation;
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode !== 0) throw usageError(error, own);
+    return undefined;
+  }
+}
+
+function createProgram(act: (spec: CommandSpec, args: string[], flags: Flags) => void): Command {
+  const program = new Command("fleetgate")
+    .description(`${manifest.description}.`)
+    .version(manifest.version)
+    .option("-R, --repo <OWNER/REPO>", "the repository (default: GH_REPO, then the git remote)")
+    .option("--json", "print one JSON document, errors too")
+    .helpCommand(false)
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+
+  for (const [heading, specs] of Object.entries(COMMANDS)) {
+    program.commandsGroup(heading);
+    for (const spec of specs) {
+      const command = spec.name
+        .split(" ")
+        .reduce(
+          (parent, name) => parent.commands.find((child) => child.name() === name) ?? parent.command(name),
+          program,
+        )
+        .description(spec.summary)
+        .addHelpText(
+          "after",
+          `\nExamples:\n${spec.examples.map((example) => `  fleetgate ${example}`).join("\n")}`,
+        )
+        .action(() => act(spec, command.args, command.optsWithGlobals()));
+      if (spec.args) command.arguments(spec.args);
+      if (spec.usage) command.usage(`[options] ${spec.usage}`);
+      for (const [flag, help] of Object.entries(spec.required ?? {})) command.requiredOption(flag, help);
+      for (const [flag, help] of Object.entries(spec.flags ?? {})) command.option(flag, help);
+      const group = command.parent;
+      if (group && group !== program)
+        group.description(`Subcommands: ${group.commands.map((child) => child.name()).join(", ")}`);
+    }
+  }
+  return program;
+}
+
+function usageError({ code, message }: CommanderError, argv: readonly string[]): FleetgateError {
+  const typed = ` ${argv.join(" ")} `;
+  const spec = Object.values(COMMANDS)
+    .flat()
+    .find(({ name }) => typed.includes(` ${name} `));
+  return new FleetgateError(
+    "invalid-input",
+    code === "commander.help"
+      ? "A command is missing"
+      : message.replace(/^error: /, "").replaceAll("\n", " "),
+    spec
+      ? `For example: fleetgate ${spec.examples[0]} (see fleetgate ${spec.name} --help)`
+      : "See fleetgate --help",
+  );
+}

@@ -1,0 +1,53 @@
+import { RATE_LIMITS } from "../../lib/sandbox/mod.ts";
+import { seeded } from "../support/random.js";
+
+const never = () => new Promise(() => {});
+const LIMITS = Object.values(RATE_LIMITS);
+
+/**
+ * One process on a host: a clock and a `fetch` that can be skewed, paused and killed, over a network that
+ * delays and drops. A paused process hears nothing until it wakes; a dead one never does.
+ */
+export function createProcess({ github, clock, random: parent, faulty, arrivals }, host) {
+  const random = seeded(parent.below(2 ** 30));
+  const self = { host, random, dead: false, pausedUntil: 0, pauses: 0 };
+
+  async function heard(work) {
+    await Promise.allSettled([work]);
+    while (!self.dead && clock.now() < self.pausedUntil) await clock.sleep(self.pausedUntil - clock.now());
+    return self.dead ? never() : work;
+  }
+
+  async function exchange(url, { signal: _, ...init }) {
+    await clock.sleep(10 + random.below(150));
+    const fault =
+      faulty() &&
+      random.chance(0.04) &&
+      random.pick(["drop-request", "drop-reply", "drop-reply", "5xx", "late 5xx", "limit"]);
+    if (fault === "drop-request") throw new TypeError("fetch failed");
+    if (fault === "5xx") return Response.json({ message: "Server Error" }, { status: 503 });
+    if (fault === "limit" && random.chance(0.2)) {
+      const api = url.endsWith("/graphql") ? "graphql" : "rest";
+      const { status, body, headers } = random
+        .pick(LIMITS.filter((limit) => limit.api === api && limit.namesTime))
+        .reply(clock.now(), 5 + random.below(60));
+      return Response.json(body, {
+        status,
+        headers: { date: new Date(clock.now()).toUTCString(), ...headers },
+      });
+    }
+    const response = await github.fetch(url, init);
+    arrivals(host, github.requests.splice(0));
+    await clock.sleep(10 + random.below(init.method === "GET" ? 150 : 600));
+    if (fault === "drop-reply") throw new TypeError("fetch failed");
+    return fault === "late 5xx" ? Response.json({ message: "Bad Gateway" }, { status: 502 }) : response;
+  }
+
+  return Object.assign(self, {
+    fetch: (url, init) => (self.dead ? never() : heard(exchange(url, init))),
+    clock: {
+      now: () => clock.now() + host.skew,
+      sleep: (ms, signal) => (self.dead ? never() : heard(clock.sleep(ms, signal))),
+    },
+  });
+}
