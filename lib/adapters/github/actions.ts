@@ -1,4 +1,4 @@
-import { isFleetgateError } from "../../core/errors.ts";
+import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import type { Platform, WorkflowRun } from "../../shell/ports/platform.ts";
 import { PAGE } from "./paging.ts";
 import { queryTime } from "./rest.ts";
@@ -14,6 +14,16 @@ type JobJson = { status: string; started_at: string; check_run_url: string; step
 function runOf({ id, display_title, status, created_at, html_url }: RunJson): WorkflowRun {
   const under = status === "completed" ? "completed" : status === "in_progress" ? "running" : "waiting";
   return { id, title: display_title, status: under, createdAt: Date.parse(created_at), url: html_url };
+}
+
+/** By now the run has written, so a bare lack of permission would pass for "nothing was sent". */
+function unreadableResults(error: unknown): never {
+  if (!isFleetgateError(error, "no-permission")) throw error;
+  throw new FleetgateError(
+    "unconfirmed",
+    `The Relay's run has ended, but its results cannot be read. ${error.message}`,
+    "Reading them takes Checks: read, which fine-grained personal tokens may not offer: use an App's token or a classic one. Sending the same requestId again repeats nothing.",
+  );
 }
 
 /** The Platform's reads for the Relay. */
@@ -55,9 +65,11 @@ export function actionsReads(transport: Transport): ActionsReads {
     },
 
     async annotationsOf(repo, checkRun) {
-      const all = await transport.get<{ title: string | null; message: string | null }[]>(
-        `/repos/${repo}/check-runs/${checkRun}/annotations?per_page=${PAGE}`,
-      );
+      const all = await transport
+        .get<{ title: string | null; message: string | null }[]>(
+          `/repos/${repo}/check-runs/${checkRun}/annotations?per_page=${PAGE}`,
+        )
+        .catch(unreadableResults);
       return all.map(({ title, message }) => ({ title: title ?? "", message: message ?? "" }));
     },
 

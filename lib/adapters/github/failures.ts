@@ -20,9 +20,13 @@ export interface RateLimit {
   readonly waitMs: number | undefined;
 }
 
-/** How GitHub words a rate limit. */
-export const LIMIT_WORDS = /rate limit|submitted too quickly|abuse detection/i;
-const UNKNOWN_FIELD = /(?:Field|Cannot query field) ['"](blockedBy|subIssues\w*|parent)['"]/;
+/** How GitHub words a rate limit. Whole phrases, as a refusal may quote a label or check named "rate limit". */
+export const LIMIT_WORDS =
+  /rate limit (?:already )?exceeded|secondary rate limit|submitted too quickly|abuse detection/i;
+const UNKNOWN_FIELD = /Field '(\w+)' doesn't exist on type/;
+const DEPENDENCY_FIELD = /^(?:blockedBy|subIssues|parent)/;
+/** Untyped like a fault of the server, but raised before anything is executed. */
+const INVALID_VARIABLE = /^Variable \$\w+ of type \S+ was provided invalid value/;
 
 /** The `errors` of a reply: GraphQL's, or those of a REST 422. */
 export function errorsOf({ data }: Reply): GraphqlError[] {
@@ -99,20 +103,25 @@ export function failureOf(reply: Reply, errors: readonly GraphqlError[] = errors
     );
   }
   if (missingField) {
+    const lack = DEPENDENCY_FIELD.test(missingField) ? "has no issue dependencies" : "is too old";
     return new FleetgateError(
       "unsupported-server",
-      `This server has no issue dependencies (it lacks the field "${missingField}")`,
+      `This server ${lack} (it lacks the field "${missingField}")`,
       "Use github.com, or GitHub Enterprise Server 3.19 or later.",
     );
   }
   if (status === 403 || typed("FORBIDDEN", "INSUFFICIENT_SCOPES")) {
+    const accepted = reply.headers["x-accepted-github-permissions"];
     return new FleetgateError(
       "no-permission",
       `The token lacks a permission: ${complaint}`,
-      "Grant it Issues, Pull requests and Contents on the repository: read to look, write to act.",
+      accepted
+        ? `GitHub asks for ${accepted} here. Grant that on the repository.`
+        : "Grant it Issues, Pull requests and Contents on the repository: read to look, write to act.",
     );
   }
-  if (status >= 500 || (status < 400 && !typed("NOT_FOUND", "UNPROCESSABLE"))) return outage(complaint);
+  const refused = typed("NOT_FOUND", "UNPROCESSABLE") || INVALID_VARIABLE.test(complaint);
+  if (status >= 500 || (status < 400 && !refused)) return outage(complaint);
   return new FleetgateError(
     "github-refused",
     `GitHub refused: ${complaint}`,

@@ -51,19 +51,13 @@ export function issuesPerPoint(allLabels: boolean): number {
   return Math.floor(149 / fieldsFor(allLabels).length);
 }
 
+/** The error may name a field of the item: one that cannot be null takes the whole item with it. */
+const LINK_PATH =
+  /\.(?:parent|(?:blockedBy|subIssues|closedByPullRequestsReferences|closingIssuesReferences)\.nodes\.\d+)(?:\.repository|$)/;
+
 /** A linked item in a repository that the token cannot read. It comes back null, and is accounted for. */
 export function isUnreadableLink({ type, path = [] }: GraphqlError): boolean {
-  const [field, , index] = path.slice(-3);
-  const linked = [
-    "blockedBy",
-    "subIssues",
-    "closedByPullRequestsReferences",
-    "closingIssuesReferences",
-  ].includes(String(field));
-  return (
-    ((linked && typeof index === "number") || index === "parent") &&
-    (type === "FORBIDDEN" || type === "NOT_FOUND")
-  );
+  return (type === "FORBIDDEN" || type === "NOT_FOUND") && LINK_PATH.test(path.join("."));
 }
 
 /** Translates an issue, fetching the rest of any connection that did not fit. */

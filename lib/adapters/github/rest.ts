@@ -82,10 +82,13 @@ export function restCalls(
   }
 
   return {
-    async send({ repo, route, parameters, confined }) {
+    async send({ repo, route, parameters = {}, confined }) {
       const [method = "", target = ""] = route.split(" ");
-      if (method !== "mutation")
-        return postedOf(await transport.write(method, `/repos/${repo}${target}`, parameters, confined));
+      if (method !== "mutation") {
+        // A proxy may turn away a DELETE that has a body, so none goes without need.
+        const body = Object.keys(parameters).length > 0 ? parameters : undefined;
+        return postedOf(await transport.write(method, `/repos/${repo}${target}`, body, confined));
+      }
       const document = mutation("Write", { [target]: parameters }, { transferIssue: `issue ${PROBED}` });
       const { transferIssue } = await transport.mutate<{ transferIssue?: { issue: ProbeNode } }>(document);
       return transferIssue ? probedOf(transferIssue.issue) : postedOf({});

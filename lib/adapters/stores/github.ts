@@ -7,7 +7,7 @@ import type { Transport } from "../github/transport.ts";
 
 const NO_COMMIT = "0".repeat(40);
 /** A value travels as a commit's message, which saves writing a tree for each. */
-const MAX_VALUE = 60_000;
+const MAX_BYTES = 60_000;
 /** A new value shows within this long. */
 const LAG_MS = 1000;
 /** How many swaps may fail while the ref stands still, before GitHub rather than a rival is the cause. */
@@ -96,7 +96,8 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
   }
 
   async function swap(ref: string, version: string | undefined, value: string): Promise<string | undefined> {
-    if (value.length > MAX_VALUE) throw unusable(`they have outgrown ${MAX_VALUE} characters`);
+    if (new TextEncoder().encode(value).length > MAX_BYTES)
+      throw unusable(`they have outgrown ${MAX_BYTES} bytes`);
     const { node: repositoryId } = await context.platform.repository(repo);
     // The ref seems not to have moved since a swap failed, but that may be only the lag.
     if (futile.version === `${ref} ${version}`) {
@@ -134,8 +135,9 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
     } catch (error) {
       // After a stop the value is out of date, and must be decided afresh.
       if (isFleetgateError(error, "rate-limited")) return undefined;
-      // A lost swap looks exactly like a fault of the server.
-      if (!isFleetgateError(error, "github-failed")) throw error;
+      // A lost swap looks exactly like a fault of the server. That is undocumented, so a refusal may be one too.
+      const refusedSwap = isFleetgateError(error, "github-refused") && error.details.status === 200;
+      if (!refusedSwap && !isFleetgateError(error, "github-failed")) throw error;
       lostAt = context.clock.now();
       futile = {
         version: `${ref} ${version}`,

@@ -22,7 +22,8 @@ const expression = (text: string) => `\${{ ${text} }}`;
 
 /** What the repository's owner must set up before the workflow can run. */
 export function secretsFor({ app, redis }: WorkflowSettings): string[] {
-  const permissions = "Issues, Pull requests and Contents: write; Actions: read";
+  const permissions =
+    "Issues, Pull requests and Contents: write; Actions: write, to start or rerun workflows";
   return [
     app
       ? `A GitHub App (${permissions}), installed on the repositories served: its id in the variable FLEETGATE_APP_ID, its key in the secret FLEETGATE_APP_KEY.`
@@ -51,7 +52,7 @@ on:
 permissions:
   contents: read
 
-# One at a time, in order, with none dropped.
+# One at a time, in order, with none dropped. Enterprise Server rejects "queue": remove that line there.
 concurrency:
   group: fleetgate-relay
   queue: max

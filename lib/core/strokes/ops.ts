@@ -154,6 +154,9 @@ export const OPS: Readonly<Record<string, Op>> = {
           (shown, values) =>
             unchanged(shown, values) && (values.stateReason ?? shown.state_reason) === shown.state_reason,
         ),
+        // GitHub takes a reason only along with a change of state.
+        ignored: ({ state_reason: kept }, { stateReason }) =>
+          stateReason && kept && kept !== stateReason ? [`the reason ${stateReason}`] : [],
       },
     ],
   },
