@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import t from "tap";
-import { waitingChains, walk } from "../../lib/core/graph.ts";
+import { describeCycle, waitingChains, walk } from "../../lib/core/graph.ts";
 
 const graphOf = (edges) => new Map(Object.entries(edges).map(([node, blockers]) => [node, [...blockers]]));
 
@@ -31,4 +31,8 @@ t.test("either blockers come first, or a true cycle is found", async (t) => {
     return order.length === rows.length && real && disjoint && sorted === (cycles.length === 0);
   });
   t.doesNotThrow(() => fc.assert(holds, { seed: 1, numRuns: 1000 }));
+});
+
+t.test("a cycle is described back to its start", async (t) => {
+  t.equal(describeCycle(["a", "b"]), "a → b → a");
 });

@@ -1,5 +1,11 @@
 import t from "tap";
-import { chooseLane, HARD_GATES, INTERNAL_LANES, supplyGapOf } from "../../../lib/core/gate/lanes.ts";
+import {
+  chooseLane,
+  HARD_GATES,
+  INTERNAL_LANES,
+  signalsOf,
+  supplyGapOf,
+} from "../../../lib/core/gate/lanes.ts";
 
 const rules = {
   scores: { "cross-repo-contrib": 9, content: 5, infra: 1 },
@@ -48,4 +54,9 @@ t.test("recovery puts the backlog first, or picks nothing and says why", async (
     signals: { recovery_supply_gap: { priority: ["p0"], tickets: 1, skipped: { blocked: 1 } } },
   });
   t.has(recover([], []), { lane: null, signals: { recovery_supply_gap: { tickets: 0 } } });
+});
+
+t.test("each signal is named once, whether a gate or a label brings it", async (t) => {
+  const signals = { "publish-queue": { label: "draft" }, bugs: { label: "bug" } };
+  t.strictSame(signalsOf({ ...rules, signals }), ["pr-queue", "publish-queue", "bugs"]);
 });

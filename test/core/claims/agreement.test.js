@@ -1,0 +1,136 @@
+import t from "tap";
+import {
+  changeFor,
+  claimsPull,
+  moveToAgree,
+  takenAway,
+  UNTRUSTED_EDIT_REASON,
+} from "../../../lib/core/claims/agreement.ts";
+import { entry, issue, labels, lease, pull, table } from "../examples.js";
+
+const claimed = (more) => issue({ labels: ["in-progress"], assignees: ["fleet"], ...more });
+const changes = (t, phase, rows) =>
+  table(t, ({ own, ...more }) => changeFor(lease({ phase, ...own }), claimed(more), labels), rows);
+const UNMARK = { removeLabel: "in-progress" };
+const LEAVE = { ...UNMARK, unassign: "fleet" };
+
+t.test("the Claim's pull request is its login's, and did not close before the Claim's second", async (t) => {
+  const own = entry({ lease: lease({ since: 5999 }), pull: 7 });
+  const [open, merged, closed] = ["open", "merged", "closed"].map((state, i) => ({ state, number: i + 1 }));
+  table(t, (pulls) => claimsPull(own, pulls.map(pull))?.number, [
+    [[closed, merged, open], 1],
+    [[closed, merged], 2],
+    [[{ ...closed, closedAt: 5000 }], 3],
+    [[{ ...closed, closedAt: 4999 }], undefined],
+    [[{ ...closed, closedAt: 0, number: 7 }], 7],
+    [[{ author: "eve" }, { repo: "a/b" }], undefined],
+  ]);
+  t.equal(claimsPull(entry(), [pull()]), undefined);
+});
+
+t.test("a human takes an issue away by closing, relabelling or reassigning it", async (t) => {
+  table(t, ({ assigned = true, ...more }) => takenAway(lease({ assigned }), claimed(more), labels), [
+    [{}, undefined],
+    [{ labels: ["In-Progress", "bug"], assignees: ["fleet", "ann"] }, undefined],
+    [{ open: false }, "closed"],
+    [{ labels: [] }, "relabelled"],
+    [{ labels: ["in-progress", "wontfix"] }, "relabelled"],
+    [{ assignees: [] }, "reassigned"],
+    [{ assigned: false, assignees: [] }, undefined],
+    [{ assigned: false }, undefined],
+    [{ assigned: false, assignees: ["fleet", "ann"] }, "reassigned"],
+  ]);
+});
+
+const move = ({ now = 0, state, seen = claimed(), ...own }) =>
+  moveToAgree(
+    entry({ lease: lease(own), pull: 7 }),
+    seen ?? undefined,
+    state && pull({ state }),
+    labels,
+    now,
+  );
+
+t.test("an intent is left to its worker until it lapses", async (t) => {
+  t.equal(moveToAgree(entry(), claimed(), undefined, labels, 0), undefined);
+  table(t, move, [
+    [{ phase: "merging", seen: null }, undefined],
+    [{ phase: "merging", now: 10_000 }, { type: "resume" }],
+    [{ phase: "claiming", seen: null }, undefined],
+    [
+      { phase: "claiming", now: 10_000 },
+      { type: "release", pull: 7 },
+    ],
+  ]);
+});
+
+t.test("a Claim at work follows its issue and pull request", async (t) => {
+  table(t, move, [
+    [{}, undefined],
+    [{ phase: "delivered" }, undefined],
+    [{ phase: "delivered", state: "open" }, undefined],
+    [{ state: "closed" }, undefined],
+    [{ state: "merged", seen: claimed({ open: false }) }, { type: "merge" }],
+    [{ state: "merged", seen: null }, { type: "withdraw" }],
+    [{ seen: claimed({ open: false }) }, { type: "withdraw" }],
+    [
+      { phase: "delivered", state: "closed" },
+      { type: "hand-off", reason: "Its pull request #40 was closed without being merged." },
+    ],
+  ]);
+});
+
+t.test("a one-shot Claim that lapses with its pull request open is delivered", async (t) => {
+  table(t, (more) => move({ now: 10_000, state: "open", ...more }), [
+    [{}, { type: "pull", pull: 40, branch: "topic", deliver: true }],
+    [{ now: 9999 }, undefined],
+    [{ managed: true }, undefined],
+    [{ state: "closed" }, undefined],
+    [{ state: undefined }, undefined],
+  ]);
+});
+
+t.test("a Claim adds what the issue still lacks, and assigns no App", async (t) => {
+  changes(t, "claiming", [
+    [
+      { labels: ["ready-for-agent"], assignees: [] },
+      { addLabel: "in-progress", assign: true, removeLabel: "ready-for-agent" },
+    ],
+    [{ assignees: [] }, { assign: true }],
+    [{ assignees: [], own: { login: "ci[bot]" } }, undefined],
+    [{}, undefined],
+  ]);
+  changes(t, "held", [[{ labels: [] }, undefined]]);
+});
+
+t.test("a Release or Hand-off sets the next stage, unless a human has", async (t) => {
+  changes(t, "releasing", [
+    [{}, { ...LEAVE, addLabel: "ready-for-agent" }],
+    [{ untrustedEdit: true }, { ...LEAVE, addLabel: "ready-for-human" }],
+    [{ open: false, own: { assigned: false } }, LEAVE],
+    [{ labels: ["in-progress", "wontfix"] }, LEAVE],
+    [{ labels: [] }, { unassign: "fleet" }],
+    [{ labels: [], own: { assigned: false } }, undefined],
+    [{ labels: [], assignees: [] }, undefined],
+  ]);
+  changes(t, "handing-off", [[{}, { ...LEAVE, addLabel: "ready-for-human" }]]);
+  t.match(UNTRUSTED_EDIT_REASON, /not trusted.*Read it/);
+});
+
+t.test("a merge closes the issue, unless a human has reopened it", async (t) => {
+  changes(t, "merging", [
+    [{}, { ...UNMARK, close: true }],
+    [{ open: false }, UNMARK],
+    [{ reopened: true }, UNMARK],
+    [{ labels: [] }, undefined],
+  ]);
+});
+
+t.test("a withdrawal leaves a new assignee the label, and a closed issue its assignee", async (t) => {
+  changes(t, "withdrawing", [
+    [{ assignees: ["ann"] }, undefined],
+    [{ assignees: [] }, UNMARK],
+    [{ open: false }, UNMARK],
+    [{ labels: ["in-progress", "wontfix"] }, LEAVE],
+  ]);
+});

@@ -1,0 +1,128 @@
+import t from "tap";
+import {
+  blankEntry,
+  EMPTY_BOARD,
+  entriesOf,
+  entryOf,
+  isLive,
+  isStranded,
+  lateToList,
+  PHASES,
+  put,
+  withOpened,
+} from "../../../lib/core/claims/board.ts";
+import { lockOn, withLock, withoutLock } from "../../../lib/core/claims/locks.ts";
+import { entry, lease, REPO, table } from "../examples.js";
+
+const FORTNIGHT = 14 * 24 * 3_600_000;
+const boardOf = (...entries) => ({ ...EMPTY_BOARD, entries });
+
+t.test("entries go by repository, in any case, and number", async (t) => {
+  const board = boardOf(entry({ repo: "a/b" }), entry({ number: 1 }), entry());
+  t.equal(entryOf(board, "Acme/Shop", 12), board.entries[2]);
+  t.strictSame(
+    [...entriesOf(board, "Acme/Shop")],
+    [
+      [1, board.entries[1]],
+      [12, board.entries[2]],
+    ],
+  );
+  t.strictSame(blankEntry(entry({ attempts: 2, pull: 4, touchedAt: 9 })), entry());
+});
+
+t.test("a lease lapses at its expiry unless delivered, and only a held one strands", async (t) => {
+  const where = (holds) => PHASES.filter((phase) => holds(lease({ phase })));
+  t.strictSame(
+    where((own) => isLive(own, 9999)),
+    ["claiming", "held", "delivered", "releasing", "handing-off", "merging", "withdrawing"],
+  );
+  t.strictSame(
+    where((own) => isLive(own, 10_000)),
+    ["delivered"],
+  );
+  t.strictSame(
+    where((own) => isStranded({ lease: own }, 9999)),
+    [],
+  );
+  t.strictSame(
+    where((own) => isStranded({ lease: own }, 10_000)),
+    ["held"],
+  );
+  t.strictSame([isLive(undefined, 0), isStranded(entry(), 0)], [false, false]);
+});
+
+t.test("an entry stays only while it has something to say", async (t) => {
+  table(
+    t,
+    (more) => put(boardOf(entry({ attempts: 1 })), entry(more), 5).entries.map(({ touchedAt }) => touchedAt),
+    [
+      [{}, []],
+      [{ lease: lease() }, [5]],
+      [{ attempts: 1 }, [5]],
+      [{ attempts: 1, handedOff: true }, []],
+      [{ pull: 40 }, [5]],
+      [{ grades: { a: "met" } }, [5]],
+    ],
+  );
+});
+
+t.test("an entry with no lease is forgotten after a fortnight", async (t) => {
+  const board = boardOf(entry({ number: 1, attempts: 1 }), entry({ number: 2, lease: lease() }));
+  table(t, (now) => put(board, entry(), now).entries.map(({ number }) => number), [
+    [FORTNIGHT - 1, [1, 2]],
+    [FORTNIGHT, [2]],
+  ]);
+});
+
+t.test("a handover is counted only when a slot is given up", async (t) => {
+  const [slot, none] = [lease(), lease({ slot: false })];
+  table(
+    t,
+    ([before, after]) => put(boardOf(entry({ lease: before })), entry({ lease: after }), 0).handovers,
+    [
+      [[slot, none], 1],
+      [[slot], 1],
+      [[slot, slot], 0],
+      [[none, none], 0],
+      [[undefined, slot], 0],
+    ],
+  );
+});
+
+t.test("a new pull request is noted once, for the two minutes that a listing may lag", async (t) => {
+  const board = put(EMPTY_BOARD, entry({ pull: 40 }), 5);
+  const noted = [{ repo: REPO, number: 40, at: 5 }];
+  t.strictSame(board.opened, noted);
+  for (const again of [entry({ pull: 40 }), entry()]) t.strictSame(put(board, again, 9).opened, noted);
+  table(t, ([repo, now]) => lateToList(board, repo, now), [
+    [["Acme/Shop", 120_004], [40]],
+    [[REPO, 120_005], []],
+    [["a/b", 5], []],
+  ]);
+  table(t, ([repo, number, now]) => withOpened(board, { repo, number }, now).opened.map(({ at }) => at), [
+    [[REPO, 40, 9], [9]],
+    [
+      ["a/b", 40, 9],
+      [5, 9],
+    ],
+    [
+      [REPO, 41, 120_004],
+      [5, 120_004],
+    ],
+    [[REPO, 41, 120_005], [120_005]],
+  ]);
+});
+
+t.test("locks lapse at their expiry, and each one taken or freed is a handover", async (t) => {
+  const lock = (name, expiresAt) => ({ name, worker: `w-${name}`, slot: false, expiresAt });
+  const board = { ...EMPTY_BOARD, locks: [lock("a", 10), lock("b", 11), lock("c", 20)] };
+  t.strictSame([lockOn(board, ["z", "b"], 9), lockOn(board, ["b"], 11)], [lock("b", 11), undefined]);
+  t.strictSame(withLock(board, lock("c", 30), 10), {
+    ...board,
+    locks: [lock("b", 11), lock("c", 30)],
+    handovers: 1,
+    admittedAt: 10,
+  });
+  t.strictSame(withoutLock(board, "w-b"), { ...board, locks: [lock("a", 10), lock("c", 20)], handovers: 1 });
+  t.equal(withoutLock(board, "nobody"), board);
+});

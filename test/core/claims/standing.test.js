@@ -1,0 +1,57 @@
+import t from "tap";
+import { ignoringOwnPull, unmarked, withStanding } from "../../../lib/core/claims/standing.ts";
+import { entry, issue, lease, policy, pull, subject, table } from "../examples.js";
+
+const claimed = (more) => subject({ labels: ["in-progress"], assignees: ["fleet"], ...more });
+
+t.test("an issue is unmarked only of what its Claim left", async (t) => {
+  const { assignees, labels } = unmarked(claimed({ assignees: ["ann", "fleet"] }).issue, lease(), policy);
+  t.strictSame([assignees, labels], [["ann"], ["in-progress", "ready-for-agent"]]);
+  t.strictSame(unmarked(issue({ assignees: ["fleet"] }), lease(), policy), issue({ assignees: ["fleet"] }));
+});
+
+t.test("the fleet's own pull request never stops a Ticket that it has worked on", async (t) => {
+  const pullRequests = [{}, { author: "bob" }, { author: "eve" }, { repo: "a/b" }].map((more, i) =>
+    pull({ number: i + 1, ...more }),
+  );
+  const left = (more) =>
+    ignoringOwnPull(subject({ pullRequests }), entry(more), policy).issue.pullRequests.map(
+      ({ number }) => number,
+    );
+  table(t, left, [
+    [{}, [1, 2, 3, 4]],
+    [{ pull: 1 }, [2, 3, 4]],
+    [{ lease: lease({ login: "bob" }) }, [3, 4]],
+  ]);
+});
+
+t.test("a Ticket cools down until its time, unless a human has had it", async (t) => {
+  t.strictSame(withStanding(subject(), undefined, policy, 0), subject());
+  table(t, (more) => withStanding(subject(), entry({ attempts: 1, ...more }), policy, 10).standing, [
+    [{ coolsUntil: 11 }, { coolsUntil: 11, attempts: 1 }],
+    [{ coolsUntil: 10 }, undefined],
+    [{}, undefined],
+    [{ coolsUntil: 11, handedOff: true }, undefined],
+  ]);
+});
+
+t.test("a lease makes its Ticket held, delivered, unfinished or stranded", async (t) => {
+  const standing = ({ now = 10_000, own, pulls = [], ...more }) =>
+    withStanding(
+      claimed({ pullRequests: pulls.map(pull), ...more }),
+      entry({ lease: lease(own) }),
+      policy,
+      now,
+    ).standing;
+  table(t, standing, [
+    [{ now: 9999, pulls: [{}] }, { held: "live" }],
+    [{ own: { phase: "delivered" } }, { held: "delivered" }],
+    [{ pulls: [{ state: "closed" }, {}] }, { held: "delivered" }],
+    [{ own: { phase: "releasing" } }, { held: "unfinished" }],
+    [{ assignees: ["ann"] }, { held: "unfinished" }],
+    [{}, { stranded: true }],
+    [{ pulls: [{}], own: { managed: true } }, { stranded: true }],
+    [{ pulls: [{ state: "closed" }, { author: "eve" }] }, { stranded: true }],
+  ]);
+  t.strictSame(withStanding(claimed(), entry({ lease: lease() }), policy, 10_000).issue.assignees, []);
+});
