@@ -1,14 +1,8 @@
 // Runs in Stryker's sandbox: bundles each core test with the instrumented source that it imports.
 import { readdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { build } from "esbuild";
 
-/** Parses the largest texts there can be, for many seconds: too long to repeat for each mutant. */
-const SLOW = join("markdown", "limits.test.js");
-
-const files = readdirSync("test/core", { recursive: true }).filter(
-  (name) => name.endsWith(".test.js") && name !== SLOW,
-);
+const files = readdirSync("test/core", { recursive: true }).filter((name) => name.endsWith(".test.js"));
 const { outputFiles, metafile } = await build({
   entryPoints: files.map((name) => `test/core/${name}`),
   outdir: "bundles",

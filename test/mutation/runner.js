@@ -12,6 +12,17 @@ import { assertions } from "./tap-shim.js";
 globalThis.__stryker__ ??= {};
 const stryker = globalThis.__stryker__;
 
+/** Tests that take seconds, too long to repeat for each surviving mutant. Leaving one out can only lower the score. */
+const SLOW = new Set([
+  "an awkward body is read correctly or refused",
+  "a full-length checklist with nested items is read",
+  "each limit is exact, and its error names the line and the limit",
+  "changing the character at an offset ticks that criterion alone",
+  "passages are the source with blanks, and never overlap",
+  "CRLF and a byte order mark change only offsets",
+  "a published body reads as its file did, whatever its line ends",
+]);
+
 /** A file's own id stands for loading it. A mutant reached while it loads may change any of its tests. */
 const idOf = (file, index) => `${file}#${index}`;
 
@@ -27,7 +38,7 @@ async function compile({ file, packages, code }) {
     const tests = [];
     const test = (title, ...rest) => tests.push({ id: idOf(file, tests.length), title, body: rest.at(-1) });
     evaluate((name) => modules.get(name) ?? { ...assertions, test }, pathToFileURL(file).href);
-    return tests;
+    return tests.filter(({ title }) => !SLOW.has(title));
   }
   return { file, load };
 }
