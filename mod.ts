@@ -33,7 +33,7 @@ export type { ClaimReport, ReleaseOptions } from "./lib/shell/claims/holder.ts";
 export type { Next, NextOptions } from "./lib/shell/claims/next.ts";
 export type { Status, TicketStatus } from "./lib/shell/claims/status.ts";
 export type { SweepReport } from "./lib/shell/claims/sweep.ts";
-export type { ConfigInput } from "./lib/shell/config/schema.ts";
+export type { ConfigInput } from "./lib/shell/config/input.ts";
 export type { FleetEvent } from "./lib/shell/events.ts";
 export type { LaneOptions, LaneReport } from "./lib/shell/gate/lanes.ts";
 export type { GateOptions, Opened, OpenOptions } from "./lib/shell/gate/open.ts";

@@ -48,6 +48,7 @@ export function connect(options: FleetOptions): Connection {
         config,
         signal,
         host,
+        parentLock: host.env.FLEETGATE_LOCK,
         repo,
         platform,
         leases,

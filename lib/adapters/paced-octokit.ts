@@ -5,7 +5,7 @@ import { contentOf } from "../core/pace/requests.ts";
 import { once } from "../shell/once.ts";
 import { callerBatch } from "../shell/pace/commands.ts";
 import { type Reply, rateLimited, rateLimitOf } from "./github/failures.ts";
-import { CONNECTION_HEADERS } from "./github/transport.ts";
+import { CONNECTION_HEADERS } from "./github/http.ts";
 import { type FleetOptions, setUp } from "./setup.ts";
 
 /**

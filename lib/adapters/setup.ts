@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import process from "node:process";
 import envPaths from "env-paths";
 import type { PaceRules } from "../core/pace/ledger.ts";
-import type { ConfigInput } from "../shell/config/schema.ts";
+import type { ConfigInput } from "../shell/config/input.ts";
 import type { Context } from "../shell/context.ts";
 import type { FleetEvent } from "../shell/events.ts";
 import { once } from "../shell/once.ts";

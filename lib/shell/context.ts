@@ -26,6 +26,8 @@ export interface Context extends Runtime {
   under(signal: AbortSignal | undefined, patience?: "patient"): Context;
   /** The same fleet, whose changes to the board are seen by nobody else: for dry runs. */
   rehearsal(): Context;
+  /** The worker whose lock this process was started under, by `pr exec`. */
+  readonly parentLock?: string;
   /** Who `pace announce` speaks for. */
   sender(): string;
 }

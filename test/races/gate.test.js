@@ -1,6 +1,7 @@
 import t from "tap";
-import { serveWorld, start } from "../support/cli.js";
-import { onStores } from "../support/programs.js";
+import { ghEnv } from "../sandbox/gh-env.js";
+import { BIN, serveWorld, start } from "../support/cli.js";
+import { needs, onStores } from "../support/programs.js";
 import { REPO, times } from "../support/world.js";
 
 const STORES = ["github", "file", "redis"];
@@ -79,4 +80,22 @@ t.test("the same race overshoots with a client that checks, then opens", async (
     times(10, (i) => start(process.execPath, ["--input-type=module", "-e", naive(i)], { env: host().env })),
   );
   t.ok(openPulls(repo) > 5, `${openPulls(repo)} are open`);
+});
+
+t.test("pr exec wraps the real gh, and a command that calls fleetgate itself", needs("gh"), async (t) => {
+  const { github, url, host, repo, board } = await withQueue(t, 3);
+  const cli = host({ config: { pace } });
+  const gh = Object.entries(ghEnv(url, github.token, cli.cwd)).map(([name, value]) => `${name}=${value}`);
+  const create = (head) => [
+    "env",
+    ...gh,
+    ...`gh pr create -R ${REPO} --base main --title T --body B --head ${head}`.split(" "),
+  ];
+  t.match(await cli(["pr", "exec", "--", ...create("a")]), { status: 0, stdout: /pull\/12/ });
+  t.match(
+    await cli(["pr", "exec", "--", process.execPath, BIN, "pr", "open", "--head", "b", "--title", "T"]),
+    { status: 0 },
+  );
+  t.match(await cli(["pr", "exec", "--", ...create("c")]), { status: 11 });
+  t.same([openPulls(repo), board().locks], [5, []]);
 });

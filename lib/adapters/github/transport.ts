@@ -1,4 +1,3 @@
-import { Octokit } from "@octokit/core";
 import pLimit from "p-limit";
 import { FleetgateError, isFleetgateError, messageOf } from "../../core/errors.ts";
 import { canonicalLogin } from "../../core/names.ts";
@@ -15,17 +14,12 @@ import {
   rateLimited,
   rateLimitOf,
 } from "./failures.ts";
+import { createHttp } from "./http.ts";
 
 /** GitHub allows 100 requests in flight to a whole identity, and a fleet has many workers. */
 const READS_IN_FLIGHT = 4;
 const READ_ATTEMPTS = 6;
 const FIRST_BACKOFF_MS = 250;
-const REQUEST_TIMEOUT_MS = 20_000;
-
-/** Deno's `fetch` sends a POST again when a reused connection drops, so there none is reused. */
-export const CONNECTION_HEADERS: Record<string, string> = "Deno" in globalThis ? { connection: "close" } : {};
-
-const JSON_TYPE = { "content-type": "application/json; charset=utf-8" };
 
 /** What a {@link Transport} is made from. */
 export interface TransportOptions {
@@ -64,9 +58,7 @@ export function createTransport(
   { apiUrl, token, fetch, identity, brake }: TransportOptions,
 ): Transport {
   const { clock, signal } = runtime;
-  const octokit = once(
-    () => new Octokit({ auth: token(), baseUrl: apiUrl, userAgent: "fleetgate", request: { fetch } }),
-  );
+  const http = once(() => createHttp(apiUrl, token(), fetch));
   const graphqlUrl = `${apiUrl.replace(/\/v3$/, "")}/graphql`;
   const inFlight = pLimit(READS_IN_FLIGHT);
   let skew = 0;
@@ -77,33 +69,11 @@ export function createTransport(
     data: object | undefined,
     abort?: AbortSignal,
   ): Promise<Reply> {
-    const client = octokit();
-    const timeout = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
-    const redirect = method === "GET" ? "follow" : "manual";
-    const request = {
-      signal: abort ? AbortSignal.any([abort, timeout]) : timeout,
-      redirect,
-      parseSuccessResponseBody: false,
-    } as const;
     const sentAt = clock.now();
-    // Octokit would read a colon in the path as the start of a parameter.
-    const route = `${method} ${url.startsWith("/") ? url.replaceAll(":", "%3A") : url}`;
-    const reply: Reply = await client
-      .request(route, {
-        data: data && JSON.stringify(data),
-        request,
-        headers: { ...CONNECTION_HEADERS, ...(data && JSON_TYPE) },
-      })
-      // Octokit's own JSON is several times slower, and takes a reply that broke off for a success.
-      .then(async (raw) => ({
-        ...raw,
-        data: JSON.parse((await new Response(raw.data || null).text()) || "null"),
-      }))
-      .catch((error) => {
-        abort?.throwIfAborted();
-        if (error.response) return error.response;
-        throw redacted(outage(`no reply from ${new URL(apiUrl).host} (${messageOf(error)})`));
-      });
+    const reply = await http()(method, url, data, abort).catch((error) => {
+      abort?.throwIfAborted();
+      throw redacted(outage(`no reply from ${new URL(apiUrl).host} (${messageOf(error)})`));
+    });
     // The header has whole seconds, so it only bounds the skew; move no further than it demands.
     const date = Date.parse(String(reply.headers.date));
     if (date) skew = Math.min(Math.max(skew, date - clock.now()), date + 999 - sentAt);

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { up } from "empathic/find";
 import { FleetgateError } from "../../core/errors.ts";
-import { type Config, type ConfigInput, configSchema } from "../../shell/config/schema.ts";
+import type { ConfigInput } from "../../shell/config/input.ts";
+import { type Config, configSchema } from "../../shell/config/schema.ts";
 import { validate } from "../../shell/validate.ts";
 import type { Host } from "./environment.ts";
 import { jsonOf, readText } from "./files.ts";

@@ -39,7 +39,7 @@ export async function runWrapped(
   const child = x(command, args, {
     signal,
     nodePath: false,
-    nodeOptions: { env, stdio: ["inherit", stdout, "pipe"] },
+    nodeOptions: { env, killSignal: "SIGKILL", stdio: ["inherit", stdout, "pipe"] },
   }).process;
   let stderrTail = "";
   child?.stderr?.on("data", (chunk) => {

@@ -153,6 +153,7 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
   return {
     reach: "fleet",
     lagMs: LAG_MS,
+    capacity: MAX_BYTES,
     // Rivals need to be spread over several times the length of one swap.
     get backoffMs() {
       return Math.min(Math.max(16 * swapMs, 100), LONGEST_FIRST_BACKOFF_MS);

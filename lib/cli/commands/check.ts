@@ -26,6 +26,7 @@ function fileText(
   ];
 }
 
+/** `fleetgate check`. */
 export const check: Handler = async ({ args, flags, options, out, err }) => {
   if (args.length === 0 && process.stdin.isTTY) {
     throw new FleetgateError(

@@ -9,6 +9,7 @@ import { dryRunNote } from "../text/installed.ts";
 import { statusText } from "../text/status.ts";
 import { inert, inertLines } from "../text/terminal.ts";
 
+/** `fleetgate next`. */
 export const next: Handler = async ({ args, flags, options, out }) => {
   const json = await createFleet(options).next({ ...flags, numbers: args.map(numberOf) });
   const text = () => {
@@ -45,12 +46,17 @@ const onClaim =
 const target = (claim: string, { force }: Call["flags"]) => (force ? numberOf(claim) : claim);
 const numbersIn = (typed: string | undefined) => listIn(typed)?.map(numberOf);
 
+/** `fleetgate renew`. */
 export const renew = onClaim((fleet, claim, flags) => fleet.renew(claim, flags));
+/** `fleetgate deliver`. */
 export const deliver = onClaim((fleet, claim, { dryRun }) => fleet.deliver(claim, { dryRun }));
+/** `fleetgate release`. */
 export const release = onClaim((fleet, claim, flags) => fleet.release(target(claim, flags), flags));
+/** `fleetgate hand-off`. */
 export const handOff = onClaim((fleet, claim, flags) =>
   fleet.handOff(target(claim, flags), { reason: "", ...flags }),
 );
+/** `fleetgate grade`. */
 export const grade = onClaim((fleet, claim, { met, unmet, unverifiable, dryRun }) =>
   fleet.grade(claim, {
     met: numbersIn(met),
@@ -60,6 +66,7 @@ export const grade = onClaim((fleet, claim, { met, unmet, unverifiable, dryRun }
   }),
 );
 
+/** `fleetgate sweep`. */
 export const sweep: Handler = async ({ flags, options }) => {
   const json = await createFleet(options).sweep(flags);
   const lines = json.swept.map(
@@ -73,6 +80,7 @@ export const sweep: Handler = async ({ flags, options }) => {
   return { json, text, exit: json.swept.some(({ error }) => error) ? EXIT.github : EXIT.done };
 };
 
+/** `fleetgate guard`. */
 export const guard: Handler = async ({ args, flags, options, out }) => {
   const json = await createFleet(options).guard(args.map(numberOf), flags);
   const marked = json.skipped.map((skip) =>
@@ -87,6 +95,7 @@ export const guard: Handler = async ({ args, flags, options, out }) => {
   };
 };
 
+/** `fleetgate status`. */
 export const status: Handler = async ({ options, out }) => {
   const json = await createFleet(options).status();
   return { json, text: () => statusText(json, out) };

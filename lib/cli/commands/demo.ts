@@ -14,6 +14,7 @@ const isNews = (event: FleetEvent) =>
       ? event.full
       : event.type !== "wait";
 
+/** `fleetgate demo`. */
 export const demo: Handler = async ({ out }) => {
   const { playDemo } = await import("../../sandbox/demo.ts").catch((error) => {
     throw new FleetgateError(

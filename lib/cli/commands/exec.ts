@@ -19,6 +19,7 @@ export async function runCommand(
   return exit;
 }
 
+/** `fleetgate pace exec`. */
 export const exec: Handler = async (call) => {
   const { args, flags, options } = call;
   requireCommand(args[0]);

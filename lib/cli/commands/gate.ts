@@ -12,11 +12,13 @@ import { runCommand } from "./exec.ts";
 
 const HAS_ROOM = "The Gate has room for it.";
 
+/** `fleetgate gate`. */
 export const gate: Handler = async ({ options, out }) => {
   const json = await createFleet(options).gate();
   return { json, text: () => gateText(json, out), exit: json.open ? EXIT.done : EXIT.gateClosed };
 };
 
+/** `fleetgate pr open`. */
 export const open: Handler = async ({ flags, options }) => {
   const body = flags.bodyFile ? await readInput(flags.bodyFile) : flags.body;
   const json = await createFleet(options).pr.open({
@@ -28,6 +30,7 @@ export const open: Handler = async ({ flags, options }) => {
   return { json, text: () => [inert(json.url ?? HAS_ROOM), ...dryRunNote(flags)] };
 };
 
+/** `fleetgate pr exec`. */
 export const exec: Handler = async (call) => {
   const { args, flags, options } = call;
   requireCommand(args[0]);
@@ -44,6 +47,7 @@ export const exec: Handler = async (call) => {
   };
 };
 
+/** `fleetgate lanes`. */
 export const lanes: Handler = async ({ flags: { recovery, signal = [] }, options, out }) => {
   const pairs = signal
     .map((pair) => pair.split("="))

@@ -8,11 +8,13 @@ import { span } from "../text/time.ts";
 
 // These need only the ledger, so they do not load the whole fleet.
 
+/** `fleetgate pace status`. */
 export const status: Handler = async ({ options, out }) => {
   const json = await paceStatus(connect(options));
   return { json, text: () => paceText(json, out) };
 };
 
+/** `fleetgate pace announce`. */
 export const announce: Handler = async ({ args: [writes = ""], flags, options }) => {
   const json = await announceWrites(connect(options), numberOf(writes), flags);
   const line = `Your next ${count(json.writes, "write")} will leave as a batch, over ${span(json.pacingMs)}.`;

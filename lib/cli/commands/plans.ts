@@ -3,11 +3,13 @@ import { mermaidOf } from "../../core/tickets/diagram.ts";
 import { type Handler, numberOf } from "../call.ts";
 import { diagramText, publishText } from "../text/plans.ts";
 
+/** `fleetgate publish`. */
 export const publish: Handler = async ({ args: [dir = "."], flags, options, out }) => {
   const json = await createFleet(options).publish(dir, flags);
   return { json, text: () => publishText(json, out) };
 };
 
+/** `fleetgate graph`. */
 export const graph: Handler = async ({ args: [source], flags, options, out }) => {
   const diagram = await createFleet(options).graph(source && numberOf(source));
   if (!flags.mermaid) return { json: diagram, text: () => diagramText(diagram, out) };

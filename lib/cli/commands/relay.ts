@@ -8,6 +8,7 @@ import { type Handler, listIn } from "../call.ts";
 import { dryRunNote, installedText } from "../text/installed.ts";
 import { resultsText } from "../text/stroke.ts";
 
+/** `fleetgate relay install`. */
 export const install: Handler = async ({ flags, options }) => {
   const json = await createFleet(options).relay.install({
     ...flags,
@@ -28,6 +29,7 @@ export const install: Handler = async ({ flags, options }) => {
   };
 };
 
+/** `fleetgate relay execute`. */
 export const execute: Handler = async ({ flags, options, out, err }) => {
   // Whatever stops it, the sender is waiting to hear.
   const json = await (async () => createFleet(options).relay.execute(flags))().catch(stoppedBy);

@@ -14,6 +14,7 @@ import { runText } from "../text/run.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
+/** `fleetgate run`. */
 export const run: Handler = async ({ args, command, flags, options, out, err }) => {
   if (command.length === 0) {
     throw new FleetgateError(

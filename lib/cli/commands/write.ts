@@ -8,6 +8,7 @@ import { dryRunNote, installedText } from "../text/installed.ts";
 import { strokeText } from "../text/stroke.ts";
 import { inert } from "../text/terminal.ts";
 
+/** `fleetgate write`. */
 export const write: Handler = async ({ args: [file = "-"], flags, options, out }) => {
   const stroke = jsonOf(await readInput(file), file) as Stroke;
   const answer = (json: StrokeReport): Answer => ({ json, text: () => strokeText(json, out, flags.dryRun) });
@@ -25,6 +26,7 @@ export const write: Handler = async ({ args: [file = "-"], flags, options, out }
   }
 };
 
+/** `fleetgate init`. */
 export const init: Handler = async ({ flags, options }) => {
   const json = await createFleet(options).init(flags);
   const labels = json.labels.map(({ name, status }) => `${status.padEnd(10)}label ${inert(name)}`);

@@ -154,3 +154,10 @@ export function lateToList({ opened }: Board, repo: string, now: number): number
     .filter((pull) => sameName(pull.repo, repo) && pull.at > now - LISTING_LAG_MS)
     .map(({ number }) => number);
 }
+
+/** The board without the history that has lain idle longest, or nothing if every entry has a lease. */
+export function shed(board: Board): Board | undefined {
+  // An entry goes to the end whenever it is touched.
+  const oldest = board.entries.findIndex(({ lease }) => !lease);
+  return oldest < 0 ? undefined : { ...board, entries: board.entries.toSpliced(oldest, 1) };
+}

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { type Board, EMPTY_BOARD, GRADES, PHASES } from "../../core/claims/board.ts";
+import { type Board, EMPTY_BOARD, GRADES, PHASES, shed } from "../../core/claims/board.ts";
 import type { Format } from "../records/record.ts";
 
 const [text, number, flag] = [v.string(), v.number(), v.boolean()];
@@ -38,6 +38,7 @@ export const BOARD: Format<Board> = {
   name: "board",
   version: 1,
   empty: EMPTY_BOARD,
+  shed,
   recovery:
     'Stop the fleet and delete it. Then run "fleetgate release --force N" for each issue left in progress.',
   schema: v.object({

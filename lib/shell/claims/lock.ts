@@ -38,7 +38,11 @@ export async function withLockHeld<T>(
 ): Promise<T> {
   const { name, slot = false, ttl = STEP_MS, rivals = [] } = request;
   const board = context.board();
-  const worker = randomId(context, 8);
+  // A command that runs under this very lock shares it, and leaves it for its parent to free.
+  const parent =
+    context.parentLock &&
+    (await board.read()).state.locks.find((lock) => lock.name === name && lock.worker === context.parentLock);
+  const worker = parent ? parent.worker : randomId(context, 8);
   const take = (free: (state: Board, now: number) => boolean) =>
     board.update((state, now) =>
       free(state, now)
@@ -49,7 +53,11 @@ export async function withLockHeld<T>(
   const mine = (state: Board) => state.locks.some((lock) => lock.worker === worker);
 
   const giveUpAt = context.clock.now() + context.config.pace.maxWait + STEP_MS;
-  for (let tries = 0; !(await take((state, now) => !lockOn(state, [name, ...rivals], now))); tries++) {
+  for (
+    let tries = 0;
+    !parent && !(await take((state, now) => !lockOn(state, [name, ...rivals], now)));
+    tries++
+  ) {
     await request.whileWaiting?.();
     if (context.clock.now() > giveUpAt)
       throw new FleetgateError("throttled", `Another worker still holds ${name}`, "Try again later.");
@@ -76,7 +84,10 @@ export async function withLockHeld<T>(
     );
   } finally {
     // If this fails it lapses, and the work's own result matters more.
-    const free = (state: Board, now: number) => withoutLock(request.onRelease?.(state, now) ?? state, worker);
+    const free = (state: Board, now: number) => {
+      const changed = request.onRelease?.(state, now) ?? state;
+      return parent ? changed : withoutLock(changed, worker);
+    };
     await context
       .under(undefined)
       .board()

@@ -136,8 +136,5 @@ export const configSchema = object({
   run: key(run, {}, "How a Run treats each Ticket."),
 });
 
-/** Settings as they are written: every key is optional, and durations are text such as `"3s"`. */
-export type ConfigInput = v.InferInput<typeof configSchema>;
-
 /** Settings with every default filled in, and durations in milliseconds. */
 export type Config = v.InferOutput<typeof configSchema>;

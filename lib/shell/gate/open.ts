@@ -7,7 +7,7 @@ import { withClosingLine } from "../../core/gate/closing.ts";
 import { gateClosed } from "../../core/gate/verdict.ts";
 import { sameName } from "../../core/names.ts";
 import { holding } from "../claims/holder.ts";
-import { withLockHeld } from "../claims/lock.ts";
+import { type HeldLock, withLockHeld } from "../claims/lock.ts";
 import { claimLost, type Leased, leasedTo } from "../claims/moves.ts";
 import { createWatch } from "../claims/watch.ts";
 import type { Context, DryRun } from "../context.ts";
@@ -60,7 +60,7 @@ interface Opening {
   /** Whether an open pull request of the fleet's is this very one. */
   readonly isSame?: (pull: OpenPull) => boolean;
   /** Opens it, calling `guard` once its turn in the pace has come. */
-  open(guard: (waited: boolean) => Promise<void>, lost: AbortSignal): Promise<Made>;
+  open(guard: (waited: boolean) => Promise<void>, lock: HeldLock): Promise<Made>;
 }
 
 /** Ends an opening that someone has already made. */
@@ -124,13 +124,13 @@ async function throughGate(
       whileWaiting: count,
       onRelease: record,
     };
-    await withLockHeld(context, lock, async ({ confirm, lost }) => {
+    await withLockHeld(context, lock, async (held) => {
       await count();
       let turns = 0;
       const guard = async (waited: boolean) => {
-        if (turns++ > 0 || waited) await confirm().then(count);
+        if (turns++ > 0 || waited) await held.confirm().then(count);
       };
-      made = await opening.open(guard, lost);
+      made = await opening.open(guard, held);
     });
   }
 
@@ -196,7 +196,7 @@ export async function execOpening<T>(
   let outcome: PromiseSettledResult<T> | undefined;
 
   await throughGate(context, entry, options, {
-    async open(guard, lost) {
+    async open(guard, { worker, lost }) {
       const since = platform.now() - 1000;
       await context.pacer.turn({ content: true, batch: callerBatch(context), guard }, async ({ id }) => {
         const overdue = new AbortController();
@@ -206,7 +206,9 @@ export async function execOpening<T>(
         };
         const signal = AbortSignal.any([lost, overdue.signal]);
         [outcome] = await Promise.allSettled([
-          withHeartbeat(clock, LONGEST_COMMAND_MS, stop, () => work({ env: { FLEETGATE_TURN: id }, signal })),
+          withHeartbeat(clock, LONGEST_COMMAND_MS, stop, () =>
+            work({ env: { FLEETGATE_TURN: id, FLEETGATE_LOCK: worker }, signal }),
+          ),
         ]);
       });
       // Even work that failed may have opened one.

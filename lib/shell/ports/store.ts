@@ -15,6 +15,8 @@ export interface Store {
   readonly backoffMs: number;
   /** How long a swap may take to show in another worker's reads. */
   readonly lagMs: number;
+  /** The most bytes in a value, if there is a limit. */
+  readonly capacity?: number;
   /** Where a key lives, for a person who must repair it. */
   locate(key: string): string;
   read(key: string): Promise<Snapshot>;

@@ -18,6 +18,8 @@ export interface Format<State> {
   /** What a person should know before deleting a damaged one. */
   readonly recovery: string;
   readonly keepMs?: number;
+  /** The state less what it can best spare, for a store that is full; nothing if all of it is needed. */
+  readonly shed?: (state: State) => State | undefined;
 }
 
 /** A rule: from a state and the store's time, the next state and a decision. The same state writes nothing. */
@@ -78,6 +80,18 @@ export function openRecord<State>(
       : new FleetgateError("store-unusable", `${place} is damaged`, format.recovery);
   }
 
+  function encode(writers: string[], state: State): Required<typeof latest> {
+    const value = JSON.stringify({
+      format: `fleetgate-${format.name}`,
+      version: format.version,
+      writers,
+      state,
+    });
+    const full = store.capacity !== undefined && new TextEncoder().encode(value).length > store.capacity;
+    const less = full ? format.shed?.(state) : undefined;
+    return less === undefined ? { value, writers, state } : encode(writers, less);
+  }
+
   async function load() {
     const { value, version, now } = await store.read(key);
     if (value !== latest.value) latest = decode(value);
@@ -111,16 +125,11 @@ export function openRecord<State>(
       const { state, writers, version, now, at, next, decision } = await decide(rule, tried);
       if (next === state) return decision;
       const writer = randomId(runtime, 8);
-      const envelope = { writers: [writer, ...writers].slice(0, WRITERS), state: next };
-      const value = JSON.stringify({
-        format: `fleetgate-${format.name}`,
-        version: format.version,
-        ...envelope,
-      });
+      const encoded = encode([writer, ...writers].slice(0, WRITERS), next);
       recent = undefined;
-      const swapped = await store.swap(key, version, value, format.keepMs);
+      const swapped = await store.swap(key, version, encoded.value, format.keepMs);
       if (swapped !== undefined) {
-        latest = { value, ...envelope };
+        latest = encoded;
         recent = {
           ...latest,
           version: swapped,

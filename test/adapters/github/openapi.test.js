@@ -1,10 +1,15 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { OPS } from "../../../lib/core/strokes/ops.ts";
 import { relayRunner } from "../../../lib/sandbox/mod.ts";
 import { createWorld, HOUR, isWrite, scratch } from "../../support/world.js";
 import { loadDescription } from "./description.js";
+
+if (!process.env.CI && !existsSync("node_modules/@octokit/openapi")) {
+  t.plan(0, "needs: npm install --no-save @octokit/openapi");
+  process.exit();
+}
 
 /** Every op, with every optional field somewhere. Pull request 1 is a draft. */
 const ACTIONS = [

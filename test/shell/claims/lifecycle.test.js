@@ -289,3 +289,15 @@ t.test("an edit that falls between the read and the tick is put back, and ticked
   await worker().sweep();
   t.equal(repo.issue(1).body, "A late thought\n\n- [x] it works\n");
 });
+
+t.test("a full GitHub store forgets the oldest failures, and never a lease", async (t) => {
+  const { id, ticket, worker, board } = await claimed();
+  const fleet = worker({ claims: { coolDown: "1d" } });
+  for (let n = 0; n < 20; n++) {
+    ticket();
+    await fleet.release((await fleet.next()).claim.id, { failed: true, reason: "x".repeat(4000) });
+    const [oldest] = board().entries.filter(({ lease }) => !lease);
+    if (oldest.number > 2) return t.same([n, board().entries[0].lease.id], [14, id]);
+  }
+  t.fail("nothing was forgotten");
+});

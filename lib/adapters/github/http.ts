@@ -1,0 +1,67 @@
+import { clearTimeout, setTimeout } from "node:timers";
+import { Octokit } from "@octokit/core";
+import type { Reply } from "./failures.ts";
+
+/** Twice what GitHub allows itself. */
+const TIMEOUT_MS = 20_000;
+
+/** Deno's `fetch` sends a POST again when a reused connection drops, so there none is reused. */
+export const CONNECTION_HEADERS: Record<string, string> = "Deno" in globalThis ? { connection: "close" } : {};
+
+const HEADERS = { "x-github-api-version": "2022-11-28", ...CONNECTION_HEADERS };
+const HEADERS_WITH_BODY = { ...HEADERS, "content-type": "application/json; charset=utf-8" };
+
+/** One request. It resolves to whatever GitHub answers, and rejects only if no whole answer comes. */
+export type Http = (
+  method: string,
+  url: string,
+  body: object | undefined,
+  signal?: AbortSignal,
+) => Promise<Reply>;
+
+/** Creates an {@link Http} on Octokit. Only a GET follows redirects. */
+export function createHttp(apiUrl: string, token: string, fetch: typeof globalThis.fetch): Http {
+  // Octokit would print a deprecation notice, and a library never prints.
+  const octokit = new Octokit({
+    auth: token,
+    baseUrl: apiUrl,
+    userAgent: "fleetgate",
+    request: { fetch, log: { warn() {} } },
+  });
+
+  return async (method, url, body, signal) => {
+    signal?.throwIfAborted();
+    // `AbortSignal.timeout` would outlive the request, and on Deno keep the process alive.
+    const cancel = new AbortController();
+    const timer = setTimeout(
+      () => cancel.abort(new Error(`none within ${TIMEOUT_MS / 1000} s`)),
+      TIMEOUT_MS,
+    ).unref();
+    const abort = () => cancel.abort(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    try {
+      // Octokit would read a colon in the path as the start of a parameter.
+      const raw = await octokit.request(
+        `${method} ${url.startsWith("/") ? url.replaceAll(":", "%3A") : url}`,
+        {
+          data: body && JSON.stringify(body),
+          headers: body ? HEADERS_WITH_BODY : HEADERS,
+          // Its own JSON is several times slower, and takes a reply that broke off for a success.
+          request: {
+            signal: cancel.signal,
+            redirect: method === "GET" ? "follow" : "manual",
+            parseSuccessResponseBody: false,
+          },
+        },
+      );
+      return { ...raw, data: JSON.parse((await new Response(raw.data || null).text()) || "null") };
+    } catch (error) {
+      const { response } = error as { response?: Reply };
+      if (response) return response;
+      throw error;
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", abort);
+    }
+  };
+}
