@@ -9,6 +9,7 @@ import {
   lateToList,
   PHASES,
   put,
+  shed,
   withOpened,
 } from "../../../lib/core/claims/board.ts";
 import { lockOn, withLock, withoutLock } from "../../../lib/core/claims/locks.ts";
@@ -125,4 +126,12 @@ t.test("locks lapse at their expiry, and each one taken or freed is a handover",
   });
   t.strictSame(withoutLock(board, "w-b"), { ...board, locks: [lock("a", 10), lock("c", 20)], handovers: 1 });
   t.equal(withoutLock(board, "nobody"), board);
+});
+
+t.test("a board sheds the history that has lain idle longest, and never a lease", async (t) => {
+  const [held, old, recent] = [entry({ lease: lease() }), entry({ number: 1 }), entry({ number: 2 })];
+  t.strictSame(shed(boardOf(old, held, recent)), boardOf(held, recent));
+  t.strictSame(shed(boardOf(held, old, recent)), boardOf(held, recent));
+  t.equal(shed(boardOf(held)), undefined);
+  t.strictSame(EMPTY_BOARD, { entries: [], locks: [], opened: [], handovers: 0, admittedAt: 0 });
 });

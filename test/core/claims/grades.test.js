@@ -1,5 +1,5 @@
 import t from "tap";
-import { fingerprints, gradesOf, tickedTexts } from "../../../lib/core/claims/grades.ts";
+import { fingerprints, gradesOf, overwrittenEdit, tickedTexts } from "../../../lib/core/claims/grades.ts";
 import { comment, refusal, stored, subject, table } from "../examples.js";
 
 t.test("a fingerprint follows a criterion's words and place, and not its repository's name", async (t) => {
@@ -55,4 +55,14 @@ t.test("only met criteria are ticked, where they were written", async (t) => {
   ]);
   const reworded = subject({ body: "- [ ] a, reworded" });
   t.strictSame(tickedTexts(reworded.issue, reworded.reading.criteria, grades), []);
+});
+
+t.test("an edit was overwritten only if it lies between what was read and what was written", async (t) => {
+  table(t, (revisions) => overwrittenEdit(revisions.split(" "), "read", "wrote"), [
+    ["wrote edit read first", "edit"],
+    ["wrote read read", undefined],
+    ["wrote wrote read", undefined],
+    ["later edit read", undefined],
+    ["wrote edit first", undefined],
+  ]);
 });

@@ -148,3 +148,15 @@ t.test("a Claim's id starts with its Ticket's number", async (t) => {
     ["invalid-input", "No Claim was named", fix],
   );
 });
+
+t.test("a Release remembers an assignee that the Claim is known to have added", async (t) => {
+  table(
+    t,
+    ([known, seen]) => after({ type: "release", assigned: seen }, { assigned: known }).lease.assigned,
+    [
+      [[false, true], true],
+      [[true, false], true],
+      [[false], false],
+    ],
+  );
+});

@@ -41,3 +41,11 @@ t.test("each line knows its place in the source, and whether it opens an item", 
     ],
   );
 });
+
+t.test("inline markup is left as plain text", async (t) => {
+  const text = "*a* <https://b.io> \\* &amp; `c` <i> [d](e) ![f](g)\\\nh";
+  t.strictSame(
+    parseDocument(text).tree.children[0].children.map(({ value }) => value),
+    [text],
+  );
+});

@@ -195,3 +195,9 @@ t.test("outside code, a link or number that means one file becomes its mention",
   ]);
   t.equal(shown(ticketOf("[a](spec.md)").body), "[a](spec.md)");
 });
+
+t.test("a fault quotes the reference alone, and a field below a wrapped line is not read", async (t) => {
+  t.match(ticketOf(`Blocked by: 01, 07\n${BOX}`).findings[0].detail, /^07 matches/);
+  t.strictSame(blockers("Blocked by: 01,\nOwner: #02"), [1]);
+  t.strictSame(blockers("Blocked by: 01,\nthen #02"), [1, 2]);
+});

@@ -157,3 +157,10 @@ t.test("a range mark is the whole of the gap", async (t) => {
     ...[".", ", -", "- ", "to"].map((mark) => [mark, false]),
   ]);
 });
+
+reads("references of different forms come in the order of the line", [
+  "{#03}, {01-cart.md}, {02}",
+  "{#1}, {12}, {02-tax-rules}",
+]);
+
+reads("a stem has a number, a dash and a word, and nothing before them", ["{01-c?}", "{01-x2-long?}"]);

@@ -97,3 +97,16 @@ t.test("what GitHub silently left out is named", async (t) => {
     ["unassign", ["the removal of ann"]],
   ]);
 });
+
+t.test("a reason for closing that GitHub did not take is named", async (t) => {
+  table(
+    t,
+    ([kept, stateReason]) => OPS.issue_patch.legs[0].ignored({ state_reason: kept }, { stateReason }),
+    [
+      [["completed", "duplicate"], ["the reason duplicate"]],
+      [["duplicate", "duplicate"], []],
+      [[null, "duplicate"], []],
+      [["completed"], []],
+    ],
+  );
+});

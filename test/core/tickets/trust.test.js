@@ -1,5 +1,10 @@
 import t from "tap";
-import { editedSinceLabelled, ignoredAuthors, isNotice } from "../../../lib/core/tickets/trust.ts";
+import {
+  editedSinceLabelled,
+  handOffNotice,
+  ignoredAuthors,
+  isNotice,
+} from "../../../lib/core/tickets/trust.ts";
 import { comment, GHOST, INSIDER, issue, policy, STRANGER, table } from "../examples.js";
 
 t.test("insiders, the fleet and listed logins are trusted", async (t) => {
@@ -48,4 +53,9 @@ t.test("only the author's own edit, from the last labelling on, undoes the label
     [[10, "eve", { labellings: [] }], false],
     [[11, "eve", { labellings: [] }], true],
   ]);
+});
+
+t.test("a Hand-off's comment is a notice that gives the reason", async (t) => {
+  t.ok(isNotice(handOffNotice("")));
+  t.match(handOffNotice("It is unclear."), /needs a person\.\n\nIt is unclear\.$/);
 });
