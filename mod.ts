@@ -29,14 +29,16 @@ export type { Frontier, RankedTicket, Skipped, Ticket } from "./lib/core/tickets
 export type { TicketCriterion } from "./lib/core/tickets/reading.ts";
 export type { Reason, Refusal } from "./lib/core/tickets/reasons.ts";
 export type { Claim } from "./lib/shell/claims/claim.ts";
-export type { ClaimReport, ReleaseOptions } from "./lib/shell/claims/holder.ts";
+export type { ReleaseOptions } from "./lib/shell/claims/give-back.ts";
+export type { ClaimReport } from "./lib/shell/claims/holder.ts";
 export type { Next, NextOptions } from "./lib/shell/claims/next.ts";
 export type { Status, TicketStatus } from "./lib/shell/claims/status.ts";
 export type { SweepReport } from "./lib/shell/claims/sweep.ts";
 export type { ConfigInput } from "./lib/shell/config/input.ts";
 export type { FleetEvent } from "./lib/shell/events.ts";
 export type { LaneOptions, LaneReport } from "./lib/shell/gate/lanes.ts";
-export type { GateOptions, Opened, OpenOptions } from "./lib/shell/gate/open.ts";
+export type { Opened, OpenOptions } from "./lib/shell/gate/open.ts";
+export type { GateOptions } from "./lib/shell/gate/passage.ts";
 export type { Announcement, PaceStatus } from "./lib/shell/pace/commands.ts";
 export type { PublishedFile, PublishReport } from "./lib/shell/plans/publish.ts";
 export type { Clock } from "./lib/shell/ports/clock.ts";

@@ -20,7 +20,11 @@ const PERMISSIONS = "--allow-net --allow-env --allow-read --allow-write --allow-
 const bin = (name) => resolve("node_modules/.bin", name);
 
 async function passes(t, command, args, options) {
-  const { status, stdout, stderr } = await start(command, args, options ?? {});
+  const { status, stdout, stderr } = await start(
+    command,
+    args,
+    options ?? { env: { ...process.env, NO_COLOR: "1" } },
+  );
   t.equal(status, 0, [command.replace(/.*\//, ""), ...args.slice(0, 2)].join(" "), { stdout, stderr });
   return stdout;
 }

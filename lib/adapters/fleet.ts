@@ -5,28 +5,15 @@ import type { Stroke } from "../core/strokes/op.ts";
 import type { Diagram } from "../core/tickets/diagram.ts";
 import type { Explanation } from "../core/tickets/explanation.ts";
 import type { Frontier } from "../core/tickets/frontier.ts";
-import {
-  type ClaimReport,
-  deliver,
-  type EndOptions,
-  grade,
-  handOff,
-  type ReleaseOptions,
-  release,
-  renew,
-} from "../shell/claims/holder.ts";
+import { type EndOptions, handOff, type ReleaseOptions, release } from "../shell/claims/give-back.ts";
+import { type ClaimReport, deliver, grade, renew } from "../shell/claims/holder.ts";
 import { type Next, type NextOptions, next } from "../shell/claims/next.ts";
 import { type Status, status } from "../shell/claims/status.ts";
 import { type SweepReport, sweep } from "../shell/claims/sweep.ts";
 import type { DryRun } from "../shell/context.ts";
 import { type LaneOptions, type LaneReport, lanes } from "../shell/gate/lanes.ts";
-import {
-  execOpening,
-  type GateOptions,
-  type Opened,
-  type OpenOptions,
-  openPull,
-} from "../shell/gate/open.ts";
+import { execOpening, type Opened, type OpenOptions, openPull } from "../shell/gate/open.ts";
+import type { GateOptions } from "../shell/gate/passage.ts";
 import { gate } from "../shell/gate/queue.ts";
 import {
   type Announcement,

@@ -1,10 +1,12 @@
 import assert from "node:assert";
+import { fileURLToPath } from "node:url";
 import { ghEnv } from "../sandbox/gh-env.js";
 import { serveWorld, start } from "../support/cli.js";
 import { READY, REPO, scratch } from "../support/world.js";
 import { round, scoped, succeeded, ticketBody, timed } from "./measure.js";
 
 const FIELDS = "number,title,body,assignees,comments,blockedBy,subIssuesSummary";
+const PEAK = fileURLToPath(new URL("peak-memory.cjs", import.meta.url));
 
 async function compare(t, size) {
   const { github, ticket, host, url } = await serveWorld(t, { latency: { requestMs: 50, connectionMs: 2 } });
@@ -16,10 +18,15 @@ async function compare(t, size) {
   const env = { ...ghEnv(url, github.token, scratch()), GH_REPO: REPO };
   const gh = (line) => succeeded(start("gh", line.split(" "), { env }));
 
+  let peakMb;
   const contenders = {
     // A new host each time: nothing is cached.
     "fleetgate frontier": async () => {
-      const { frontier, skipped } = (await succeeded(host()("frontier --json"))).json;
+      const { json, stderr } = await succeeded(
+        host({ env: { NODE_OPTIONS: `--require ${PEAK}` } })("frontier --json"),
+      );
+      const { frontier, skipped } = json;
+      peakMb = round(Number(stderr) / 1024, 0);
       return frontier.length + skipped.length;
     },
     "gh issue list": async () =>
@@ -31,15 +38,19 @@ async function compare(t, size) {
     },
   };
   if (size > 100) delete contenders["gh api script"];
+  if (size > 1000) delete contenders["gh issue list"];
 
   const rows = [];
   for (const [name, read] of Object.entries(contenders)) {
-    const rounds = size > 100 || name === "gh api script" ? 3 : 7;
+    const rounds = size > 1000 ? 1 : size > 100 || name === "gh api script" ? 3 : 7;
     const ms = await timed(async () => {
       github.requests.length = 0;
       assert.equal(await read(), size);
     }, rounds);
-    const points = github.requests.reduce((sum, request) => sum + request.points, 0);
+    const points = github.requests.reduce(
+      (sum, request) => sum + (request.operation ? request.points : 0),
+      0,
+    );
     rows.push({
       size,
       name,
@@ -47,12 +58,13 @@ async function compare(t, size) {
       ratio: round(ms / (rows[0]?.ms ?? ms)),
       requests: github.requests.length,
       points,
+      ...(rows.length === 0 && { peakMb }),
     });
   }
   return rows;
 }
 
-const sizes = process.env.SIZES?.split(",").map(Number) ?? [10, 100, 1000];
+const sizes = process.env.SIZES?.split(",").map(Number) ?? [10, 100, 1000, 10_000];
 const rows = [];
 for (const size of sizes) rows.push(...(await scoped((t) => compare(t, size))));
 console.table(rows);

@@ -37,5 +37,5 @@ export function ticketBody(n) {
     { length: 6 },
     (_, i) => `- [ ] case ${n}.${i} gives the same total in \`en\` and \`nb\`\n`,
   );
-  return `## What to build\n\n${prose.repeat(6)}\n\n${prose.repeat(6)}\n\n\`\`\`ts\ntotal(order${n});\n\`\`\`\n\n## Acceptance criteria\n\n${criteria.join("")}\n## Blocked by\n\n`;
+  return `## What to build\n\n${prose.repeat(7)}\n\n${prose.repeat(6)}\n\n\`\`\`ts\ntotal(order${n});\n\`\`\`\n\n## Acceptance criteria\n\n${criteria.join("")}\n## Blocked by\n\n`;
 }

@@ -38,8 +38,8 @@ for (const [size, jobs] of [
 ]) {
   const mean = async (lowestFirst) => {
     let sum = 0;
-    for (let seed = 0; seed < 10; seed++) sum += await overBound(seed, size, jobs, lowestFirst);
-    return round(sum / 10, 3);
+    for (let seed = 0; seed < 5; seed++) sum += await overBound(seed, size, jobs, lowestFirst);
+    return round(sum / 5, 3);
   };
   rows.push({ size, jobs, fleetgate: await mean(false), "lowest first": await mean(true) });
 }

@@ -15,10 +15,9 @@ export function createWorktrees(host: Host, remote: string, root: string): Works
 
   async function git(cwd: string, ...args: string[]): Promise<string> {
     const options = {
-      timeout: GIT_TIMEOUT_MS,
       nodePath: false,
       inheritEnv: false,
-      nodeOptions: { cwd, env },
+      nodeOptions: { cwd, env, timeout: GIT_TIMEOUT_MS },
     };
     const { exitCode, stdout, stderr } = await x("git", args, options);
     if (exitCode !== 0) throw new Error(`git ${args[0]}: ${stderr.trim().replace(/\/\/\S*@/g, "//")}`);

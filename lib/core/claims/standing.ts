@@ -1,7 +1,7 @@
 import { hasName, sameName } from "../names.ts";
 import type { Issue, TicketPolicy } from "../tickets/issue.ts";
-import type { Subject } from "../tickets/reasons.ts";
-import { takenAway } from "./agreement.ts";
+import { type Refusal, refusalsOf, type Subject } from "../tickets/reasons.ts";
+import { changeFor, type IssueChange, takenAway } from "./agreement.ts";
 import { type Entry, isLive, isStranded, type Lease } from "./board.ts";
 
 /** `issue` as it would be without the label and assignee that `lease` left on it. */
@@ -44,4 +44,43 @@ export function withStanding(
     };
   if (takenAway(lease, subject.issue, policy.labels)) return { ...seen, standing: { held: "unfinished" } };
   return { ...seen, issue: unmarked(seen.issue, lease, policy), standing: { stranded: true } };
+}
+
+/** A Claim that is being made: the entry as it was before, the new lease, and whether its change has been sent once. */
+export interface Claiming {
+  readonly before: Entry;
+  readonly lease: Lease;
+  readonly sent: boolean;
+}
+
+/** Grades an issue that was read afresh under a new lease: why it cannot be taken, or what it still lacks. */
+export function gradeAtClaim(
+  subject: Subject | undefined,
+  { before, lease, sent }: Claiming,
+  policy: TicketPolicy,
+  now: number,
+): { refusal?: Refusal; change?: IssueChange } {
+  if (!subject) return { refusal: refusalsOf({ kind: "nothing", number: before.number }, policy, now)[0] };
+  const stranded =
+    before.lease && (sent || !takenAway(before.lease, subject.issue, policy.labels))
+      ? before.lease
+      : undefined;
+  const own = [stranded, sent ? lease : undefined].filter((marker) => marker !== undefined);
+  const view = ignoringOwnPull(subject, before, policy);
+  const [refusal] = refusalsOf(
+    { ...view, issue: own.reduce((issue, marker) => unmarked(issue, marker, policy), view.issue) },
+    policy,
+    now,
+  );
+  if (refusal) return { refusal };
+
+  // A Ticket resumed by another identity changes hands.
+  const change = changeFor(lease, subject.issue, policy.labels);
+  const unassign = stranded?.login;
+  return {
+    change:
+      unassign && unassign !== lease.login && subject.issue.assignees.includes(unassign)
+        ? { ...change, unassign }
+        : change,
+  };
 }

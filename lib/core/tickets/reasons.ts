@@ -13,11 +13,28 @@ export interface Subject {
 
 /** What the store says of an issue. */
 export interface Standing {
-  readonly held?: keyof typeof HOLDS;
+  readonly held?: "live" | "delivered" | "unfinished";
   readonly stranded?: boolean;
   readonly coolsUntil?: number;
   readonly attempts?: number;
 }
+
+/** Why an issue is not in the Frontier. */
+export type Reason =
+  | "no-issue"
+  | "pull-request"
+  | "closed"
+  | "claimed"
+  | "not-ready"
+  | "settling"
+  | "spec"
+  | "too-complex"
+  | "no-criteria"
+  | "body-only-blockers"
+  | "untrusted-edit"
+  | "blocked"
+  | "has-pull-request"
+  | "cooling-down";
 
 /** Why an issue cannot be taken, and what would change that. */
 export interface Refusal {
@@ -46,7 +63,7 @@ type Rule = (subject: Subject, policy: TicketPolicy, now: number) => Omit<Refusa
 export const CRITERIA_FIX = 'Add a line such as "- [ ] totals include tax" for each thing that must hold.';
 
 /** In order: the first that matches is the issue's reason. */
-const RULES = {
+const RULES: Record<Exclude<Reason, "no-issue" | "pull-request">, Rule> = {
   closed: ({ issue }) =>
     !issue.open && {
       detail: issue.notPlanned ? "closed as not planned" : "closed",
@@ -144,10 +161,7 @@ const RULES = {
       fix: `Wait until ${timeOf(coolsUntil)}.`,
       until: timeOf(coolsUntil),
     },
-} satisfies Record<string, Rule>;
-
-/** Why an issue is not in the Frontier. */
-export type Reason = "no-issue" | "pull-request" | keyof typeof RULES;
+};
 
 /** Every reason that applies to an issue, the deciding one first. None means it can be taken. */
 export function refusalsOf(subject: Subject | NotAnIssue, policy: TicketPolicy, now: number): Refusal[] {

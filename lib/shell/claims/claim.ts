@@ -2,7 +2,8 @@ import type { Grading } from "../../core/claims/grades.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import type { Ticket } from "../../core/tickets/frontier.ts";
 import type { Context } from "../context.ts";
-import { type ClaimReport, deliver, grade, handOff, type ReleaseOptions, release, renew } from "./holder.ts";
+import { handOff, type ReleaseOptions, release } from "./give-back.ts";
+import { type ClaimReport, deliver, grade, renew } from "./holder.ts";
 
 /** A lease on one Ticket. In JSON and in a template it is its id. */
 export interface Claim {

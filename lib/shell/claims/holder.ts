@@ -1,32 +1,16 @@
 import * as v from "valibot";
 import { takenAway } from "../../core/claims/agreement.ts";
-import { blankEntry, entryOf, GRADES, type Grade } from "../../core/claims/board.ts";
+import { GRADES, type Grade } from "../../core/claims/board.ts";
 import { type Grading, gradesOf } from "../../core/claims/grades.ts";
-import {
-  claim,
-  type Ending,
-  isAtWork,
-  isEnding,
-  type Move,
-  numberOfClaim,
-} from "../../core/claims/lifecycle.ts";
+import { type Ending, isAtWork, type Move, numberOfClaim } from "../../core/claims/lifecycle.ts";
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
-import { hasName } from "../../core/names.ts";
 import { timeOf } from "../../core/words.ts";
 import { ttlSchema } from "../config/schema.ts";
 import type { Context, DryRun } from "../context.ts";
-import { randomId } from "../runtime.ts";
-import { issueNumber, list, name, validate, whole } from "../validate.ts";
+import { list, validate, whole } from "../validate.ts";
 import { claimLost, type Leased, leasedTo, makeMove } from "./moves.ts";
 import { lookAt, type Sight } from "./sight.ts";
-import { releaseOf, step } from "./sweep.ts";
-
-/** A reason waits in the store until it is posted, and the store is small. */
-const MAX_REASON = 4000;
-const reasonSchema = v.pipe(
-  name,
-  v.maxLength(MAX_REASON, `Shorten it to ${MAX_REASON} characters, and post the rest as a comment.`),
-);
+import { step } from "./sweep.ts";
 
 /** What a step did with a Claim. */
 export interface ClaimReport {
@@ -37,20 +21,6 @@ export interface ClaimReport {
   readonly pullRequest?: number;
   /** Each criterion's grade so far, in the brief's order. */
   readonly grades?: readonly (Grade | null)[];
-}
-
-/** The options of a step that ends a Claim. */
-export interface EndOptions extends DryRun {
-  /** For humans: name the Ticket by its number, and end whatever Claim it has. */
-  readonly force?: boolean;
-}
-
-/** The options of a Release. */
-export interface ReleaseOptions extends EndOptions {
-  /** Count an attempt and start a cool-down. The last attempt is a Hand-off. */
-  readonly failed?: boolean;
-  /** Why it failed, for the next attempt's brief. */
-  readonly reason?: string;
 }
 
 /** A Claim that is still its holder's, and what GitHub shows of it. */
@@ -79,12 +49,16 @@ export async function holding(
   return { entry, sight };
 }
 
-const reportOf = ({ lease, number }: Leased, outcome: ClaimReport["outcome"]): ClaimReport => ({
+/** The least that a report says. */
+export const reportOf = ({ lease, number }: Leased, outcome: ClaimReport["outcome"]): ClaimReport => ({
   claim: lease.id,
   number,
   outcome,
 });
-const orRehearsal = (context: Context, dryRun?: boolean) => (dryRun ? context.rehearsal() : context);
+
+/** `context`, or for a dry run one that changes nothing. */
+export const orRehearsal = (context: Context, dryRun?: boolean): Context =>
+  dryRun ? context.rehearsal() : context;
 
 /** Extends a Claim from now. A lapsed one comes back to life, unless another has taken it. */
 export async function renew(
@@ -108,7 +82,7 @@ export async function renew(
 }
 
 /** A grading as a user gives it. */
-export const gradingSchema = v.object(
+const gradingSchema = v.object(
   Object.fromEntries(GRADES.map((grade) => [grade, v.optional(list(whole(1)))])),
   "Write an object.",
 );
@@ -152,87 +126,4 @@ export async function deliver(
     ...reportOf(entry, (await step(context, entry, move, sight, options)) ?? "delivered"),
     pullRequest: pull.number,
   };
-}
-
-/** Gives a Claim back to the fleet. */
-export async function release(
-  context: Context,
-  claim: string | number,
-  options: ReleaseOptions = {},
-): Promise<ClaimReport> {
-  const reason = validate(v.optional(reasonSchema), options.reason, "The reason");
-  if (reason !== undefined && !options.failed) {
-    throw new FleetgateError(
-      "invalid-input",
-      "Only a failed Release keeps a reason",
-      "Mark it as failed, or use hand-off.",
-    );
-  }
-  return end(context, claim, options, (sight) =>
-    releaseOf(sight, options.failed ? (reason ?? "no reason was given") : undefined),
-  );
-}
-
-/** Gives a Claim to a human, with a comment that says why. */
-export async function handOff(
-  context: Context,
-  claim: string | number,
-  options: EndOptions & { reason: string },
-): Promise<ClaimReport> {
-  const reason = validate(reasonSchema, options?.reason, "The reason");
-  return end(context, claim, options, ({ pull }) => ({
-    type: "hand-off",
-    reason,
-    pull: pull?.state === "open" ? pull.number : undefined,
-  }));
-}
-
-async function end(
-  context: Context,
-  claim: string | number,
-  options: EndOptions,
-  moveFor: (sight: Sight) => Move,
-): Promise<ClaimReport> {
-  const acting = orRehearsal(context, options.dryRun);
-  const { entry, sight } = await (options.force ? seize(acting, claim) : holding(acting, String(claim)));
-  // Asked again after a failure, the holder finishes what it began.
-  const move: Move = isEnding(entry.lease)
-    ? { type: "resume" }
-    : sight.pull?.state === "merged"
-      ? { type: "merge" }
-      : moveFor(sight);
-  return reportOf(entry, (await step(acting, entry, move, sight, options)) as Ending);
-}
-
-/** Takes an issue from whoever holds it. One that only looks claimed, its lease gone with its store, gets a lease to end. */
-async function seize(context: Context, ticket: string | number): Promise<{ entry: Leased; sight: Sight }> {
-  const number =
-    typeof ticket === "string" && ticket.includes("-")
-      ? numberOfClaim(ticket)
-      : validate(issueNumber, ticket, "The issue number");
-  const repo = context.repo();
-  const found = entryOf((await context.board().read()).state, repo, number) ?? blankEntry({ repo, number });
-  const [sight] = (await lookAt(context, [found])) as [Sight];
-  if (found.lease) return { entry: found as Leased, sight };
-  if (!sight.subject || !hasName(sight.subject.issue.labels, context.config.labels["in-progress"])) {
-    throw new FleetgateError(
-      "invalid-input",
-      `#${number} is not claimed`,
-      'See who holds what with "fleetgate status".',
-    );
-  }
-  const [worker, login] = [randomId(context, 6), await context.platform.viewer()];
-  const lease = {
-    id: `${number}-${worker}`,
-    worker,
-    login,
-    ttl: context.config.claims.ttl,
-    slot: false,
-    managed: false,
-  };
-  const entry = await context.board().update((board, now) => {
-    const next = entryOf(board, repo, number)?.lease ? board : claim(board, found, lease, now);
-    return [next, entryOf(next, repo, number) as Leased];
-  });
-  return { entry, sight };
 }

@@ -1,12 +1,11 @@
-import { changeFor, takenAway } from "../../core/claims/agreement.ts";
 import { type Board, blankEntry, type Entry, entryOf, isStranded } from "../../core/claims/board.ts";
 import { briefOf } from "../../core/claims/brief.ts";
 import { fingerprints, MAX_GRADED } from "../../core/claims/grades.ts";
 import { claim, type Move } from "../../core/claims/lifecycle.ts";
-import { ignoringOwnPull, unmarked } from "../../core/claims/standing.ts";
+import { gradeAtClaim } from "../../core/claims/standing.ts";
 import { hasName } from "../../core/names.ts";
 import { type RankedTicket, type Skipped, type Ticket, ticketOf } from "../../core/tickets/frontier.ts";
-import { type Refusal, refusalsOf, type Subject } from "../../core/tickets/reasons.ts";
+import type { Refusal, Subject } from "../../core/tickets/reasons.ts";
 import type { Context } from "../context.ts";
 import { randomId } from "../runtime.ts";
 import { ticketPolicy } from "../tickets/subjects.ts";
@@ -71,38 +70,26 @@ export async function showClaim(context: Context, { entry, before, at }: Leasing
   const { platform } = context;
   const { lease, number } = entry;
   const policy = await ticketPolicy(context);
-  /** Whether the label and assignee on the issue may be the fleet's own. */
-  let marked = before.lease !== undefined;
   let sent = false;
   let subject: Subject | undefined;
   let refusal: Refusal | undefined;
 
   function plan(fresh: Subject | undefined) {
-    subject = fresh;
-    const view = fresh && ignoringOwnPull(fresh, before, policy);
-    const own = view && marked && !(before.lease && takenAway(before.lease, view.issue, policy.labels));
-    const issue =
-      view &&
-      (own ? unmarked(unmarked(view.issue, lease, policy), before.lease ?? lease, policy) : view.issue);
-    [refusal] = refusalsOf(
-      view && issue ? { ...view, issue } : { kind: "nothing", number },
-      policy,
-      platform.now(),
-    );
-    const change = fresh && !refusal && changeFor(lease, fresh.issue, policy.labels);
-    if (!change) return undefined;
+    const graded = gradeAtClaim(fresh, { before, lease, sent }, policy, platform.now());
+    [subject, refusal] = [fresh, graded.refusal];
+    const { change } = graded;
+    if (!fresh || !change) return undefined;
     return () => {
-      [marked, sent] = [true, true];
+      sent = true;
       return platform.changeIssue(fresh.issue, change);
     };
   }
 
-  const giveBack = async (context: Context) => {
-    const sight = { subject, pull: undefined };
-    if (!marked) return void (await makeMove(context, entry, { type: "free" }));
-    sight.subject = (await readSubjects(context, [number])).get(number);
-    await step(context, entry, { ...releaseOf(sight), pull: entry.pull, assigned: sent } as Move, sight);
-  };
+  async function giveBack(context: Context): Promise<unknown> {
+    if (!before.lease && !sent) return makeMove(context, entry, { type: "free" });
+    const sight = { subject: (await readSubjects(context, [number])).get(number), pull: undefined };
+    return step(context, entry, { ...releaseOf(sight), pull: entry.pull, assigned: sent } as Move, sight);
+  }
 
   try {
     const assignees = await intending(context, entry, () => mend(context, entry, plan, at));

@@ -301,3 +301,13 @@ t.test("a full GitHub store forgets the oldest failures, and never a lease", asy
   }
   t.fail("nothing was forgotten");
 });
+
+t.test("a Stranded Ticket that another identity resumes changes hands", async (t) => {
+  const { github, worker, clock, shown } = await claimed();
+  await clock.advance(3 * HOUR);
+  const other = worker({ token: github.addToken("maintainer") });
+  const { claim } = await other.next();
+  t.same(shown(1), ["in-progress", "@maintainer"]);
+  await other.release(claim.id);
+  t.same(shown(1), [READY]);
+});
