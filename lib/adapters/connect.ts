@@ -62,7 +62,7 @@ export function connect(options: FleetOptions): Connection {
     return withLeases(
       once(() =>
         onGitHub
-          ? createGitHubStore({ ...base, ...pace, platform }, transport, elsewhere ?? repo())
+          ? createGitHubStore({ ...base, ...pace, platform, repo }, transport, elsewhere ?? repo())
           : base.local,
       ),
     );

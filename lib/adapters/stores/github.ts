@@ -1,4 +1,5 @@
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
+import { sameName } from "../../core/names.ts";
 import { countWrite } from "../../core/pace/ledger.ts";
 import type { Context } from "../../shell/context.ts";
 import type { Store } from "../../shell/ports/store.ts";
@@ -19,7 +20,7 @@ const REMEMBERED = 64;
 const SWAP = `mutation Swap($input: UpdateRefsInput!) { updateRefs(input: $input) { clientMutationId } }`;
 
 /** What the store needs of the fleet. Its writes count toward the hour, but wait only for a stop. */
-type Needs = Pick<Context, "clock" | "random" | "brake" | "pacer" | "platform">;
+type Needs = Pick<Context, "clock" | "random" | "brake" | "pacer" | "platform" | "repo">;
 
 /** A Store for every host, with no server: each key is a hidden ref of `repo`, swapped by `updateRefs`. */
 export function createGitHubStore(context: Needs, transport: Transport, repo: string): Store {
@@ -51,7 +52,9 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
     try {
       return await work;
     } catch (error) {
-      throw isFleetgateError(error, "no-permission", "github-refused") ? unusable(error.message) : error;
+      throw isFleetgateError(error, "no-permission", "no-repository", "github-refused")
+        ? unusable(error.message)
+        : error;
     }
   }
 
@@ -83,6 +86,8 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
 
   async function read(ref: string) {
     const version = await head(ref);
+    // A repository that is not there answers as one with no leases does. The fleet's own is read anyway.
+    if (!version && !sameName(repo, context.repo())) await context.platform.repository(repo);
     let value = version && values.get(version);
     if (version && value === undefined) {
       const commit = await transport.get<{ message: string; tree: { sha: string } }>(

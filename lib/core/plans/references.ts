@@ -19,13 +19,13 @@ export interface Reference {
 /** Stands in for text that an earlier form has taken. */
 const TAKEN = "\uFFFC";
 
-const WEB_ADDRESS = /https?:\/\/[^\s<>()]*/gi;
+const WEB_ADDRESS = /https?:\/\/[^\s<>()]*(?<![,;])/gi;
 const NAME = /[\p{L}\p{N}.][\p{L}\p{M}\p{N}_./\\-]*/gu;
 const STEM = /(?:^|[\\/])\d{1,4}[a-z]?[-_][^\\/]*\p{L}[^\\/]*$/iu;
 const KEYWORD = "(?:issue|ticket|task|slice)";
 const KEYWORD_BEFORE = new RegExp(String.raw`\b${KEYWORD}[ -]?$`, "i");
 const NUMBER = new RegExp(
-  String.raw`(?<![a-z0-9]|\d[.:])(?<word>${KEYWORD}s?[ -]?)?(?<digits>\d{1,3})(?![a-z0-9%]|[.:]\d|-[a-z])`,
+  String.raw`(?<![a-z0-9]|\d[.:])(?<word>${KEYWORD}s?[ #-]?)?(?<digits>\d{1,3})(?![a-z0-9%]|[.:]\d|-[a-z])`,
   "gi",
 );
 const SEPARATOR = /(?:[,;&+/、，；·|→]|\b(?:and|or))[\s*_`[(]*$/i;
@@ -132,7 +132,7 @@ function numbered(text: string, catalog: Catalog): Reference[] {
         : continuesList && isRangeMark(gap.slice(previous + 1));
     if (word === undefined && !counts) continue;
     // "Issues 1 and 2" keeps its first word.
-    found.push({ index: /s[ -]?$/i.test(word ?? "") ? end - digits.length : index, end, number, paths });
+    found.push({ index: /s[ #-]?$/i.test(word ?? "") ? end - digits.length : index, end, number, paths });
   }
   return found;
 }

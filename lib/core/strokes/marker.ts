@@ -16,7 +16,7 @@ export interface Marker {
   readonly digest: string;
 }
 
-const MARKER = /<!-- fleetgate:stroke:v1:(\S+):(\d+):(\w+) -->\s*$/;
+const MARKER = /<!-- fleetgate:stroke:v1:(\S+):(\d+):(\w+) -->/;
 
 /** `body`, ending in a marker that GitHub does not show. */
 export function withMarker(body: string, { requestId, index, digest }: Marker): string {
@@ -27,7 +27,7 @@ export function withMarker(body: string, { requestId, index, digest }: Marker): 
 export function markerIn(body: string, requestId: string): Marker | undefined {
   const start = body.lastIndexOf("<!-- fleetgate:stroke:");
   const [, id, index, digest = ""] = MARKER.exec(body.slice(start, body.indexOf("-->", start) + 3)) ?? [];
-  return start >= 0 && id === requestId ? { requestId, index: Number(index), digest } : undefined;
+  return id === requestId ? { requestId, index: Number(index), digest } : undefined;
 }
 
 /** The characters of a body that the longest marker takes. */

@@ -54,9 +54,6 @@ const ADVICE: Partial<Record<Reason, (subject: Subject, policy: TicketPolicy) =>
   },
 };
 
-/** Whether `reason` is one of the three Guards. */
-export const isGuard = (reason: Reason): boolean => reason in ADVICE;
-
 /** What is left to do about the Guard that decides `subject`, if one does. */
 export function warningFor(subject: Subject, policy: TicketPolicy, now: number): Warning | undefined {
   const { issue } = subject;

@@ -164,3 +164,8 @@ reads("references of different forms come in the order of the line", [
 ]);
 
 reads("a stem has a number, a dash and a word, and nothing before them", ["{01-c?}", "{01-x2-long?}"]);
+
+reads("neither a missing space nor an address before it hides a blocker", [
+  "{Issue#3}",
+  "http://example.com/a, {02}",
+]);

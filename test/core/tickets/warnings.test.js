@@ -1,17 +1,11 @@
 import t from "tap";
-import { isGuard, warningFor } from "../../../lib/core/tickets/warnings.ts";
+import { warningFor } from "../../../lib/core/tickets/warnings.ts";
 import { comment, policy, STRANGER, stored, subject, table } from "../examples.js";
 
 const warning = (fields) => stored(warningFor(subject(fields), policy, 0));
 const paragraphs = (fields) => warning(fields).body.split("\n\n");
 
 t.test("only the three Guards warn, and never of a stranded Ticket", async (t) => {
-  t.strictSame(["spec", "no-criteria", "body-only-blockers", "blocked"].map(isGuard), [
-    true,
-    true,
-    true,
-    false,
-  ]);
   for (const fields of [{}, { body: "", open: false }, { body: "", standing: { stranded: true } }])
     t.equal(warning(fields), undefined);
 });

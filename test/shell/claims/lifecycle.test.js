@@ -250,6 +250,10 @@ t.test("bad input and dry runs change nothing", async (t) => {
   t.match(await worker().next({ dryRun: true }), { claim: null, ticket: { number: 2 } });
   t.match(await worker().release(id, { dryRun: true }), { outcome: "released" });
   t.match(await worker().renew(id, { dryRun: true }), { outcome: "renewed" });
+  await t.rejects(worker({ store: "github:acme/typo" }).frontier(), {
+    exitCode: 3,
+    message: /cannot be kept in acme\/typo/,
+  });
   github.addRepo("acme/bare", { labels: [READY] });
   await t.rejects(worker({ repo: "acme/bare" }).next(), { exitCode: 3, fix: /fleetgate init/ });
 
