@@ -1,6 +1,6 @@
 import type { Board } from "../../core/claims/board.ts";
 import { lockOn, STEP_MS, withLock, withoutLock } from "../../core/claims/locks.ts";
-import { FleetgateError } from "../../core/errors.ts";
+import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import type { Context } from "../context.ts";
 import { backoff, randomId, withHeartbeat } from "../runtime.ts";
 
@@ -64,6 +64,7 @@ export async function withLockHeld<T>(
     await context.clock.sleep(backoff(context, POLL_MS.first, tries, POLL_MS.most), context.signal);
   }
 
+  let inDoubt = false;
   const lost = new AbortController();
   const check = (held: boolean) => {
     if (!held)
@@ -82,11 +83,15 @@ export async function withLockHeld<T>(
       () => take(mine).then(check),
       () => work({ worker, confirm, lost: lost.signal }),
     );
+  } catch (error) {
+    // A write that may yet land keeps the lock, until that lapses.
+    inDoubt = isFleetgateError(error, "unconfirmed");
+    throw error;
   } finally {
     // If this fails it lapses, and the work's own result matters more.
     const free = (state: Board, now: number) => {
       const changed = request.onRelease?.(state, now) ?? state;
-      return parent ? changed : withoutLock(changed, worker);
+      return parent || inDoubt ? changed : withoutLock(changed, worker);
     };
     await context
       .under(undefined)

@@ -12,6 +12,9 @@ import type { Context, DryRun } from "../context.ts";
 import { gateFrom, readQueue } from "./queue.ts";
 import { passes, unlessUnknown } from "./slots.ts";
 
+/** How long a count of the queue stands without a wait for the pace. */
+const FRESH_MS = 3000;
+
 /** How the Gate is passed. */
 export interface GateOptions extends DryRun {
   /** The Claim whose slot this uses, and which it delivers. */
@@ -98,10 +101,13 @@ export async function throughGate(
       onRelease: record,
     };
     await withLockHeld(context, lock, async (held) => {
+      const counted = context.clock.now();
       await count();
       let turns = 0;
       const guard = async (waited: boolean) => {
-        if (turns++ > 0 || waited) await held.confirm().then(count);
+        // A stop or a pause can also pass outside the line.
+        const stale = turns++ > 0 || waited || context.clock.now() - counted > FRESH_MS;
+        if (stale) await held.confirm().then(count);
       };
       made = await opening.open(guard, held);
     });

@@ -1,5 +1,5 @@
 import t from "tap";
-import { createWorld, HOUR, mortal, times } from "../../support/world.js";
+import { createWorld, HOUR, mortal, nth, times } from "../../support/world.js";
 
 const queueRead = ({ operation }) => operation === "Queue";
 const pull = { head: "work", title: "Work" };
@@ -181,4 +181,15 @@ t.test("signals are read or passed in, users add hard gates, and a slip exits 2"
     exitCode: 2,
     fix: /github:a\/b/,
   });
+});
+
+t.test("an opener that is held up after its count counts again", async (t) => {
+  const { github, repo, worker, clock } = withQueue(4);
+  const holdUp = (_, proceed) =>
+    clock.sleep(60_000).then(() => repo.addPullRequest({ head: "sneaked" }) && proceed());
+  github.inject({
+    when: nth(2, ({ operation }) => operation === "Queue" || operation === "Repository"),
+    fault: holdUp,
+  });
+  await t.rejects(worker({ store: "memory" }).pr.open(pull), { exitCode: 11 });
 });
