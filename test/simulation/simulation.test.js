@@ -2,7 +2,8 @@ import t from "tap";
 import { checkThenActFleet } from "./fleets.js";
 import { simulate } from "./simulate.js";
 
-const SEEDS = [...Array(48).keys()];
+// The last two once found a fault, as did 45 and 47.
+const SEEDS = [...Array(48).keys(), 158, 904];
 
 t.test("every promise holds under faults", async (t) => {
   for (const seed of SEEDS)

@@ -28,14 +28,15 @@ export function createFinder(
 
   return async () => {
     const policy = await ticketPolicy(context);
-    const began = platform.now();
+    const began = context.clock.now();
     for (const { item, shown, author } of await platform.postedSince(policy.repo, since)) {
       const origin = originIn(shown.body ?? "");
       // Anyone can copy a marker.
       if (item && origin && isTrusted(author, policy) && item.url.includes("/issues/"))
         marked.set(item.number, origin);
     }
-    since = began - OVERLAP_MS;
+    // GitHub's time is known only once it has answered.
+    since = platform.now() - (context.clock.now() - began) - OVERLAP_MS;
 
     const newestFirst = [...marked].sort(([a], [b]) => b - a).map(([number, origin]) => ({ number, origin }));
     const matches = matchOrigins([...origins.values()], newestFirst);

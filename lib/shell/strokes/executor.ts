@@ -133,7 +133,10 @@ export function createExecutor(context: Context, sending: Sending): Executor {
   async function settleDoubt(position: number, step: Step, sentAt: number): Promise<void> {
     const end = sentAt + context.config.pace.lag;
     const ours = sends.has(position);
-    const since = platform.now() - (storeTime - sentAt) - LOOK_BACK_MS;
+    // In this order, a pause at any point only makes it look further back.
+    const githubTime = platform.now();
+    await change((j) => j);
+    const since = githubTime - (storeTime - sentAt) - LOOK_BACK_MS;
     if (end > storeTime)
       context.emit({ type: "doubt", op: step.action.op, until: clock.now() + end - storeTime });
 

@@ -201,3 +201,10 @@ t.test("a real issue can block a Ticket; a pull request is refused before any wr
   await worker().publish(blockedBy(1));
   t.match(repo.issue(3).blockedBy, [{ number: 1 }]);
 });
+
+t.test("a publisher whose clock is an hour ahead finds what it has made", async (t) => {
+  const { worker, clock, sharedHost } = createWorld();
+  const ahead = { ...sharedHost(), clock: { ...clock, now: () => clock.now() + HOUR } };
+  await worker(ahead).pace.status();
+  t.match(await worker(ahead).publish(writePlan(SMALL)), { spec: 1, tickets: [{ number: 2 }] });
+});

@@ -229,3 +229,14 @@ t.test("any fault names its action and field, and nothing is sent", async (t) =>
   await t.rejects(fleet().write({ requestId: "a-->b", actions: creates(1) }), { message: '"requestId"' });
   t.same(github.requests, []);
 });
+
+t.test("a reply that is lost after a long pause is still found", async (t) => {
+  const { github, repo, worker, clock } = createWorld();
+  const lostLate = (_, proceed) =>
+    proceed()
+      .then(() => clock.sleep(3_600_000))
+      .then(() => new Response("", { status: 502 }));
+  github.inject({ when: isWrite, fault: lostLate });
+  t.match(await worker().write({ actions: creates(1) }), { results: [{ status: "done", number: 1 }] });
+  t.equal(repo.items.size, 1);
+});
