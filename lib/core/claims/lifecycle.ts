@@ -26,7 +26,11 @@ export interface AttemptRules {
 export type Move =
   /** The issue shows the Claim. */
   | { readonly type: "shown"; readonly assigned: boolean; readonly criteria: readonly string[] }
-  | { readonly type: "renew"; readonly ttl?: number }
+  | {
+      readonly type: "renew";
+      readonly ttl?: number /** How long an intent that is kept waiting lasts this time. */;
+      readonly forMs?: number;
+    }
   | { readonly type: "grade"; readonly grades: Readonly<Record<string, Grade>> }
   /** Its pull request is open; it is a delivery unless a Run has yet to verify it. */
   | { readonly type: "pull"; readonly pull: number; readonly branch: string; readonly deliver: boolean }
@@ -144,7 +148,7 @@ export function advance(
       });
     case "renew": {
       const ttl = move.ttl ?? lease.ttl;
-      return to({ ttl, expiresAt: now + (isAtWork(lease) ? ttl : stepMs(lease)) });
+      return to({ ttl, expiresAt: now + (isAtWork(lease) ? ttl : (move.forMs ?? stepMs(lease))) });
     }
     case "grade":
       return to({}, { grades: { ...entry.grades, ...move.grades } });

@@ -117,3 +117,9 @@ export function forecast(ledger: Ledger, me: Waiter, now: number, rules: PaceRul
   const ahead = ledger.waiters.filter(({ id, since }) => id !== me.id && since <= me.since);
   return timetable({ ...ledger, waiters: ahead }, [me], now, rules)[0] as Ready;
 }
+
+/** When the hour has room for `writes` more, or is empty if it can never hold so many. */
+export function roomAt({ sent }: Ledger, writes: number, now: number, { hourly }: PaceRules): number {
+  const inTheWay = sent.at(Math.min(writes, hourly) - hourly - 1);
+  return inTheWay === undefined ? now : Math.max(now, inTheWay + HOUR_MS);
+}

@@ -98,3 +98,10 @@ export function runStatus(
     stopped === "failures" || tickets.some(({ outcome }) => outcome === "failed" || outcome === "handed-off");
   return failed || (named && tickets.length + untaken.length === 0) ? EXIT.findings : EXIT.done;
 }
+
+/** The writes that one more Claim and the finishing of `held` others take, so that a Run starts nothing that it cannot finish. */
+export function writesToReserve(held: number, leasesAreWrites: boolean): number {
+  // To finish: a pull request, a merge, a tick and a label; and on the GitHub store four swaps of two writes each.
+  const [toClaim, toFinish] = leasesAreWrites ? [5, 12] : [1, 4];
+  return toClaim + (held + 1) * toFinish;
+}

@@ -61,10 +61,16 @@ export function makeMove(
   });
 }
 
-/** Keeps an intent alive while `work` carries it out. */
+/** Keeps an intent alive while `work` carries it out, for longer each time: renewals are writes too. */
 export function intending<T>(context: Context, entry: Leased, work: () => Promise<T>): Promise<T> {
-  const beat = () => makeMove(context, entry, { type: "renew" }).then(() => true);
-  return withHeartbeat(context.clock, stepMs(entry.lease) / 3, beat, work);
+  let lasts = stepMs(entry.lease);
+  async function beat(): Promise<boolean> {
+    const forMs = Math.min(2 * lasts, entry.lease.ttl);
+    await makeMove(context, entry, { type: "renew", forMs });
+    lasts = forMs;
+    return true;
+  }
+  return withHeartbeat(context.clock, () => lasts / 3, beat, work);
 }
 
 /** Throws unless the intent is still this worker's, with time left to write. */

@@ -7,6 +7,7 @@ import { ttlSchema } from "../config/schema.ts";
 import type { Context, DryRun } from "../context.ts";
 import { laneNamed, requireOpenLane } from "../gate/lanes.ts";
 import { createAdmission } from "../gate/slots.ts";
+import { awaitRoom } from "../pace/room.ts";
 import { type Survey, surveyTickets } from "../tickets/frontier.ts";
 import { postWarnings } from "../tickets/guard.ts";
 import { distinctNumbers } from "../tickets/subjects.ts";
@@ -78,6 +79,7 @@ export async function takeFrom(
 ): Promise<{ taken?: Taken; skipped: Skipped[] }> {
   const passed = [...skipped];
   for (let rest = frontier; ; ) {
+    if (rest.length > 0) await awaitRoom(context, terms.reserve);
     const leasing = rest.length > 0 && (await leaseFirst(context, rest, terms));
     if (!leasing) return { skipped: passed };
     rest = rest.filter(({ number }) => number !== leasing.entry.number);

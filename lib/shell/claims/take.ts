@@ -17,6 +17,8 @@ import { releaseOf, step } from "./sweep.ts";
 export interface Terms {
   readonly ttl: number;
   readonly managed: boolean;
+  /** How many writes the hour must have room for first. Default: the Claim's own. */
+  readonly reserve?: () => number;
   /** Decides, inside the swap, whether `entry` may be claimed, and whether it then holds a slot. */
   admit(board: Board, entry: Entry, now: number): Promise<{ slot: boolean } | undefined>;
 }

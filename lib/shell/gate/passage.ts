@@ -9,6 +9,7 @@ import { type HeldLock, withLockHeld } from "../claims/lock.ts";
 import { claimLost, type Leased, leasedTo } from "../claims/moves.ts";
 import { createWatch } from "../claims/watch.ts";
 import type { Context, DryRun } from "../context.ts";
+import { awaitRoom } from "../pace/room.ts";
 import { gateFrom, readQueue } from "./queue.ts";
 import { passes, unlessUnknown } from "./slots.ts";
 
@@ -93,6 +94,7 @@ export async function throughGate(
     // A closed Gate is found by reading alone.
     await count();
     if (options.dryRun) return;
+    await awaitRoom(context);
     const lock = {
       name: openingLock(repo),
       rivals: gatedWith(repo, context.config.gate).map(openingLock),

@@ -1,5 +1,6 @@
 import { entriesOf, isStranded } from "../../core/claims/board.ts";
 import { describeGate, type Gate } from "../../core/gate/verdict.ts";
+import { writesToReserve } from "../../core/run/schedule.ts";
 import type { Frontier } from "../../core/tickets/frontier.ts";
 import { sweepAndSurvey, takeFrom } from "../claims/next.ts";
 import type { SweepReport } from "../claims/sweep.ts";
@@ -61,14 +62,16 @@ export function createIntake(context: Context, demand: Demand): Intake {
     const admit: Terms["admit"] = async (board, entry, now) => {
       const stranded = [...entriesOf(board, entry.repo).values()].filter((other) => isStranded(other, now));
       const behind = stranded.some(({ number }) => demand.held().includes(number));
-      return behind ? undefined : admission.admit(board, entry, now);
+      return behind || !demand.hasRoom() ? undefined : admission.admit(board, entry, now);
     };
+    const reserve = () =>
+      demand.hasRoom() ? writesToReserve(demand.held().length, context.leases() !== context.local) : 0;
     while (demand.hasRoom()) {
       const frontier = survey.frontier.filter(({ number }) => !demand.held().includes(number));
       const { taken, skipped } = await takeFrom(
         context,
         { ...survey, frontier },
-        { ttl, managed: true, admit },
+        { ttl, managed: true, admit, reserve },
       );
       const gone = new Set([taken?.ticket, ...skipped].map((ticket) => ticket?.number));
       survey = { ...survey, skipped, frontier: frontier.filter(({ number }) => !gone.has(number)) };

@@ -9,7 +9,7 @@ import {
   stopAll,
 } from "../../../lib/core/pace/ledger.ts";
 import { contentOf } from "../../../lib/core/pace/requests.ts";
-import { readyAt, takeTurn } from "../../../lib/core/pace/turns.ts";
+import { readyAt, roomAt, takeTurn } from "../../../lib/core/pace/turns.ts";
 
 const rules = DEFAULT_PACE;
 const waiter = (id, since, content = false) => ({ id, since, content });
@@ -68,4 +68,10 @@ t.test("someone else's request is a read, a write, or content", async (t) => {
     ),
     2,
   );
+});
+
+t.test("the hour has room for several writes once enough old ones have left it", async (t) => {
+  const room = (writes) =>
+    roomAt({ ...EMPTY_LEDGER, sent: [10, 20, 30] }, writes, 100, { ...rules, hourly: 4 });
+  t.same([1, 2, 3, 4, 99].map(room), [100, 3_600_010, 3_600_020, 3_600_030, 3_600_030]);
 });

@@ -315,3 +315,19 @@ t.test("a Stranded Ticket that another identity resumes changes hands", async (t
   await other.release(claim.id);
   t.same(shown(1), [READY]);
 });
+
+t.test(
+  "a full hour is waited out without a lease, and the steps that wait for it do not prolong it",
+  async (t) => {
+    const { ticket, fleet, run, clock, writes, sharedHost } = createWorld();
+    const worker = (maxWait) => fleet({ ...host, pace: { hourly: 21, maxWait } });
+    const host = sharedHost();
+    const claims = [];
+    while (ticket().number < 5) claims.push((await run(worker("1m").next())).claim.id);
+    const [before, start] = [writes().length, clock.now()];
+    await t.rejects(run(worker("1m").next()), { exitCode: 10 });
+    t.equal(writes().length, before);
+    await run(Promise.all(claims.map((id) => worker("9h").release(id))));
+    t.ok(clock.now() - start < 4 * HOUR);
+  },
+);

@@ -230,3 +230,13 @@ t.test(
     t.same([shown(2), board().entries], [[READY], []]);
   },
 );
+
+t.test("a backlog larger than the hourly limit allows is drained, and no agent is refused", async (t) => {
+  const { drain, open, clock } = setup(45);
+  const work = (job) => clock.sleep(2 * MINUTE).then(() => open(job));
+  const { tickets } = await drain({ jobs: 4, land: true, work, verify: async () => ({ met: [1, 2] }) });
+  t.same(
+    tickets.map(({ outcome, attempt }) => `${outcome} ${attempt}`),
+    Array(45).fill("merged 1"),
+  );
+});
