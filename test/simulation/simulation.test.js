@@ -2,8 +2,8 @@ import t from "tap";
 import { checkThenActFleet } from "./fleets.js";
 import { simulate } from "./simulate.js";
 
-// The last two once found a fault, as did 45 and 47.
-const SEEDS = [...Array(48).keys(), 158, 904];
+// The last four each found a fault, as did 45 and 47.
+const SEEDS = [...Array(48).keys(), 158, 842, 904, 1717];
 
 t.test("every promise holds under faults", async (t) => {
   for (const seed of SEEDS)

@@ -42,9 +42,11 @@ export const check: Handler = async ({ args, flags, options, out, err }) => {
     ),
   );
   if (process.env.GITHUB_ACTIONS === "true") (flags.json ? err : out).print(annotations);
+  // Faults come last, where a long list leaves them in sight.
+  const files = json.files.toSorted((a, b) => Math.sign(a.findings.length) - Math.sign(b.findings.length));
   return {
     json,
-    text: () => json.files.flatMap((file) => fileText(file, out)),
+    text: () => files.flatMap((file) => fileText(file, out)),
     exit: annotations.length > 0 ? EXIT.findings : EXIT.done,
   };
 };

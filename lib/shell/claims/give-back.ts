@@ -8,6 +8,7 @@ import { randomId } from "../runtime.ts";
 import { issueNumber, name, validate } from "../validate.ts";
 import { type ClaimReport, holding, orRehearsal, reportOf } from "./holder.ts";
 import type { Leased } from "./moves.ts";
+import { claimLost } from "./moves.ts";
 import { lookAt, type Sight } from "./sight.ts";
 import { releaseOf, step } from "./sweep.ts";
 
@@ -73,6 +74,9 @@ async function end(
 ): Promise<ClaimReport> {
   const acting = orRehearsal(context, options.dryRun);
   const { entry, sight } = await (options.force ? seize(acting, claim) : holding(acting, String(claim)));
+  const { id, phase } = entry.lease;
+  if (!options.force && (phase === "merging" || phase === "withdrawing"))
+    throw claimLost(id, `it is ${phase}`);
   // Asked again after a failure, the holder finishes what it began.
   const move: Move = isEnding(entry.lease)
     ? { type: "resume" }

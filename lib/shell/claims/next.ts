@@ -13,9 +13,13 @@ import { postWarnings } from "../tickets/guard.ts";
 import { distinctNumbers } from "../tickets/subjects.ts";
 import { validate } from "../validate.ts";
 import { type Claim, createClaim } from "./claim.ts";
+import { holding } from "./holder.ts";
 import { type SweepReport, sweep } from "./sweep.ts";
 import { leaseFirst, showClaim, type Taken, type Terms } from "./take.ts";
 import { createWatch } from "./watch.ts";
+
+/** If warnings have held a new Claim up for this long, a person may have taken it away meanwhile. */
+const STALE_CLAIM_MS = 5000;
 
 /** What to claim, and how. */
 export interface NextOptions extends DryRun {
@@ -124,8 +128,12 @@ export async function next(context: Context, options: NextOptions = {}): Promise
     const { taken, skipped } = await takeFrom(context, survey, terms);
     if (taken) {
       const { entry, ticket, brief } = taken;
+      const claimedAt = context.clock.now();
       // The Claim is made, and must reach its holder whatever becomes of these.
       await postWarnings(context, survey.warnings, { patient: false }).catch(() => {});
+      const isLost = (error: unknown) => isFleetgateError(error, "claim-lost");
+      const late = context.clock.now() - claimedAt > STALE_CLAIM_MS;
+      if (late && (await holding(context, entry.lease.id).then(() => false, isLost))) continue;
       return {
         claim: createClaim(context, { id: entry.lease.id, ticket, brief }, ttl),
         ticket,

@@ -1,5 +1,5 @@
 import { closedUnmerged, moveToAgree } from "../../core/claims/agreement.ts";
-import { entryOf } from "../../core/claims/board.ts";
+import { entryOf, isLive } from "../../core/claims/board.ts";
 import { type Ending, isEnding, type Move } from "../../core/claims/lifecycle.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import type { JobOutcome } from "../../core/run/schedule.ts";
@@ -30,12 +30,14 @@ function moveFor(verdict: Verdict | undefined, sight: Sight, counts: boolean): M
  *
  * @param verdict Absent for an attempt that was cut short.
  * @param counts Whether a failure counts against the Ticket.
+ * @param again Whether an earlier try may have left an intent half done. Otherwise a live one is another worker's.
  */
 export async function conclude(
   context: Context,
   { repo, number, lease }: Leased,
   verdict: Verdict | undefined,
   counts: boolean,
+  again: boolean,
 ): Promise<JobOutcome> {
   const { state, now } = await context.board().read();
   const current = entryOf(state, repo, number);
@@ -44,7 +46,7 @@ export async function conclude(
   const [sight] = (await lookAt(context, [entry])) as [Sight];
   const closed = verdict?.kind === "done" && sight.subject?.issue.open === false;
   const gone = sight.pull?.state === "merged" ? "merged" : closed ? "closed" : "lost";
-  if (!mine) return gone;
+  if (!mine || (isEnding(entry.lease) && isLive(entry.lease, now) && !again)) return gone;
 
   // As if it were live: lapsing is for others to act on.
   const own = {

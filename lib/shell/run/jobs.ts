@@ -74,7 +74,12 @@ export async function runJob(context: Context, taken: Taken, crew: Crew): Promis
   }
 
   try {
-    const outcome = await persist(context, () => conclude(context, entry, verdict, counts), crew.signal);
+    let tries = 0;
+    const outcome = await persist(
+      context,
+      () => conclude(context, entry, verdict, counts, tries++ > 0),
+      crew.signal,
+    );
     if (isSuccess(outcome)) crew.streak.settle(true);
     const said =
       verdict &&
