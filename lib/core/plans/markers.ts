@@ -24,21 +24,24 @@ export function originIn(body: string): Origin | undefined {
 
 /**
  * For each of `files`, the one of `published` that came from it. A file is known by its name, or if renamed by its
- * text. Another folder is this plan, moved or copied, if most of what it published is here word for word.
+ * text. Another folder is this plan, moved or copied, if most of what it published is here word for word,
+ * and it has no other `spec`.
  */
 export function matchOrigins<T extends { readonly origin: Origin }>(
   files: readonly Origin[],
   published: readonly T[],
+  spec?: Origin,
 ): (T | undefined)[] {
   const texts = new Set(files.map(({ text }) => text));
   const sizes = tally(published.map(({ origin }) => origin.folder));
   const shared = tally(
     published.filter(({ origin }) => texts.has(origin.text)).map(({ origin }) => origin.folder),
   );
-  const ours = published.filter(
-    ({ origin: { folder } }) =>
-      folder === files[0]?.folder || 2 * (shared[folder] ?? 0) > (sizes[folder] ?? 0),
-  );
+  const rivals = published.filter(({ origin }) => origin.name === spec?.name && origin.text !== spec.text);
+  const isCopy = (folder: string) =>
+    2 * (shared[folder] ?? 0) > (sizes[folder] ?? 0) &&
+    !rivals.some(({ origin }) => origin.folder === folder);
+  const ours = published.filter(({ origin: { folder } }) => folder === files[0]?.folder || isCopy(folder));
 
   const names = new Set(files.map(({ name }) => name));
   const byName = new Map(ours.map((issue) => [issue.origin.name, issue]));

@@ -99,7 +99,7 @@ export async function publish(
   const origins = new Map(
     [...(plan.spec ? [plan.spec] : []), ...plan.tickets].map((file) => [file.path, originOf(file)]),
   );
-  const find = createFinder(context, origins);
+  const find = createFinder(context, origins, plan.spec && origins.get(plan.spec.path));
   const missing = (published: Map<string, Found>) =>
     writesOf(plan, { repo, labels: context.config.labels, origins, published });
   const strokeOf = (writes: ReturnType<typeof missing>) => ({

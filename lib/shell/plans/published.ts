@@ -21,6 +21,7 @@ export interface Found extends Published {
 export function createFinder(
   context: Context,
   origins: ReadonlyMap<string, Origin>,
+  spec?: Origin,
 ): () => Promise<Map<string, Found>> {
   const { platform } = context;
   const marked = new Map<number, Origin>();
@@ -39,7 +40,7 @@ export function createFinder(
     since = platform.now() - (context.clock.now() - began) - OVERLAP_MS;
 
     const newestFirst = [...marked].sort(([a], [b]) => b - a).map(([number, origin]) => ({ number, origin }));
-    const matches = matchOrigins([...origins.values()], newestFirst);
+    const matches = matchOrigins([...origins.values()], newestFirst, spec);
     const read = await platform.issues(
       policy.repo,
       matches.flatMap((match) => match?.number ?? []),

@@ -208,3 +208,12 @@ t.test("a publisher whose clock is an hour ahead finds what it has made", async 
   await worker(ahead).pace.status();
   t.match(await worker(ahead).publish(writePlan(SMALL)), { spec: 1, tickets: [{ number: 2 }] });
 });
+
+t.test("the same Tickets under another Spec are another plan", async (t) => {
+  const { worker } = createWorld();
+  await worker().publish(writePlan(SMALL));
+  t.match(await worker().publish(writePlan(SMALL, { name: "returns", spec: "# Returns\n" })), {
+    spec: 5,
+    writes: 13,
+  });
+});
