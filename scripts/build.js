@@ -31,6 +31,9 @@ const apart = {
     ),
 };
 
+/** esbuild would copy each built-in module for its default import, at every start. */
+const BUILT_IN = /\bimport (\w+) from ("node:[\w/]+");/g;
+
 /**
  * The CLI takes its dependencies in, since finding and loading hundreds of files would be most of its running time.
  * It is split by command, and is CommonJS, which Node starts sooner. esbuild does each, but not both in one pass.
@@ -45,7 +48,9 @@ async function cli([name, entry]) {
     write: false,
   });
   for (const { path, text } of outputFiles) {
-    const required = text.replace(/\bimport\(("\.\/[\w-]+\.js")\)/g, "Promise.resolve(require($1))");
+    const required = text
+      .replace(BUILT_IN, "var $1 = require($2);")
+      .replace(/\bimport\(("\.\/[\w-]+\.js")\)/g, "Promise.resolve(require($1))");
     const { code } = await transform(required, { format: "cjs", target: common.target, minify: true });
     writeFileSync(path, code, { mode: code.startsWith("#!") ? 0o755 : 0o644 });
   }

@@ -9,7 +9,8 @@ import { executeRelay } from "../shell/relay/execute.ts";
 import { list, matching, repository, validate } from "../shell/validate.ts";
 import type { Connection } from "./connect.ts";
 import type { Host } from "./host/environment.ts";
-import { jsonOf, readInput, readText } from "./host/files.ts";
+import { jsonOf, readText } from "./host/files.ts";
+import { readInput } from "./host/input.ts";
 import { type InstalledFile, type InstallOptions, installFile } from "./host/install.ts";
 
 /** The choices in a Relay's workflow. */

@@ -1,7 +1,8 @@
-import { createHash } from "node:crypto";
 import { hostname } from "node:os";
 import { resolve } from "node:path";
 import process from "node:process";
+import { sha256 } from "@noble/hashes/sha2";
+import { bytesToHex } from "@noble/hashes/utils";
 import envPaths from "env-paths";
 import type { PaceRules } from "../core/pace/ledger.ts";
 import type { ConfigInput } from "../shell/config/input.ts";
@@ -58,6 +59,9 @@ export interface Setup extends Pick<Context, keyof Runtime | "config" | "local" 
   ): Pick<Context, "brake" | "pacer">;
 }
 
+// Loading node:crypto would take a tenth of Node's own start-up.
+const digest = (text: string) => bytesToHex(sha256(text));
+
 /** The folder of the file store and of logs. */
 export function stateFolder({ cwd, env }: Host): string {
   return resolve(cwd, env.FLEETGATE_STATE_DIR || envPaths("fleetgate", { suffix: "" }).log);
@@ -80,7 +84,6 @@ export function setUp(options: FleetOptions, token: () => string, api?: string):
   } = options;
   const host = { cwd: cwd ?? process.cwd(), env: env ?? process.env };
   const config = loadConfig(host, { ...settings, store: typeof store === "object" ? "memory" : store });
-  const digest = (text: string) => createHash("sha256").update(text).digest("hex");
   const runtime: Runtime = { clock, random, signal, digest, emit: onEvent ?? (() => {}) };
 
   const apiUrl = api ?? findApiUrl(host);

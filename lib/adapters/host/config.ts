@@ -29,7 +29,8 @@ export function loadConfig({ cwd, env }: Host, options: ConfigInput): Config {
   for (const [variable, layer] of Object.entries(VARIABLES)) {
     if (env[variable]) layers.push([variable, layer(env[variable])]);
   }
-  layers.push(["The options", options]);
+  if (layers.length === 0 || Object.values(options).some((value) => value !== undefined))
+    layers.push(["The options", options]);
 
   // Checked after each layer, so that a fault is laid at the door of the one that brought it.
   let merged: unknown = {};

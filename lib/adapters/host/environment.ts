@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import process from "node:process";
 import { FleetgateError } from "../../core/errors.ts";
 
 /** Where a fleet runs. */
@@ -61,6 +61,8 @@ export function findToken(host: Host, given?: string): string {
 
 /** What a command prints, or nothing if it is absent or fails. */
 export function outputOf({ cwd, env }: Host, command: string, ...args: string[]): string {
+  // Loaded only now, as most calls have their token and repository from the environment.
+  const { execFileSync } = process.getBuiltinModule("node:child_process");
   try {
     return execFileSync(command, args, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] });
   } catch {

@@ -8,7 +8,7 @@ import { type Diagram, diagramOf, nodesOfPlan } from "../../core/tickets/diagram
 import type { Context, DryRun } from "../../shell/context.ts";
 import { type PublishReport, publish } from "../../shell/plans/publish.ts";
 import { graph } from "../../shell/tickets/graph.ts";
-import { readInput } from "../host/files.ts";
+import { readInput } from "../host/input.ts";
 import { readPlanFolder } from "./folder.ts";
 
 /** How one file would be read. In a plan, `blockedBy` holds the numbers of files. */

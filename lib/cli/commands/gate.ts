@@ -1,6 +1,6 @@
 import { connect } from "../../adapters/connect.ts";
 import { createFleet } from "../../adapters/fleet.ts";
-import { readInput } from "../../adapters/host/files.ts";
+import { readInput } from "../../adapters/host/input.ts";
 import { requireCommand } from "../../adapters/host/wrapped.ts";
 import { EXIT } from "../../core/errors.ts";
 import { execOpening } from "../../shell/gate/open.ts";

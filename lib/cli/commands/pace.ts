@@ -9,9 +9,9 @@ import { span } from "../text/time.ts";
 // These need only the ledger, so they do not load the whole fleet.
 
 /** `fleetgate pace status`. */
-export const status: Handler = async ({ options, out }) => {
+export const status: Handler = async ({ options }) => {
   const json = await paceStatus(connect(options));
-  return { json, text: () => paceText(json, out) };
+  return { json, text: () => paceText(json) };
 };
 
 /** `fleetgate pace announce`. */

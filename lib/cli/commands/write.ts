@@ -1,5 +1,6 @@
 import { createFleet } from "../../adapters/fleet.ts";
-import { jsonOf, readInput } from "../../adapters/host/files.ts";
+import { jsonOf } from "../../adapters/host/files.ts";
+import { readInput } from "../../adapters/host/input.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import type { Stroke } from "../../core/strokes/op.ts";
 import type { StrokeReport } from "../../shell/strokes/write.ts";

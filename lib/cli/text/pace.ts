@@ -1,7 +1,7 @@
 import { count } from "../../core/words.ts";
 import { RULE_WORDS } from "../../shell/pace/brake.ts";
 import type { PaceStatus, Wait } from "../../shell/pace/commands.ts";
-import { inert, type Terminal } from "./terminal.ts";
+import { inert } from "./terminal.ts";
 import { span } from "./time.ts";
 
 const REACH = {
@@ -15,11 +15,11 @@ export function waitText({ waitMs, rule }: Wait): string {
   return rule ? `in ${span(waitMs)}, after ${RULE_WORDS[rule]}` : "now";
 }
 
-/** The ledger at a glance. */
-export function paceText(status: PaceStatus, { colors: { bold, red } }: Terminal): string[] {
+/** The ledger at a glance, under a heading. It has no colour, so it needs no terminal. */
+export function paceText(status: PaceStatus): string[] {
   const row = (name: string, value: string) => `  ${name.padEnd(14)}${value}`;
   return [
-    bold(`Pace of ${inert(status.identity)}`),
+    `Pace of ${inert(status.identity)}`,
     row("ledger", REACH[status.reach]),
     row("last hour", `${status.lastHour} of ${status.hourly} writes`),
     row("next write", waitText(status.nextWrite)),
@@ -28,6 +28,6 @@ export function paceText(status: PaceStatus, { colors: { bold, red } }: Terminal
     ...status.batches.map(({ remaining, mine, expiresAt }) =>
       row("batch", `${count(remaining, "write")} left${mine ? ", yours" : ""}; expires ${expiresAt}`),
     ),
-    ...(status.stoppedUntil ? [row("stopped", red(`by GitHub until ${status.stoppedUntil}`))] : []),
+    ...(status.stoppedUntil ? [row("stopped", `by GitHub until ${status.stoppedUntil}`)] : []),
   ];
 }

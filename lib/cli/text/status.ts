@@ -40,6 +40,6 @@ export function statusText({ repo, tickets, gate, pace }: Status, out: Terminal)
     "",
     ...(gate ? gateText(gate, out) : ["The queue could not be read."]),
     "",
-    ...paceText(pace, out),
+    ...paceText(pace).map((line, i) => (i === 0 ? bold(line) : line)),
   ];
 }

@@ -46,7 +46,7 @@ export function waitOf({ at, rule }: Ready, now: number): Wait {
 export async function paceStatus(context: PaceContext): Promise<PaceStatus> {
   const rules: PaceRules = context.config.pace;
   const { state, now } = await (await context.pacer.ledger()).read();
-  const batch = callerBatch(context);
+  const batch = state.batches.length > 0 ? callerBatch(context) : undefined;
   const next = (content: boolean) =>
     waitOf(timetable(state, [{ content, batch }], now, rules)[0] as Ready, now);
   return {
