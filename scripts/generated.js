@@ -6,7 +6,7 @@ import { ceilingMs, MAX_RELAYED } from "../lib/core/relay/payload.ts";
 import { isContentCreating } from "../lib/core/strokes/op.ts";
 import { OPS } from "../lib/core/strokes/ops.ts";
 import { strokePacing } from "../lib/core/strokes/pacing.ts";
-import { minutes } from "../lib/core/words.ts";
+import { minutes } from "../lib/core/time.ts";
 import { configSchema } from "../lib/shell/config/schema.ts";
 
 const schema = {

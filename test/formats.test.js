@@ -9,7 +9,7 @@ import { BOARD } from "../lib/shell/claims/board.ts";
 import { LEDGER } from "../lib/shell/pace/book.ts";
 import { openRecord } from "../lib/shell/records/record.ts";
 import { CARRIED } from "../lib/shell/relay/carry.ts";
-import { JOURNAL } from "../lib/shell/strokes/executor.ts";
+import { JOURNAL } from "../lib/shell/strokes/journal.ts";
 import { createMemoryStore } from "../mod.ts";
 import { createWorld } from "./support/world.js";
 

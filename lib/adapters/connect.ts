@@ -1,4 +1,5 @@
-import { HOUR_MS } from "../core/pace/ledger.ts";
+import { setMaxListeners } from "node:events";
+import { DAY_MS } from "../core/time.ts";
 import { BOARD } from "../shell/claims/board.ts";
 import type { Context } from "../shell/context.ts";
 import { once } from "../shell/once.ts";
@@ -13,7 +14,7 @@ import { type FleetOptions, setUp } from "./setup.ts";
 import { createGitHubStore } from "./stores/github.ts";
 import { rehearse } from "./stores/rehearsal.ts";
 
-const PATIENT_MS = 24 * HOUR_MS;
+const PATIENT_MS = DAY_MS;
 
 /** A {@link Context}, and the host that it runs on. */
 export interface Connection extends Context {
@@ -28,7 +29,10 @@ export function connect(options: FleetOptions): Connection {
   const repo = once(() => findRepo(host, options.repo));
   const unabortable = once(() => under(undefined));
 
-  function under(signal: AbortSignal | undefined, patience?: "patient"): Connection {
+  function under(given: AbortSignal | undefined, patience?: "patient"): Connection {
+    // Every wait listens to it, and Node would print a warning at the eleventh.
+    const signal = given && AbortSignal.any([given]);
+    if (signal) setMaxListeners(0, signal);
     const config = patience
       ? { ...base.config, pace: { ...base.config.pace, maxWait: PATIENT_MS } }
       : base.config;

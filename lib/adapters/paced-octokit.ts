@@ -6,6 +6,7 @@ import { once } from "../shell/once.ts";
 import { callerBatch } from "../shell/pace/commands.ts";
 import { type Reply, rateLimited, rateLimitOf } from "./github/failures.ts";
 import { CONNECTION_HEADERS } from "./github/http.ts";
+import { VIEWER } from "./github/transport.ts";
 import { type FleetOptions, setUp } from "./setup.ts";
 
 /**
@@ -19,9 +20,7 @@ export function pacedOctokit(octokit: Octokit, options: { auth?: unknown; fleetg
   const viewer: () => Promise<string> = once(async () => {
     const known = await pace.identity.known();
     if (known) return known;
-    const { viewer } = await octokit.graphql<{ viewer: { login: string } }>(
-      "query Viewer { viewer { login } }",
-    );
+    const { viewer } = await octokit.graphql<{ viewer: { login: string } }>(VIEWER);
     await pace.identity.learn(canonicalLogin(viewer.login));
     return canonicalLogin(viewer.login);
   });

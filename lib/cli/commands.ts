@@ -35,7 +35,6 @@ const claims = () => import("./commands/claims.ts");
 const plans = () => import("./commands/plans.ts");
 const relay = () => import("./commands/relay.ts");
 const pace = () => import("./commands/pace.ts");
-const writes = () => import("./commands/write.ts");
 const tickets = () => import("./commands/tickets.ts");
 
 /** Every command, under its heading in the help. */
@@ -61,7 +60,7 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       summary: "Warn the issues that trip a Guard, once each",
       flags: DRY_RUN,
       examples: ["guard", "guard 14 --dry-run"],
-      load: async () => (await claims()).guard,
+      load: async () => (await tickets()).guard,
     },
     {
       name: "check",
@@ -228,7 +227,7 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
         "write stroke.json --dry-run",
         `write - <<< '{"actions":[{"op":"comment","issue":12,"body":"Done."}]}'`,
       ],
-      load: async () => (await writes()).write,
+      load: async () => (await import("./commands/write.ts")).write,
     },
     {
       name: "pace status",
@@ -299,7 +298,7 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       summary: "Create the labels, and write the conventions for agents that plan",
       flags: { "--force": "replace the conventions file if it differs", ...DRY_RUN },
       examples: ["init"],
-      load: async () => (await writes()).init,
+      load: async () => (await import("./commands/init.ts")).init,
     },
     {
       name: "demo",

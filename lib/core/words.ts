@@ -14,11 +14,6 @@ export function clip(text: string, most = 200): string {
   return text.length > most ? `${text.slice(0, most - 1).replace(/\p{Surrogate}$/u, "")}…` : text;
 }
 
-/** Unix milliseconds as an ISO 8601 time, rounded up to the second. */
-export function timeOf(at: number): string {
-  return new Date(Math.ceil(at / 1000) * 1000).toISOString().replace(".000", "");
-}
-
 /** How often each word occurs, in the order of their first occurrence. */
 export function tally(words: readonly string[]): Record<string, number> {
   const counts: Record<string, number> = {};
@@ -26,7 +21,18 @@ export function tally(words: readonly string[]): Record<string, number> {
   return counts;
 }
 
-/** `7 min`, `2.5 min`. */
-export function minutes(ms: number): string {
-  return `${Number((ms / 60_000).toFixed(1))} min`;
+/** GitHub may return a text with other line ends, or trimmed. */
+export function sameText(a: string | null | undefined, b: string): boolean {
+  const plain = (text: string) => text.replaceAll("\r\n", "\n").trim();
+  return plain(a ?? "") === plain(b);
+}
+
+/** `["2 blocked", "1 spec"]`. */
+export function countsOf(counts: Readonly<Record<string, number>>): string[] {
+  return Object.entries(counts).map(([word, n]) => `${n} ${word}`);
+}
+
+/** Those of `notes` that apply, with commas between. */
+export function notesOf(...notes: (string | false | 0 | undefined)[]): string {
+  return notes.filter(Boolean).join(", ");
 }

@@ -1,6 +1,7 @@
 import { createFleet, type Fleet } from "../adapters/fleet.ts";
 import { createMemoryStore } from "../adapters/stores/memory.ts";
 import type { Frontier } from "../core/tickets/frontier.ts";
+import { MINUTE_MS } from "../core/time.ts";
 import type { FleetEvent } from "../shell/events.ts";
 import type { Clock } from "../shell/ports/clock.ts";
 import type { RunReport } from "../shell/run/run.ts";
@@ -8,7 +9,6 @@ import { REFUNDS_STROKE, seedShop } from "./demo-project.ts";
 import { createManualClock } from "./manual-clock.ts";
 import { createSandbox } from "./sandbox.ts";
 
-const MINUTE = 60_000;
 const REPO = "acme/shop";
 
 /** Hears the demo as it unfolds. `at` counts milliseconds from its start. */
@@ -42,7 +42,7 @@ export async function playDemo(audience: Audience): Promise<{ frontier: Frontier
     );
     const planner = host("planner");
     await planner.write(REFUNDS_STROKE);
-    await clock.sleep(MINUTE);
+    await clock.sleep(MINUTE_MS);
     audience.scene("One issue trips a Guard, and three wait for their blockers.", "frontier");
     const frontier = await planner.frontier();
     audience.frontier(frontier);
@@ -76,10 +76,10 @@ export async function playDemo(audience: Audience): Promise<{ frontier: Frontier
       land: true,
       worktrees: false,
       async work({ ticket, claim, signal }) {
-        await clock.sleep((6 + 2 * ticket.number) * MINUTE, signal);
+        await clock.sleep((6 + 2 * ticket.number) * MINUTE_MS, signal);
         const number = Number((await server.pr.open({ claim, title: ticket.title })).number);
         shop.setChecks(number, "pending");
-        clock.sleep(3 * MINUTE).then(() => shop.setChecks(number, "success"));
+        clock.sleep(3 * MINUTE_MS).then(() => shop.setChecks(number, "success"));
       },
       async verify({ ticket, attempt }) {
         const all = ticket.criteria.map((_, i) => i + 1);

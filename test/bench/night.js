@@ -31,15 +31,6 @@ async function night(candidates, way) {
   dawn.abort();
   await clock.run(workers);
   const perHour = (requests) => round(requests.reduce((sum, { points }) => sum + points, 0) / HOURS, 0);
-  if (process.env.BY)
-    console.log(
-      Object.fromEntries(
-        [...new Set(github.requests.map((r) => r.operation))].map((o) => [
-          o,
-          perHour(github.requests.filter((r) => r.operation === o)),
-        ]),
-      ),
-    );
   return {
     candidates,
     way,

@@ -1,5 +1,6 @@
 import t from "tap";
-import { clip, count, listOf, minutes, tally, timeOf } from "../../lib/core/words.ts";
+import { minutes, timeOf, wholeSeconds } from "../../lib/core/time.ts";
+import { clip, count, countsOf, listOf, notesOf, tally } from "../../lib/core/words.ts";
 import { workflowCommand } from "../../lib/core/workflow-command.ts";
 import { table } from "./examples.js";
 
@@ -10,6 +11,8 @@ t.test("only one is singular", async (t) => {
     [2, "2 Tickets"],
   ]);
   t.strictSame(tally(["b", "a", "b"]), { b: 2, a: 1 });
+  t.strictSame(countsOf({ b: 2, a: 1 }), ["2 b", "1 a"]);
+  t.equal(notesOf("a", false, 0, "b"), "a, b");
 });
 
 t.test("a list reads as a sentence, and counts what is past its limit", async (t) => {
@@ -36,6 +39,7 @@ t.test("times round up to the second, and minutes to a tenth", async (t) => {
     [1000, "1970-01-01T00:00:01Z"],
     [1001, "1970-01-01T00:00:02Z"],
   ]);
+  t.equal(wholeSeconds(2999), 2000);
   table(t, minutes, [
     [420_000, "7 min"],
     [151_000, "2.5 min"],

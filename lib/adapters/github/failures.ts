@@ -24,7 +24,7 @@ export interface RateLimit {
 export const LIMIT_WORDS =
   /rate limit (?:already )?exceeded|secondary rate limit|submitted too quickly|abuse detection/i;
 const UNKNOWN_FIELD = /Field '(\w+)' doesn't exist on type/;
-const DEPENDENCY_FIELD = /^(?:blockedBy|subIssues|parent)/;
+const DEPENDENCY_FIELD = /^(?:blockedBy|issueDependencies|subIssues|parent)/;
 /** Untyped like a fault of the server, but raised before anything is executed. */
 const INVALID_VARIABLE = /^Variable \$\w+ of type \S+ was provided invalid value/;
 

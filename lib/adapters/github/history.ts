@@ -27,7 +27,7 @@ export function historyRead(transport: Transport): Platform["histories"] {
       (data: { nodes: (HistoryNode | null)[] }) =>
         nodesOf(data).map(({ id, userContentEdits, timelineItems }) => ({
           id,
-          edits: nodesOf(userContentEdits ?? { nodes: [] }).map(({ editedAt, editor }) => ({
+          edits: nodesOf(userContentEdits).map(({ editedAt, editor }) => ({
             at: Date.parse(editedAt),
             by: loginOf(editor),
           })),
@@ -47,6 +47,6 @@ export function revisionsRead(transport: Transport): Platform["revisions"] {
     const { node } = await transport.query<{
       node: { userContentEdits: Connection<{ diff: string | null }> | null } | null;
     }>({ query: REVISIONS, variables: { id } });
-    return nodesOf(node?.userContentEdits ?? { nodes: [] }).map(({ diff }) => diff ?? "");
+    return nodesOf(node?.userContentEdits).map(({ diff }) => diff ?? "");
   };
 }

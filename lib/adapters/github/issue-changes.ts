@@ -1,5 +1,5 @@
-import { FleetgateError } from "../../core/errors.ts";
 import { canonicalLogin } from "../../core/names.ts";
+import { missingLabels } from "../../core/tickets/labels.ts";
 import type { Platform } from "../../shell/ports/platform.ts";
 import { mutation } from "./mutation.ts";
 import { type Connection, nodesOf } from "./paging.ts";
@@ -21,12 +21,7 @@ export function issueChanges(
       const { labels, viewerId } = await repository(issue.repo);
       const labelled = (name: string | undefined) => {
         const id = name && labels.get(name.toLowerCase());
-        if (name && !id)
-          throw new FleetgateError(
-            "missing-label",
-            `${issue.repo} lacks the label ${name}`,
-            'Run "fleetgate init".',
-          );
+        if (name && !id) throw missingLabels(issue.repo, [name]);
         return Boolean(id) && { labelableId: issue.id, labelIds: [id] };
       };
       const assignee = (id: string | undefined | false) =>

@@ -2,7 +2,7 @@ import { canonicalLogin } from "../../core/names.ts";
 import type { Issue } from "../../core/tickets/issue.ts";
 import type { GraphqlError } from "./failures.ts";
 import * as node from "./nodes.ts";
-import { type Connection, nodesOf, PAGE_INFO, pages } from "./paging.ts";
+import { type Connection, isAbsent, nodesOf, PAGE_INFO, pages, perPoint } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
 /** The connections of an issue, with what is selected of their nodes. */
@@ -46,9 +46,9 @@ export function issueFragment(allLabels: boolean, first: number): string {
   }`;
 }
 
-/** The most issues that one point buys: a query costs its connections over 100, rounded. */
+/** The most whole issues that one point buys. */
 export function issuesPerPoint(allLabels: boolean): number {
-  return Math.floor(149 / fieldsFor(allLabels).length);
+  return perPoint(fieldsFor(allLabels).length);
 }
 
 /** The error may name a field of the item: one that cannot be null takes the whole item with it. */
@@ -60,6 +60,10 @@ export function isUnreadableLink({ type, path = [] }: GraphqlError): boolean {
   return (type === "FORBIDDEN" || type === "NOT_FOUND") && LINK_PATH.test(path.join("."));
 }
 
+/** An issue that has gone, or a link that cannot be read. */
+export const isAbsentOrUnreadable = (error: GraphqlError): boolean =>
+  isAbsent(error) || isUnreadableLink(error);
+
 /** Translates an issue, fetching the rest of any connection that did not fit. */
 export async function issueOf(
   transport: Transport,
@@ -67,7 +71,7 @@ export async function issueOf(
   knownLabels: string[] = [],
 ): Promise<Issue> {
   async function all<Node>(field: Field, first: Connection<Node> | null | undefined): Promise<Node[]> {
-    const nodes = first ? nodesOf(first) : [];
+    const nodes = nodesOf(first);
     if (!first?.pageInfo.hasNextPage) return nodes;
     const query = `query IssueRest($id: ID!, $first: Int!, $after: String) {
       node(id: $id) { ... on Issue { ${select(field, "first: $first, after: $after")} } }

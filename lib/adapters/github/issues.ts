@@ -1,20 +1,16 @@
 import type { Issue, NotAnIssue } from "../../core/tickets/issue.ts";
 import type { Platform } from "../../shell/ports/platform.ts";
-import { type GraphqlError, outage } from "./failures.ts";
-import { type IssueNode, issueFragment, issueOf, issuesPerPoint, isUnreadableLink } from "./issue-node.ts";
-import { LINK, type LinkNode, linkOf } from "./nodes.ts";
+import { outage } from "./failures.ts";
 import {
-  type Connection,
-  forEachKey,
-  inBatches,
-  isAbsent,
-  nodesOf,
-  PAGE,
-  PAGE_INFO,
-  pages,
-  repoVariables,
-  shrunk,
-} from "./paging.ts";
+  isAbsentOrUnreadable as expected,
+  type IssueNode,
+  issueFragment,
+  issueOf,
+  issuesPerPoint,
+} from "./issue-node.ts";
+import { LINK, type LinkNode, linkOf } from "./nodes.ts";
+import { listCandidates } from "./outlines.ts";
+import { type Connection, forEachKey, inBatches, nodesOf, PAGE, shrunk } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
 type IssueReads = Pick<
@@ -23,15 +19,6 @@ type IssueReads = Pick<
 >;
 type Numbered<Node> =
   (Node & { __typename: "Issue" }) | { __typename: "PullRequest"; closed: boolean } | null;
-
-const CANDIDATES = `query Candidates($owner: String!, $name: String!, $label: String!, $first: Int!, $after: String) {
-  viewer { login }
-  repository(owner: $owner, name: $name) {
-    issues(states: OPEN, labels: [$label], first: $first, after: $after) { ${PAGE_INFO} nodes { id } }
-  }
-}`;
-
-const expected = (error: GraphqlError) => isAbsent(error) || isUnreadableLink(error);
 
 /** The Platform's reads of issues. */
 export function issueReads(transport: Transport): IssueReads {
@@ -80,14 +67,9 @@ export function issueReads(transport: Transport): IssueReads {
   return {
     // Cursors force a listing to run in sequence, so it carries ids alone, and the weight goes in parallel.
     async candidates(repo, label, allLabels, digest) {
-      const listing = pages(
-        transport,
-        { query: CANDIDATES, variables: { ...repoVariables(repo), label } },
-        (data: { repository: { issues: Connection<{ id: string }> } }) => data.repository.issues,
-      );
       const reads = [];
       let failed = false;
-      for await (const page of listing) {
+      for await (const page of listCandidates(transport, repo, label)) {
         if (failed) break;
         const read = byId(
           nodesOf(page).map(({ id }) => id),
@@ -132,7 +114,7 @@ export function issueReads(transport: Transport): IssueReads {
       // One page holds all that GitHub allows.
       const field = `issueOrPullRequest(number: $key) { ... on Issue { subIssues(first: ${PAGE}) { nodes { ${LINK} } } } }`;
       const linksOf = (node: { subIssues?: Connection<LinkNode> } | null) =>
-        nodesOf(node?.subIssues ?? { nodes: [] }).map(linkOf);
+        nodesOf(node?.subIssues).map(linkOf);
       return forEachKey(
         transport,
         repo,

@@ -20,8 +20,13 @@ export function repoVariables(repo: string): { owner: string; name: string } {
 }
 
 /** The nodes of a page that the token can read. */
-export function nodesOf<Node>(page: Pick<Connection<Node>, "nodes">): Node[] {
-  return page.nodes.filter((node) => node !== null);
+export function nodesOf<Node>(page: Pick<Connection<Node>, "nodes"> | null | undefined): Node[] {
+  return page?.nodes.filter((node) => node !== null) ?? [];
+}
+
+/** The most nodes of so many `connections` each that one point buys: a query costs its connections over 100, rounded. */
+export function perPoint(connections: number): number {
+  return Math.min(PAGE, Math.floor(149 / connections));
 }
 
 /** Half of `size` for each failure: GitHub gives up on a query that takes it ten seconds. */

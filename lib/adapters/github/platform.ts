@@ -4,6 +4,7 @@ import { historyRead, revisionsRead } from "./history.ts";
 import { issueChanges } from "./issue-changes.ts";
 import { issueReads } from "./issues.ts";
 import { mergeabilityRead } from "./mergeability.ts";
+import { outlinesRead } from "./outlines.ts";
 import { pullReads } from "./pulls.ts";
 import { repositoryRead } from "./repository.ts";
 import { restCalls } from "./rest.ts";
@@ -18,6 +19,7 @@ export function createPlatform(transport: Transport): Platform {
     repository,
     mergeability: mergeabilityRead(transport),
     revisions: revisionsRead(transport),
+    outlines: outlinesRead(transport),
     histories: historyRead(transport),
     ...issueChanges(transport, repository),
     ...actionsReads(transport),

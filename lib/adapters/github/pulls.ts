@@ -55,7 +55,7 @@ const BY_BRANCH: EachKey = {
 
 function openOf(node: OpenNode): OpenPull {
   const pull = pullOf(node);
-  const closed = nodesOf(node.closingIssuesReferences ?? { nodes: [] });
+  const closed = nodesOf(node.closingIssuesReferences);
   return {
     ...pull,
     title: node.title,
@@ -106,7 +106,7 @@ export function pullReads(transport: Transport): Pick<Platform, "pullsFrom" | "p
     pullsFrom: async (repo, branches) =>
       (
         await forEachKey(transport, repo, branches, BY_BRANCH, (page: Connection<PullNode> | null) =>
-          page ? nodesOf(page).map(pullOf) : [],
+          nodesOf(page).map(pullOf),
         )
       ).flat(),
   };

@@ -1,5 +1,5 @@
 import type { Shown } from "../../core/strokes/op.ts";
-import { timeOf } from "../../core/words.ts";
+import { timeOf, wholeSeconds } from "../../core/time.ts";
 import type { Platform, Posted } from "../../shell/ports/platform.ts";
 import { mutation } from "./mutation.ts";
 import { AUTHORED, type AuthoredNode, authorOf } from "./nodes.ts";
@@ -28,7 +28,7 @@ const NEWEST: EachKey = {
 };
 
 /** A time as REST filters take it, rounded down. */
-export const queryTime = (at: number): string => timeOf(Math.floor(at / 1000) * 1000);
+export const queryTime = (at: number): string => timeOf(wholeSeconds(at));
 
 function postedOf(data: unknown): Posted {
   const shown = (data || {}) as RestObject;

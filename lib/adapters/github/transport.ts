@@ -21,6 +21,9 @@ const READS_IN_FLIGHT = 4;
 const READ_ATTEMPTS = 6;
 const FIRST_BACKOFF_MS = 250;
 
+/** Asks whose token this is. REST's `GET /user` is closed to Apps. */
+export const VIEWER = "query Viewer { viewer { login } }";
+
 /** What a {@link Transport} is made from. */
 export interface TransportOptions {
   readonly apiUrl: string;
@@ -135,9 +138,8 @@ export function createTransport(
 
   return {
     now: () => clock.now() + skew,
-    // REST's `GET /user` is closed to Apps.
     viewer: once(async () => {
-      if (!(await identity.known())) await query({ query: "query Viewer { viewer { login } }" });
+      if (!(await identity.known())) await query({ query: VIEWER });
       const login = await identity.known();
       if (!login) throw outage("it did not say whose token this is");
       return login;

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { up } from "empathic/find";
 import { FleetgateError, messageOf } from "../../core/errors.ts";
-import { sameText } from "../../core/strokes/ops.ts";
+import { sameText } from "../../core/words.ts";
 import type { DryRun } from "../../shell/context.ts";
 import type { Host } from "./environment.ts";
 import { readText } from "./files.ts";

@@ -1,10 +1,11 @@
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { FleetgateError, messageOf } from "../../core/errors.ts";
+import { DAY_MS } from "../../core/time.ts";
 import type { Clock } from "../../shell/ports/clock.ts";
 import type { Store } from "../../shell/ports/store.ts";
 
-const PRUNE_EVERY_MS = 86_400_000;
+const PRUNE_EVERY_MS = DAY_MS;
 
 const codeOf = (error: unknown) => (error as NodeJS.ErrnoException).code;
 

@@ -3,9 +3,9 @@ import { EXIT } from "../../core/errors.ts";
 import { gateClosed } from "../../core/gate/verdict.ts";
 import type { ClaimReport } from "../../shell/claims/holder.ts";
 import { type Call, defaultClaim, type Handler, listIn, numberOf } from "../call.ts";
+import { dryRunNote } from "../text/dry-run.ts";
 import { emptyText, skippedText, unclaimed } from "../text/frontier.ts";
 import { gateText } from "../text/gate.ts";
-import { dryRunNote } from "../text/installed.ts";
 import { statusText } from "../text/status.ts";
 import { inert, inertLines } from "../text/terminal.ts";
 
@@ -78,21 +78,6 @@ export const sweep: Handler = async ({ flags, options }) => {
     ...dryRunNote(flags),
   ];
   return { json, text, exit: json.swept.some(({ error }) => error) ? EXIT.github : EXIT.done };
-};
-
-/** `fleetgate guard`. */
-export const guard: Handler = async ({ args, flags, options, out }) => {
-  const json = await createFleet(options).guard(args.map(numberOf), flags);
-  const marked = json.skipped.map((skip) =>
-    skip.warned ? { ...skip, detail: `(warned) ${skip.detail}` } : skip,
-  );
-  return {
-    json,
-    text: () => [
-      ...(marked.length > 0 ? skippedText(marked, out) : ["Nothing is skipped."]),
-      ...dryRunNote(flags),
-    ],
-  };
 };
 
 /** `fleetgate status`. */

@@ -4,7 +4,7 @@ import { requireCommand, runWrapped } from "../../adapters/host/wrapped.ts";
 import type { Context } from "../../shell/context.ts";
 import { execPaced, paceStatus } from "../../shell/pace/commands.ts";
 import type { Call, Handler } from "../call.ts";
-import { dryRunNote } from "../text/installed.ts";
+import { dryRunNote } from "../text/dry-run.ts";
 import { waitText } from "../text/pace.ts";
 
 /** Runs the call's command. If it fails with GitHub's words for a rate limit, the fleet stops. */

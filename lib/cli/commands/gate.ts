@@ -5,8 +5,8 @@ import { requireCommand } from "../../adapters/host/wrapped.ts";
 import { EXIT } from "../../core/errors.ts";
 import { execOpening } from "../../shell/gate/open.ts";
 import { defaultClaim, type Handler, numberOf } from "../call.ts";
+import { dryRunNote } from "../text/dry-run.ts";
 import { gateText, lanesText } from "../text/gate.ts";
-import { dryRunNote } from "../text/installed.ts";
 import { inert } from "../text/terminal.ts";
 import { runCommand } from "./exec.ts";
 

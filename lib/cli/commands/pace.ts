@@ -2,7 +2,7 @@ import { connect } from "../../adapters/connect.ts";
 import { count } from "../../core/words.ts";
 import { announceWrites, paceStatus } from "../../shell/pace/commands.ts";
 import { type Handler, numberOf } from "../call.ts";
-import { dryRunNote } from "../text/installed.ts";
+import { dryRunNote } from "../text/dry-run.ts";
 import { paceText } from "../text/pace.ts";
 import { span } from "../text/time.ts";
 

@@ -5,7 +5,8 @@ import { FleetgateError } from "../../core/errors.ts";
 import { annotationsOf, summaryOf } from "../../core/relay/outcome.ts";
 import { stoppedBy } from "../../shell/relay/execute.ts";
 import { type Handler, listIn } from "../call.ts";
-import { dryRunNote, installedText } from "../text/installed.ts";
+import { dryRunNote } from "../text/dry-run.ts";
+import { installedText } from "../text/installed.ts";
 import { resultsText } from "../text/stroke.ts";
 
 /** `fleetgate relay install`. */

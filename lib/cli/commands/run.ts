@@ -8,7 +8,7 @@ import { runStatus } from "../../core/run/schedule.ts";
 import { paceStatus } from "../../shell/pace/commands.ts";
 import type { RunReport } from "../../shell/run/run.ts";
 import { type Answer, type Handler, numberOf } from "../call.ts";
-import { dryRunNote } from "../text/installed.ts";
+import { dryRunNote } from "../text/dry-run.ts";
 import { createEventLog, createLiveTable } from "../text/live.ts";
 import { runText } from "../text/run.ts";
 

@@ -5,9 +5,7 @@ import { isFleetgateError } from "../../core/errors.ts";
 import type { Stroke } from "../../core/strokes/op.ts";
 import type { StrokeReport } from "../../shell/strokes/write.ts";
 import type { Answer, Handler } from "../call.ts";
-import { dryRunNote, installedText } from "../text/installed.ts";
 import { strokeText } from "../text/stroke.ts";
-import { inert } from "../text/terminal.ts";
 
 /** `fleetgate write`. */
 export const write: Handler = async ({ args: [file = "-"], flags, options, out }) => {
@@ -25,11 +23,4 @@ export const write: Handler = async ({ args: [file = "-"], flags, options, out }
     const { requestId, pacing, results, relay } = error.details as unknown as StrokeReport;
     return { ...answer({ requestId, pacing, results, relay }), error };
   }
-};
-
-/** `fleetgate init`. */
-export const init: Handler = async ({ flags, options }) => {
-  const json = await createFleet(options).init(flags);
-  const labels = json.labels.map(({ name, status }) => `${status.padEnd(10)}label ${inert(name)}`);
-  return { json, text: () => [...labels, ...json.files.map(installedText), ...dryRunNote(flags)] };
 };

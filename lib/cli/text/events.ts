@@ -1,5 +1,6 @@
+import type { JobProgress } from "../../core/run/schedule.ts";
 import type { ActionResult } from "../../core/strokes/journal.ts";
-import { count } from "../../core/words.ts";
+import { count, notesOf } from "../../core/words.ts";
 import type { FleetEvent } from "../../shell/events.ts";
 import { RULE_WORDS } from "../../shell/pace/brake.ts";
 import { inert } from "./terminal.ts";
@@ -20,10 +21,8 @@ export function eventText(event: FleetEvent, now: number): string {
     case "batch":
       return `announced a batch of ${count(event.writes, "write")}`;
     case "job": {
-      const { number, state, attempt, pullRequest, title, detail } = event.job;
-      const notes = [attempt > 1 && `attempt ${attempt}`, pullRequest && `PR #${pullRequest}`]
-        .filter(Boolean)
-        .join(", ");
+      const { number, state, title, detail } = event.job;
+      const notes = jobNotes(event.job);
       return inert(`#${number} ${state}${notes && ` (${notes})`}: ${detail ?? title}`);
     }
     case "warned":
@@ -40,6 +39,11 @@ export function eventText(event: FleetEvent, now: number): string {
     case "action":
       return `[${event.index + 1}/${event.of}] ${event.result.op} ${event.result.status} ${whereOf(event.result)}`.trim();
   }
+}
+
+/** `attempt 2, PR #14`. */
+export function jobNotes({ attempt, pullRequest }: JobProgress): string {
+  return notesOf(attempt > 1 && `attempt ${attempt}`, pullRequest && `PR #${pullRequest}`);
 }
 
 /** The URL of what an action touched, or at least its number. */

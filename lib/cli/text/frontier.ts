@@ -1,5 +1,5 @@
 import type { Frontier, Skipped } from "../../core/tickets/frontier.ts";
-import { count, listOf, tally } from "../../core/words.ts";
+import { count, countsOf, listOf, notesOf, tally } from "../../core/words.ts";
 import { fit, table } from "./table.ts";
 import { inert, type Terminal } from "./terminal.ts";
 
@@ -13,13 +13,11 @@ export function frontierText({ frontier, skipped }: Frontier, out: Terminal, nam
     green(`#${ticket.number}`),
     dim(count(ticket.criteria.length, "criterion", "criteria")),
     dim(
-      [
+      notesOf(
         ticket.stranded && "stranded",
         ticket.priority && inert(ticket.priority),
         ticket.chain > 0 && `chain of ${ticket.chain}`,
-      ]
-        .filter(Boolean)
-        .join(", "),
+      ),
     ),
     inert(ticket.title),
   ]);
@@ -46,9 +44,7 @@ export function emptyText(skipped: readonly Skipped[], { colors: { bold } }: Ter
       'Label one that has a criterion, such as "- [ ] totals include tax".',
     ];
   }
-  const reasons = Object.entries(tally(skipped.map(({ reason }) => reason))).map(
-    ([reason, n]) => `${n} ${reason}`,
-  );
+  const reasons = countsOf(tally(skipped.map(({ reason }) => reason)));
   const next = skipped.find(({ reason }) => reason !== "blocked" && reason !== "spec") ?? skipped.at(-1);
   return [
     bold(`Nothing to take: ${listOf(reasons, reasons.length)}.`),

@@ -1,4 +1,5 @@
 import { describeGate, type Gate } from "../../core/gate/verdict.ts";
+import { countsOf } from "../../core/words.ts";
 import type { LaneReport } from "../../shell/gate/lanes.ts";
 import { fit, table } from "./table.ts";
 import { inert, type Terminal } from "./terminal.ts";
@@ -35,7 +36,7 @@ export function lanesText(
   const signalText = (name: string, value: LaneReport["signals"][string]) => {
     if (value === null) return `unknown: ${inert(unknown[name] ?? "")}`;
     if (typeof value === "number") return String(value);
-    const skipped = Object.entries(value.skipped).map(([reason, n]) => `${n} ${reason}`);
+    const skipped = countsOf(value.skipped);
     const wanted =
       value.priority.length > 0
         ? `none of ${value.tickets} Tickets is labelled ${value.priority.join(" or ")}`

@@ -2,7 +2,7 @@ import { createLogUpdate } from "log-update";
 import type { JobProgress } from "../../core/run/schedule.ts";
 import type { FleetEvent } from "../../shell/events.ts";
 import type { PaceStatus } from "../../shell/pace/commands.ts";
-import { eventText } from "./events.ts";
+import { eventText, jobNotes } from "./events.ts";
 import { waitText } from "./pace.ts";
 import type { Progress } from "./progress.ts";
 import { fit, table } from "./table.ts";
@@ -29,14 +29,14 @@ export function createLiveTable(err: Terminal, readPace: () => Promise<PaceStatu
   let pace = "not read yet";
 
   function draw(): void {
-    const rows = [...jobs.values()].map(({ number, state, since, attempt, pullRequest, title }) => [
-      `#${number}`,
-      cyan(state),
-      span(Math.floor((Date.now() - since) / 1000) * 1000)
+    const rows = [...jobs.values()].map((job) => [
+      `#${job.number}`,
+      cyan(job.state),
+      span(Math.floor((Date.now() - job.since) / 1000) * 1000)
         .replace("0ms", "0s")
         .padStart(7),
-      [attempt > 1 && `attempt ${attempt}`, pullRequest && `PR #${pullRequest}`].filter(Boolean).join(", "),
-      inert(title),
+      jobNotes(job),
+      inert(job.title),
     ]);
     const lines = [
       "",

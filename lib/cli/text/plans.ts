@@ -1,4 +1,5 @@
 import { describeCycle } from "../../core/graph.ts";
+import { nameOf } from "../../core/plans/file-names.ts";
 import { type Diagram, waitersOf } from "../../core/tickets/diagram.ts";
 import { count } from "../../core/words.ts";
 import type { PublishedFile, PublishReport } from "../../shell/plans/publish.ts";
@@ -16,9 +17,7 @@ export function publishText(
   const { green, yellow, dim } = out.colors;
   const dryRun = durationMs !== undefined;
   const files = [...(specFile ? [specFile] : []), ...tickets];
-  const names = new Map(
-    files.map(({ path, number }) => [path, number ? `#${number}` : inert(path.replace(/^.*[\\/]/, ""))]),
-  );
+  const names = new Map(files.map(({ path, number }) => [path, number ? `#${number}` : inert(nameOf(path))]));
   const state = ({ status }: PublishedFile) =>
     status === "created"
       ? green(dryRun ? "create" : status)

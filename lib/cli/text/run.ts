@@ -5,7 +5,7 @@ import {
   type Stop,
   TRY_LATER,
 } from "../../core/run/schedule.ts";
-import { count, listOf, tally } from "../../core/words.ts";
+import { count, countsOf, listOf, tally } from "../../core/words.ts";
 import type { RunReport } from "../../shell/run/run.ts";
 import { emptyText, skippedText } from "./frontier.ts";
 import { gateText } from "./gate.ts";
@@ -34,9 +34,7 @@ export function runText(
       inert(title),
     ]),
   );
-  const totals = Object.entries(tally(tickets.map(({ outcome }) => outcome))).map(
-    ([outcome, n]) => `${n} ${outcome}`,
-  );
+  const totals = countsOf(tally(tickets.map(({ outcome }) => outcome)));
   const idle = untaken.length === 0 && !stopped ? emptyText(skipped, out) : [];
   return [
     ...(tickets.length > 0 ? [bold(`${count(tickets.length, "Ticket")}: ${listOf(totals)}`)] : idle),

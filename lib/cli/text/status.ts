@@ -1,4 +1,4 @@
-import { count } from "../../core/words.ts";
+import { count, notesOf } from "../../core/words.ts";
 import type { Status, TicketStatus } from "../../shell/claims/status.ts";
 import { gateText } from "./gate.ts";
 import { paceText } from "./pace.ts";
@@ -20,14 +20,12 @@ export function statusText({ repo, tickets, gate, pace }: Status, out: Terminal)
       (state in ADVICE ? yellow : green)(state),
       inert(claim ? `${claim} by ${holder}` : ""),
       dim(
-        [
+        notesOf(
           heldMs !== undefined && `for ${span(heldMs)}`,
           remainingMs !== undefined && `${span(remainingMs)} left`,
           pullRequest && `pull request #${pullRequest}`,
           attempts > 0 && count(attempts, "failed attempt"),
-        ]
-          .filter(Boolean)
-          .join(", "),
+        ),
       ),
       inert(title),
     ],

@@ -1,6 +1,7 @@
 import { hasName, sameName } from "../names.ts";
 import type { Issue, PullRequest } from "../tickets/issue.ts";
 import { LABEL_ROLES, type LabelNames } from "../tickets/labels.ts";
+import { wholeSeconds } from "../time.ts";
 import { type Entry, isLive, type Lease } from "./board.ts";
 import { isEnding, type Move } from "./lifecycle.ts";
 
@@ -22,8 +23,7 @@ export function claimsPull(
   { repo, lease, pull: known }: Entry,
   pulls: readonly PullRequest[],
 ): PullRequest | undefined {
-  // GitHub's times have whole seconds.
-  const since = Math.floor((lease?.since ?? 0) / 1000) * 1000;
+  const since = wholeSeconds(lease?.since ?? 0);
   const own = pulls.filter(
     (pull) =>
       sameName(pull.repo, repo) &&
@@ -34,9 +34,28 @@ export function claimsPull(
   return first("open") ?? first("merged") ?? first("closed");
 }
 
+/** The number of a pull request, while it is open. */
+export const openNumberOf = (pull: PullRequest | undefined): number | undefined =>
+  pull?.state === "open" ? pull.number : undefined;
+
+/** The move that notes a Claim's open pull request. */
+export function pullOpened(
+  { number, branch }: Pick<PullRequest, "number" | "branch">,
+  deliver: boolean,
+): Move {
+  return { type: "pull", pull: number, branch, deliver };
+}
+
 /** The Hand-off of a Ticket whose pull request a person has turned down. */
 export function closedUnmerged(pull: number): Move {
   return { type: "hand-off", reason: `Its pull request #${pull} was closed without being merged.` };
+}
+
+/** A Release, or a Hand-off where labelling the issue again would vouch for a stranger's edit. */
+export function releaseOf(issue: Issue | undefined, pull: number | undefined, failure?: string): Move {
+  return issue?.untrustedEdit
+    ? { type: "hand-off", reason: UNTRUSTED_EDIT_REASON, pull }
+    : { type: "release", failure, pull };
 }
 
 /** The pipeline's labels on an issue, other than `in-progress`. */
@@ -46,9 +65,10 @@ const otherStages = (issue: Issue, labels: LabelNames) =>
 /** What a human did to take an issue from its Claim, if anything. */
 export function takenAway(
   lease: Lease,
-  issue: Issue,
+  issue: Issue | undefined,
   labels: LabelNames,
-): "closed" | "relabelled" | "reassigned" | undefined {
+): "deleted or moved" | "closed" | "relabelled" | "reassigned" | undefined {
+  if (!issue) return "deleted or moved";
   if (!issue.open) return "closed";
   if (!hasName(issue.labels, labels["in-progress"]) || otherStages(issue, labels).length > 0)
     return "relabelled";
@@ -69,19 +89,13 @@ export function moveToAgree(
   const { lease } = entry;
   if (!lease) return undefined;
   const lapsed = !isLive(lease, now);
-  const open = pull?.state === "open" ? pull.number : undefined;
   if (isEnding(lease)) return lapsed ? { type: "resume" } : undefined;
   if (lease.phase === "claiming") return lapsed ? { type: "release", pull: entry.pull } : undefined;
 
   if (issue && pull?.state === "merged") return { type: "merge" };
-  if (!issue || takenAway(lease, issue, labels)) return { type: "withdraw" };
-  if (lease.phase === "delivered" && pull?.state === "closed") {
-    return closedUnmerged(pull.number);
-  }
-  if (lease.phase === "held" && lapsed && pull && open !== undefined && !lease.managed) {
-    return { type: "pull", pull: open, branch: pull.branch, deliver: true };
-  }
-  return undefined;
+  if (takenAway(lease, issue, labels)) return { type: "withdraw" };
+  if (lease.phase === "delivered" && pull?.state === "closed") return closedUnmerged(pull.number);
+  return lapsed && pull?.state === "open" && !lease.managed ? pullOpened(pull, true) : undefined;
 }
 
 /**

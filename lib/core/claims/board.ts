@@ -115,6 +115,18 @@ export function isStranded({ lease }: Entry, now: number): boolean {
   return lease?.phase === "held" && !isLive(lease, now);
 }
 
+/** The Tickets of `repo` whose work was begun and left. Only they can have their pull request, and so need no slot. */
+export function resumable(board: Board, repo: string, now: number): number[] {
+  return [...entriesOf(board, repo).values()]
+    .filter((entry) => (entry.lease ? isStranded(entry, now) : entry.pull !== undefined))
+    .map(({ number }) => number);
+}
+
+/** Resting after a failed attempt. A person who hands it back ends that. */
+export function isCooling({ coolsUntil = 0, handedOff }: Entry, now: number): boolean {
+  return coolsUntil > now && !handedOff;
+}
+
 /** The board with `entry` in place of its issue's last, and without whatever has nothing left to say. */
 export function put(board: Board, entry: Entry, now: number): Board {
   const before = entryOf(board, entry.repo, entry.number);

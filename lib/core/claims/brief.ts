@@ -1,12 +1,12 @@
 import type { TicketPolicy } from "../tickets/issue.ts";
+import { isNotice } from "../tickets/notices.ts";
 import type { Subject } from "../tickets/reasons.ts";
-import { isNotice, isTrusted } from "../tickets/trust.ts";
+import { isTrusted } from "../tickets/trust.ts";
 import type { Entry, Lease } from "./board.ts";
 
 /** All that an agent needs to work on a Ticket, as Markdown. */
 export function briefOf(
   { issue, reading }: Subject,
-
   entry: Entry & { lease: Lease },
   policy: TicketPolicy,
 ): string {

@@ -28,7 +28,8 @@ export type Move =
   | { readonly type: "shown"; readonly assigned: boolean; readonly criteria: readonly string[] }
   | {
       readonly type: "renew";
-      readonly ttl?: number /** How long an intent that is kept waiting lasts this time. */;
+      readonly ttl?: number;
+      /** How long an intent that is kept waiting lasts this time. */
       readonly forMs?: number;
     }
   | { readonly type: "grade"; readonly grades: Readonly<Record<string, Grade>> }
@@ -37,7 +38,8 @@ export type Move =
   | {
       readonly type: "release";
       readonly failure?: string;
-      readonly pull?: number /** A Claim that was cut short had got as far as its assignee. */;
+      readonly pull?: number;
+      /** A Claim that was cut short had got as far as its assignee. */
       readonly assigned?: boolean;
     }
   | { readonly type: "hand-off"; readonly reason: string; readonly pull?: number }

@@ -2,7 +2,7 @@ import { hasName, sameName } from "../names.ts";
 import type { Issue, TicketPolicy } from "../tickets/issue.ts";
 import { type Refusal, refusalsOf, type Subject } from "../tickets/reasons.ts";
 import { changeFor, type IssueChange, takenAway } from "./agreement.ts";
-import { type Entry, isLive, isStranded, type Lease } from "./board.ts";
+import { type Entry, isCooling, isLive, isStranded, type Lease } from "./board.ts";
 
 /** `issue` as it would be without the label and assignee that `lease` left on it. */
 export function unmarked(issue: Issue, lease: Lease, { labels }: TicketPolicy): Issue {
@@ -28,9 +28,9 @@ export function withStanding(
   now: number,
 ): Subject {
   if (!entry) return subject;
-  const { lease, coolsUntil = 0, handedOff, attempts } = entry;
+  const { lease, coolsUntil, attempts } = entry;
   const seen = ignoringOwnPull(subject, entry, policy);
-  if (!lease) return coolsUntil > now && !handedOff ? { ...seen, standing: { coolsUntil, attempts } } : seen;
+  if (!lease) return isCooling(entry, now) ? { ...seen, standing: { coolsUntil, attempts } } : seen;
 
   // Until a sweep has seen to it, a lapsed one-shot Claim with its pull request open is as good as delivered.
   const ownOpen = subject.issue.pullRequests.some(

@@ -71,6 +71,11 @@ export function openPullOf(entry: Entry, { pulls, me }: QueueReading): OpenPull 
   );
 }
 
+/** Those of the open pull requests that are the queue. */
+export function queueOf({ pulls, me }: QueueReading, { authors }: GateRules): OpenPull[] {
+  return pulls.filter(({ author }) => isListed(authors, author, me));
+}
+
 /** What to leave out of the count: the asker's own Claim, and pull requests that are being opened. */
 export interface Asker {
   readonly claim?: string;
@@ -86,10 +91,7 @@ export function occupancyOf(
   rules: GateRules,
   asker: Asker = {},
 ): Occupancy {
-  const counted = {
-    ...reading,
-    pulls: reading.pulls.filter(({ author }) => isListed(rules.authors, author, reading.me)),
-  };
+  const counted = { ...reading, pulls: queueOf(reading, rules) };
   const occupancies = scopesOf(repo, rules).map(({ repos, cap }) => {
     const queue = counted.pulls
       .filter((pull) => hasName(repos, pull.repo))

@@ -1,6 +1,7 @@
 import { FleetgateError } from "../errors.ts";
 import { refOf } from "../names.ts";
-import { count, listOf, timeOf } from "../words.ts";
+import { timeOf } from "../time.ts";
+import { count, listOf } from "../words.ts";
 import type { GateRules, Occupancy } from "./admission.ts";
 
 /** Whether one more pull request may be opened, and what stands in its way. */

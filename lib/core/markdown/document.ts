@@ -7,8 +7,6 @@ import remarkParse from "remark-parse";
 import { unified } from "unified";
 import { checkSize, parserLimits } from "./limits.ts";
 
-export { MAX_LENGTH, MAX_LINES, MAX_NESTING, MAX_STEPS } from "./limits.ts";
-
 /** A Markdown text, parsed once for all the readers. */
 export interface Document {
   /** The text as it was given, byte order mark and line ends included. */

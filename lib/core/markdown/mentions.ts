@@ -1,3 +1,5 @@
+import { MAX_ISSUE_NUMBER } from "../names.ts";
+
 /** Something written like a reference to an issue, in any repository. */
 export interface Mention {
   /** Where it starts in the text. */
@@ -17,9 +19,6 @@ const SHORT = String.raw`(?<![a-z0-9&]|\]\()#|(?<![a-z0-9])GH-`;
 const MENTION = new RegExp(String.raw`${ADDRESS}|(?:${QUALIFIED}|${SHORT})(?<number>\d+)(?![a-z0-9])`, "gi");
 
 const ISSUE_ADDRESS = /^[^/?#]+\/(?<repo>[^/?#]+\/[^/?#]+)\/(?:issues|pull)\/(?<number>\d+)(?![a-z0-9])/i;
-
-// GitHub's API holds an issue number in a 32-bit integer.
-const MAX_ISSUE_NUMBER = 2 ** 31 - 1;
 
 /** Every `#14`, `GH-14`, `owner/repo#14` and issue or pull request URL in one line of text. */
 export function mentionsIn(text: string): Mention[] {

@@ -12,20 +12,18 @@ export interface SectionBody {
 }
 
 /**
- * Makes a reader for the sections that a heading or a lone label opens. Call it with the index in `lines`
- * of each such label, in ascending order.
+ * Makes a reader for the sections that a heading or a lone label opens. Call it with each such label
+ * and its index in `lines`, in ascending order.
  */
 export function openSectionReader(
   doc: Document,
   lines: readonly ProseLine[],
   find: ReferenceFinder,
-): (at: number) => SectionBody {
+): (label: ProseLine, at: number) => SectionBody {
   // Where the last look ahead stopped. Labels before it share the answer, which keeps many labels linear.
   let stop = 0;
 
-  return (at) => {
-    const label = lines[at];
-    if (label === undefined) return { passages: [], next: at };
+  return (label, at) => {
     const depth = label.lists.length;
     // A label in a list item speaks for that item only.
     const scopeEnd = label.item === undefined ? doc.source.length : spanOf(doc, label.item).end;

@@ -6,8 +6,6 @@ import { openSectionReader } from "./open-section.ts";
 import { type ProseLine, proseLines } from "./prose.ts";
 import { type Passage, partOf } from "./source.ts";
 
-export type { Passage } from "./source.ts";
-
 /**
  * The stretches of source in which the `Blocked by` sections of `doc` name things, in order and never
  * overlapping. Labels, list markers and checkboxes are left out.
@@ -24,7 +22,7 @@ export function blockedBySections(doc: Document, find: ReferenceFinder = mention
     const labels = labelsIn(line.text);
     const passages = textAfter(labels, line);
     if (opensSection(labels, line, find)) {
-      const below = readBelow(index);
+      const below = readBelow(line, index);
       // An aside, as in "Blocked by (hard)", belongs to the title.
       sections.push(
         passages.filter(({ text }) => !text.startsWith("(")),

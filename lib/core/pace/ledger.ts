@@ -1,5 +1,4 @@
-/** The window of the hourly rule. */
-export const HOUR_MS = 3_600_000;
+import { HOUR_MS } from "../time.ts";
 
 /** How long a write holds the line after its sender's last sign of life. */
 export const FLIGHT_LEASE_MS = 1500;

@@ -1,8 +1,8 @@
+import { HOUR_MS } from "../time.ts";
 import {
   burstWindow,
   FLIGHT_LEASE_MS,
   type Flight,
-  HOUR_MS,
   type Ledger,
   type PaceRules,
   stamp,

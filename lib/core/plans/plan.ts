@@ -39,3 +39,6 @@ export interface Plan {
   /** In the order of their numbers. */
   readonly tickets: readonly PlanTicket[];
 }
+
+/** The Spec, if there is one, then the Tickets. */
+export const filesOf = ({ spec, tickets }: Plan): PlanFile[] => [...(spec ? [spec] : []), ...tickets];

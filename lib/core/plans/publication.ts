@@ -4,6 +4,7 @@ import type { Action } from "../strokes/op.ts";
 import type { LabelNames } from "../tickets/labels.ts";
 import { type Origin, withOrigin } from "./markers.ts";
 import type { Plan, PlanFile, PlanTicket } from "./plan.ts";
+import { filesOf } from "./plan.ts";
 
 /** What GitHub already holds of one file. */
 export interface Published {
@@ -93,9 +94,5 @@ export function writesOf(plan: Plan, { repo, labels, origins, published }: Situa
       ? [{ path, action: { op: "labels_add", issue: target(path), labels: [labels[label]] } }]
       : [];
 
-  return [
-    ...[...(spec ? [spec] : []), ...tickets].flatMap(create),
-    ...tickets.flatMap(link),
-    ...tickets.flatMap(label),
-  ];
+  return [...filesOf({ spec, tickets }).flatMap(create), ...tickets.flatMap(link), ...tickets.flatMap(label)];
 }

@@ -2,7 +2,7 @@ import { FleetgateError } from "../errors.ts";
 import { ORDINARY_CEILING_MS } from "../pace/budget.ts";
 import type { Action } from "../strokes/op.ts";
 import type { StrokePacing } from "../strokes/pacing.ts";
-import { minutes } from "../words.ts";
+import { MINUTE_MS, minutes } from "../time.ts";
 
 /** The `event_type` of a Relay's dispatch. */
 export const EVENT_TYPE = "fleetgate-stroke";
@@ -14,10 +14,10 @@ export const MAX_RELAYED = 20;
 export const MAX_PAYLOAD_BYTES = 64_000;
 
 /** How long a sender looks for its run. */
-export const APPEAR_MS: number = 3 * 60_000;
+export const APPEAR_MS: number = 3 * MINUTE_MS;
 
 /** How long a sender lets its run queue behind others. */
-export const QUEUE_MS: number = 120 * 60_000;
+export const QUEUE_MS: number = 120 * MINUTE_MS;
 
 /** A Stroke on its way to the Relay. */
 export interface Payload {

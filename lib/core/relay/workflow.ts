@@ -1,4 +1,5 @@
 import { JOB_TIMEOUT_MS } from "../pace/budget.ts";
+import { MINUTE_MS } from "../time.ts";
 import { EVENT_TYPE } from "./payload.ts";
 import type { Service } from "./senders.ts";
 
@@ -61,7 +62,7 @@ jobs:
   execute:
     runs-on: ubuntu-latest
     # Senders derive their budget from this, so do not change it.
-    timeout-minutes: ${JOB_TIMEOUT_MS / 60_000}
+    timeout-minutes: ${JOB_TIMEOUT_MS / MINUTE_MS}
     steps:
       - uses: actions/checkout@v4
         with:

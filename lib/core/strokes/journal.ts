@@ -1,7 +1,8 @@
+import { DAY_MS } from "../time.ts";
 import type { Step } from "./pacing.ts";
 
 /** How long a `requestId` is remembered. */
-export const REMEMBERED_MS: number = 7 * 24 * 3_600_000;
+export const REMEMBERED_MS: number = 7 * DAY_MS;
 
 /** An issue, pull request or comment on GitHub. */
 export interface Item {

@@ -1,4 +1,5 @@
 import { hasName } from "../names.ts";
+import { sameText } from "../words.ts";
 import {
   type Evidence,
   type Field,
@@ -20,12 +21,6 @@ const listed = (values: Values, field: string) => (values[field] ?? []) as strin
 const labelsOf = ({ labels = [] }: Shown) => labels.map(({ name }) => name);
 const loginsOf = (users: Shown["assignees"] = []) => users.map(({ login }) => login);
 const lacking = (present: string[], wanted: string[]) => wanted.filter((name) => !hasName(present, name));
-
-/** GitHub may return a text with other line ends, or trimmed. */
-export function sameText(a: string | null | undefined, b: string): boolean {
-  const plain = (text: string) => text.replaceAll("\r\n", "\n").trim();
-  return plain(a ?? "") === plain(b);
-}
 
 const unchanged = (shown: Shown, values: Values) =>
   (["title", "body", "state"] as const).every(

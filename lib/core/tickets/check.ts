@@ -4,7 +4,7 @@ import { criteriaIn } from "../markdown/criteria.ts";
 import { type Document, parseDocument } from "../markdown/document.ts";
 import { nearMissesIn } from "../markdown/near-misses.ts";
 import { clip } from "../words.ts";
-import { CRITERIA_FIX } from "./reasons.ts";
+import { NO_CRITERIA } from "./reasons.ts";
 
 /** A fault in a file. */
 export interface Finding {
@@ -44,7 +44,7 @@ export function noCriteriaFindings(document: Document): Finding[] {
     detail: `not a criterion: ${clip(text.trim())}`,
     fix,
   }));
-  const none = { line: 1, detail: "nothing says when it is done", fix: CRITERIA_FIX };
+  const none = { line: 1, ...NO_CRITERIA };
   return (misses.length > 0 ? misses : [none]).map((finding) => ({ reason: "no-criteria", ...finding }));
 }
 

@@ -1,4 +1,5 @@
 import { waitingChains, walk } from "../graph.ts";
+import { stemOf } from "../plans/file-names.ts";
 import type { Plan } from "../plans/plan.ts";
 import { clip, tally } from "../words.ts";
 import type { ChainLink } from "./explanation.ts";
@@ -42,11 +43,14 @@ export function waitersOf(nodes: readonly ChainLink[]): Map<string, string[]> {
 
 /** A plan's Tickets as nodes, named by their files. */
 export function nodesOfPlan({ tickets }: Plan): ChainLink[] {
-  const stem = (path: string) => path.replace(/^.*[\\/]|\.\w+$/g, "");
   const numbers = tally(tickets.map(({ number }) => String(number)));
-  const stems = tally(tickets.map(({ path }) => stem(path)));
+  const stems = tally(tickets.map(({ path }) => stemOf(path)));
   const shortest = (path: string, number: number) =>
-    numbers[number] === 1 ? stem(path).replace(/\D.*/, "") : stems[stem(path)] === 1 ? stem(path) : path;
+    numbers[number] === 1
+      ? stemOf(path).replace(/\D.*/, "")
+      : stems[stemOf(path)] === 1
+        ? stemOf(path)
+        : path;
   const refs = new Map(tickets.map(({ path, number }) => [path, shortest(path, number)]));
   const open = new Set(tickets.filter(({ finished }) => !finished).map(({ path }) => path));
 

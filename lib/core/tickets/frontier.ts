@@ -1,7 +1,7 @@
-import { describeCycle, waitingChains, walk } from "../graph.ts";
-import { hasName, sameName } from "../names.ts";
+import { describeCycle, walk } from "../graph.ts";
 import { clip } from "../words.ts";
-import type { Issue, NotAnIssue, TicketPolicy } from "./issue.ts";
+import type { NotAnIssue, TicketPolicy } from "./issue.ts";
+import { byPlace, graphOf, type Outline, type Place, placesIn } from "./order.ts";
 import type { TicketCriterion } from "./reading.ts";
 import { type Refusal, refusalsOf, type Subject } from "./reasons.ts";
 
@@ -14,14 +14,7 @@ export interface Ticket {
 }
 
 /** A Ticket with what decided its place. */
-export interface RankedTicket extends Ticket {
-  /** Its last Claim lapsed undelivered. */
-  readonly stranded?: boolean;
-  /** Its best priority label, if it has one. */
-  readonly priority?: string;
-  /** The length of the longest chain of Candidates that wait on it. */
-  readonly chain: number;
-}
+export interface RankedTicket extends Ticket, Place {}
 
 /** An issue that cannot be taken. */
 export interface Skipped extends Refusal {
@@ -49,17 +42,22 @@ export function cycleRefusal(cycle: readonly string[]): Refusal {
   };
 }
 
-/** Grades `subjects` and orders the Tickets among them. */
+/**
+ * Grades `subjects` and orders the Tickets among them.
+ *
+ * @param unread The other Candidates, which count only toward the chains.
+ */
 export function gradeFrontier(
   subjects: readonly (Subject | NotAnIssue)[],
   policy: TicketPolicy,
   now: number,
+  unread: readonly Outline[] = [],
 ): Frontier {
-  const issues = subjects.flatMap((subject) => ("issue" in subject ? [subject.issue] : []));
-  const graph = new Map(
-    issues.toSorted((a, b) => a.number - b.number).map((issue) => [issue.number, localBlockers(issue)]),
-  );
-  const chains = waitingChains(graph);
+  const graph = graphOf([
+    ...unread,
+    ...subjects.flatMap((subject) => ("issue" in subject ? [subject.issue] : [])),
+  ]);
+  const placeOf = placesIn(graph, policy);
   const cycles = new Map(
     walk(graph).cycles.flatMap((cycle) => {
       const refusal = cycleRefusal(cycle.map((number) => `#${number}`));
@@ -72,36 +70,14 @@ export function gradeFrontier(
   for (const subject of subjects) {
     const [refusal] = refusalsOf(subject, policy, now);
     if ("kind" in subject) {
-      if (refusal) skipped.push({ number: subject.number, ...refusal });
-      continue;
-    }
-    const { number, title, labels } = subject.issue;
-    if (refusal) {
+      skipped.push({ number: subject.number, ...(refusal as Refusal) });
+    } else if (refusal) {
+      const { number, title } = subject.issue;
       skipped.push({ number, title, ...((refusal.reason === "blocked" && cycles.get(number)) || refusal) });
     } else {
-      const priority = policy.priority.find((label) => hasName(labels, label));
       const { stranded } = subject.standing ?? {};
-      frontier.push({
-        ...ticketOf(subject),
-        ...(stranded && { stranded }),
-        ...(priority && { priority }),
-        chain: chains.get(number) ?? 0,
-      });
+      frontier.push({ ...ticketOf(subject), ...(stranded && { stranded }), ...placeOf(subject.issue) });
     }
   }
-
-  const rank = ({ priority }: RankedTicket) =>
-    priority ? policy.priority.indexOf(priority) : policy.priority.length;
-  const waiting = ({ stranded }: RankedTicket) => Number(!stranded);
-  frontier.sort(
-    (a, b) => waiting(a) - waiting(b) || rank(a) - rank(b) || b.chain - a.chain || a.number - b.number,
-  );
-  return { frontier, skipped: skipped.sort((a, b) => a.number - b.number) };
-}
-
-/** The open issues of its own repository that block `issue`. */
-export function localBlockers(issue: Issue): number[] {
-  return issue.blockers
-    .filter(({ open, repo }) => open && sameName(repo, issue.repo))
-    .map(({ number }) => number);
+  return { frontier: frontier.sort(byPlace(policy)), skipped: skipped.sort((a, b) => a.number - b.number) };
 }

@@ -1,3 +1,6 @@
+import { FleetgateError } from "../errors.ts";
+import { listOf } from "../words.ts";
+
 /** The pipeline's labels, of which an issue carries one at a time. */
 export const LABELS = {
   "needs-triage": { color: "d4c5f9", description: "A maintainer has yet to look at this" },
@@ -16,3 +19,12 @@ export type LabelNames = Readonly<Record<LabelRole, string>>;
 
 /** Every {@link LabelRole}. */
 export const LABEL_ROLES = Object.keys(LABELS) as LabelRole[];
+
+/** The refusal of a repository that lacks some of them. */
+export function missingLabels(repo: string, names: readonly string[]): FleetgateError {
+  return new FleetgateError(
+    "missing-label",
+    `${repo} lacks the label ${listOf(names)}`,
+    'Run "fleetgate init".',
+  );
+}

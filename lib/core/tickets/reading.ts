@@ -5,7 +5,8 @@ import { parseDocument } from "../markdown/document.ts";
 import { nearMissesIn } from "../markdown/near-misses.ts";
 import { sameName } from "../names.ts";
 import type { Issue, TicketPolicy } from "./issue.ts";
-import { isNotice, isTrusted } from "./trust.ts";
+import { isNotice } from "./notices.ts";
+import { isTrusted } from "./trust.ts";
 
 /** Twice the links that GitHub allows an issue. Each one costs a look-up. */
 export const MAX_UNLINKED_REFERENCES = 100;

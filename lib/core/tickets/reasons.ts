@@ -1,5 +1,6 @@
 import { hasName, refOf } from "../names.ts";
-import { clip, count, listOf, timeOf } from "../words.ts";
+import { timeOf } from "../time.ts";
+import { clip, count, listOf } from "../words.ts";
 import type { Issue, NotAnIssue, Referent, TicketPolicy } from "./issue.ts";
 import type { Reading } from "./reading.ts";
 
@@ -59,8 +60,11 @@ const HOLDS = {
 
 type Rule = (subject: Subject, policy: TicketPolicy, now: number) => Omit<Refusal, "reason"> | false;
 
-/** How to write a criterion. */
-export const CRITERIA_FIX = 'Add a line such as "- [ ] totals include tax" for each thing that must hold.';
+/** What is said of a text with no criterion, and nothing like one. */
+export const NO_CRITERIA: Omit<Refusal, "reason"> = {
+  detail: "nothing says when it is done",
+  fix: 'Add a line such as "- [ ] totals include tax" for each thing that must hold.',
+};
 
 /** In order: the first that matches is the issue's reason. */
 const RULES: Record<Exclude<Reason, "no-issue" | "pull-request">, Rule> = {
@@ -106,7 +110,7 @@ const RULES: Record<Exclude<Reason, "no-issue" | "pull-request">, Rule> = {
     const [miss] = reading.nearMisses;
     return miss
       ? { detail: `line ${miss.line} is not a criterion: ${clip(miss.text.trim())}`, fix: miss.fix }
-      : { detail: "nothing says when it is done", fix: CRITERIA_FIX };
+      : NO_CRITERIA;
   },
 
   "body-only-blockers": (subject) => {

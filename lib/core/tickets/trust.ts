@@ -8,11 +8,6 @@ export function isTrusted(author: Author, { me, trust }: Trust): boolean {
   return author.insider || isListed(["@me", ...trust], author.login, me);
 }
 
-/** Whether a comment is one of fleetgate's own notices, which quote criteria but never supply them. */
-export function isNotice(body: string): boolean {
-  return /^<!-- (?:fleetgate|ticket-runner):(?:guard|notice):/m.test(body);
-}
-
 /** The authors whose comments on `issue` are ignored, once each. */
 export function ignoredAuthors(issue: Issue, policy: Trust): string[] {
   const ignored = issue.comments.filter(({ author }) => !isTrusted(author, policy));
@@ -29,9 +24,4 @@ export function editedSinceLabelled(
     labellings.findLast(({ label }) => sameName(label, labels["ready-for-agent"]))?.at ?? issue.createdAt;
   // The history begins with the body as it was created.
   return edits.some(({ at, by }) => by === issue.author.login && at >= labelled && at > issue.createdAt);
-}
-
-/** The comment of a Hand-off. */
-export function handOffNotice(reason: string): string {
-  return `<!-- fleetgate:notice:hand-off -->\n\nThis needs a person.\n\n${reason}`;
 }

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { parse } from "yaml";
+import { MINUTE_MS } from "../../core/time.ts";
 import { compileTemplate, type Template } from "./template.ts";
 
 /** What the sandbox reads of a workflow file. */
@@ -64,7 +65,7 @@ export function readDefinition(path: string, yamlText: string): Definition {
     listensTo: (type) => listensTo(file.on, type),
     group,
     queues: queue === "max",
-    timeoutMs: job["timeout-minutes"] * 60_000,
+    timeoutMs: job["timeout-minutes"] * MINUTE_MS,
     env: Object.entries({ ...file.env, ...job.env, ...v.parse(env, job.steps.at(-1)?.env) }),
   };
 }

@@ -1,5 +1,7 @@
 // Every change that leaves history, so that test set-up and the API's writes agree.
+
 import { createHash } from "node:crypto";
+import { hasName, sameName } from "../../core/names.ts";
 import { sameLogin } from "./access.ts";
 import type {
   Checks,
@@ -29,12 +31,6 @@ export function labelNamed(world: World, repo: Repo, name: string): Label {
   return label;
 }
 
-/** Whether a list of label names holds one, in any letter case. */
-export function hasLabel(labels: readonly string[], name: string): boolean {
-  const wanted = name.toLowerCase();
-  return labels.some((label) => label.toLowerCase() === wanted);
-}
-
 /** Puts a label on, unless it is on. */
 export function addLabel(
   world: World,
@@ -43,7 +39,7 @@ export function addLabel(
   actor: string | null,
   at: number = world.clock.now(),
 ): void {
-  if (hasLabel(item.labels, name)) return;
+  if (hasName(item.labels, name)) return;
   const label = labelNamed(world, item.repo, name);
   remember(item, at);
   item.labels.push(label.name);
@@ -54,11 +50,11 @@ export function addLabel(
 
 /** Takes a label off, if it is on. */
 export function removeLabel(world: World, item: Item, name: string, actor: string | null): void {
-  if (!hasLabel(item.labels, name)) return;
+  if (!hasName(item.labels, name)) return;
   const label = labelNamed(world, item.repo, name);
   const createdAt = world.clock.now();
   remember(item, createdAt);
-  item.labels = item.labels.filter((other) => !hasLabel([other], name));
+  item.labels = item.labels.filter((other) => !sameName(other, name));
   item.labelEvents.push(
     register<LabelEvent>(world, { type: "UnlabeledEvent", item, label, actor, createdAt }),
   );

@@ -1,5 +1,5 @@
+import { hasName } from "../../core/names.ts";
 import { sameLogin } from "./access.ts";
-import { hasLabel } from "./changes.ts";
 import type { Item, Repo } from "./records.ts";
 import type { World } from "./world.ts";
 
@@ -34,8 +34,8 @@ export function listItems(world: World, repo: Repo, filter: Filter): Item[] {
     const { state, labels } = item.past.find(({ until }) => until > asOf) ?? item;
     return (
       (!states || states.includes(state)) &&
-      (!anyLabel?.length || anyLabel.some((name) => hasLabel(labels, name))) &&
-      (!everyLabel || everyLabel.every((name) => hasLabel(labels, name))) &&
+      (!anyLabel?.length || anyLabel.some((name) => hasName(labels, name))) &&
+      (!everyLabel || everyLabel.every((name) => hasName(labels, name))) &&
       (!author || sameLogin(item.author, author)) &&
       (!assignee || isAssigned(item, assignee)) &&
       (sinceMs === undefined || item.updatedAt >= sinceMs)

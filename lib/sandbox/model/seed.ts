@@ -1,3 +1,5 @@
+import { LABEL_ROLES } from "../../core/tickets/labels.ts";
+import { DAY_MS } from "../../core/time.ts";
 import {
   addBlocker,
   addComment,
@@ -19,9 +21,6 @@ import type {
   StateReason,
 } from "./records.ts";
 import { FLEET, MAINTAINER, register, userNamed, type World } from "./world.ts";
-
-const DAY_MS = 86_400_000;
-const LABELS = ["needs-triage", "needs-info", "ready-for-agent", "in-progress", "ready-for-human", "wontfix"];
 
 /** How a repository starts out. */
 export interface RepoSeed {
@@ -111,7 +110,7 @@ export function seedRepo(world: World, nameWithOwner: string, seed: RepoSeed): R
     id,
   );
   world.repos.set(nameWithOwner.toLowerCase(), repo);
-  for (const label of seed.labels ?? LABELS) labelNamed(world, repo, label);
+  for (const label of seed.labels ?? LABEL_ROLES) labelNamed(world, repo, label);
   return repo;
 }
 

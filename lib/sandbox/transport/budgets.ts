@@ -1,8 +1,8 @@
+import { HOUR_MS } from "../../core/time.ts";
 import type { Clock } from "../../shell/ports/clock.ts";
 import type { Budget } from "./exchange.ts";
 
 const LIMIT = 5000;
-const HOUR_MS = 3_600_000;
 
 /** Creates a function that spends from hourly allowances, by key. They are reported, not enforced. */
 export function createBudgets(clock: Clock): (key: string, points: number) => Budget {

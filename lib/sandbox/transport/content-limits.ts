@@ -1,3 +1,4 @@
+import { HOUR_MS, MINUTE_MS } from "../../core/time.ts";
 import type { Clock } from "../../shell/ports/clock.ts";
 import type { User } from "../model/records.ts";
 
@@ -6,9 +7,6 @@ export interface ContentLimits {
   readonly minute?: number;
   readonly hour?: number;
 }
-
-const MINUTE_MS = 60_000;
-const HOUR_MS = 3_600_000;
 
 /**
  * Creates a function that counts a user's creations and returns 0, or counts none of them and returns how

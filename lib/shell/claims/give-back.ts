@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { openNumberOf, releaseOf } from "../../core/claims/agreement.ts";
 import { blankEntry, entryOf } from "../../core/claims/board.ts";
 import { claim, type Ending, isEnding, type Move, numberOfClaim } from "../../core/claims/lifecycle.ts";
 import { FleetgateError } from "../../core/errors.ts";
@@ -6,11 +7,12 @@ import { hasName } from "../../core/names.ts";
 import type { Context, DryRun } from "../context.ts";
 import { randomId } from "../runtime.ts";
 import { issueNumber, name, validate } from "../validate.ts";
-import { type ClaimReport, holding, orRehearsal, reportOf } from "./holder.ts";
+import { type ClaimReport, orRehearsal, reportOf } from "./holder.ts";
+import { holding } from "./holding.ts";
 import type { Leased } from "./moves.ts";
 import { claimLost } from "./moves.ts";
-import { lookAt, type Sight } from "./sight.ts";
-import { releaseOf, step } from "./sweep.ts";
+import { type Sight, sightOf } from "./sight.ts";
+import { step } from "./step.ts";
 
 /** A reason waits in the store until it is posted, and the store is small. */
 const MAX_REASON = 4000;
@@ -47,8 +49,12 @@ export async function release(
       "Mark it as failed, or use hand-off.",
     );
   }
-  return end(context, claim, options, (sight) =>
-    releaseOf(sight, options.failed ? (reason ?? "no reason was given") : undefined),
+  return end(context, claim, options, ({ subject, pull }) =>
+    releaseOf(
+      subject?.issue,
+      openNumberOf(pull),
+      options.failed ? (reason ?? "no reason was given") : undefined,
+    ),
   );
 }
 
@@ -62,7 +68,7 @@ export async function handOff(
   return end(context, claim, options, ({ pull }) => ({
     type: "hand-off",
     reason,
-    pull: pull?.state === "open" ? pull.number : undefined,
+    pull: openNumberOf(pull),
   }));
 }
 
@@ -94,7 +100,7 @@ async function seize(context: Context, ticket: string | number): Promise<{ entry
       : validate(issueNumber, ticket, "The issue number");
   const repo = context.repo();
   const found = entryOf((await context.board().read()).state, repo, number) ?? blankEntry({ repo, number });
-  const [sight] = (await lookAt(context, [found])) as [Sight];
+  const sight = await sightOf(context, found);
   if (found.lease) return { entry: found as Leased, sight };
   if (!sight.subject || !hasName(sight.subject.issue.labels, context.config.labels["in-progress"])) {
     throw new FleetgateError(

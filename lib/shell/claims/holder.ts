@@ -1,16 +1,16 @@
 import * as v from "valibot";
-import { takenAway } from "../../core/claims/agreement.ts";
+import { pullOpened } from "../../core/claims/agreement.ts";
 import { GRADES, type Grade } from "../../core/claims/board.ts";
 import { type Grading, gradesOf } from "../../core/claims/grades.ts";
-import { type Ending, isAtWork, type Move, numberOfClaim } from "../../core/claims/lifecycle.ts";
-import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
-import { timeOf } from "../../core/words.ts";
+import { type Ending, isAtWork, type Move } from "../../core/claims/lifecycle.ts";
+import { FleetgateError } from "../../core/errors.ts";
+import { timeOf } from "../../core/time.ts";
 import { ttlSchema } from "../config/schema.ts";
 import type { Context, DryRun } from "../context.ts";
 import { list, validate, whole } from "../validate.ts";
-import { claimLost, type Leased, leasedTo, makeMove } from "./moves.ts";
-import { lookAt, type Sight } from "./sight.ts";
-import { step } from "./sweep.ts";
+import { holding } from "./holding.ts";
+import { type Leased, makeMove } from "./moves.ts";
+import { step } from "./step.ts";
 
 /** What a step did with a Claim. */
 export interface ClaimReport {
@@ -21,32 +21,6 @@ export interface ClaimReport {
   readonly pullRequest?: number;
   /** Each criterion's grade so far, in the brief's order. */
   readonly grades?: readonly (Grade | null)[];
-}
-
-/** A Claim that is still its holder's, and what GitHub shows of it. */
-export async function holding(
-  context: Context,
-  id: string,
-  { closedIsDone = false } = {},
-): Promise<{ entry: Leased; sight: Sight }> {
-  numberOfClaim(id);
-  const read = async () => leasedTo((await context.board().read()).state, context.repo(), id);
-  const first = await read().catch((error) => {
-    if (!isFleetgateError(error, "claim-lost") || context.leases().lagMs === 0) throw error;
-    return undefined;
-  });
-  // A Claim made a moment ago in another process may not show yet.
-  const shows = first && first.lease.phase !== "claiming";
-  const entry = shows ? first : await context.clock.sleep(context.leases().lagMs, context.signal).then(read);
-
-  const [sight] = (await lookAt(context, [entry])) as [Sight];
-  if (isAtWork(entry.lease) && sight.pull?.state !== "merged") {
-    const how = sight.subject
-      ? takenAway(entry.lease, sight.subject.issue, context.config.labels)
-      : "deleted or moved";
-    if (how && !(closedIsDone && how === "closed")) throw claimLost(id, `its issue was ${how}`);
-  }
-  return { entry, sight };
 }
 
 /** The least that a report says. */
@@ -70,7 +44,7 @@ export async function renew(
     type: "renew",
     ttl: ttl === undefined ? undefined : validate(ttlSchema, ttl, "The ttl"),
   };
-  const { entry } = await holding(context, id);
+  const { entry } = await holding(context, id, { busy: true });
   if (entry.lease.phase === "delivered") return reportOf(entry, "delivered");
   const { lease } = await makeMove(
     orRehearsal(context, dryRun),
@@ -96,7 +70,7 @@ export async function grade(context: Context, id: string, grading: Grading & Dry
       "Name some as met, unmet or unverifiable.",
     );
   }
-  const { entry } = await holding(context, id);
+  const { entry } = await holding(context, id, { busy: true });
   const move: Move = { type: "grade", grades: gradesOf(grading, entry.lease.criteria) };
   const { grades } = await makeMove(orRehearsal(context, grading.dryRun), entry, move);
   return { ...reportOf(entry, "graded"), grades: entry.lease.criteria.map((key) => grades[key] ?? null) };
@@ -118,10 +92,7 @@ export async function deliver(
     );
   }
   const deliver = !entry.lease.managed || Boolean(options.verified);
-  const move: Move =
-    pull.state === "merged"
-      ? { type: "merge" }
-      : { type: "pull", pull: pull.number, branch: pull.branch, deliver };
+  const move: Move = pull.state === "merged" ? { type: "merge" } : pullOpened(pull, deliver);
   return {
     ...reportOf(entry, (await step(context, entry, move, sight, options)) ?? "delivered"),
     pullRequest: pull.number,

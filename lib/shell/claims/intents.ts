@@ -1,11 +1,12 @@
 import { changeFor } from "../../core/claims/agreement.ts";
 import { isEnding } from "../../core/claims/lifecycle.ts";
 import { isFleetgateError } from "../../core/errors.ts";
+import { handOffNotice } from "../../core/tickets/notices.ts";
 import type { Subject } from "../../core/tickets/reasons.ts";
-import { handOffNotice } from "../../core/tickets/trust.ts";
 import type { Context } from "../context.ts";
 import { write } from "../strokes/write.ts";
-import { confirm, intending, type Leased, makeMove, mend } from "./moves.ts";
+import { mend } from "./mend.ts";
+import { confirm, intending, type Leased, makeMove } from "./moves.ts";
 import { tick } from "./ticks.ts";
 
 /** Says why a Ticket is handed off, once however often it is tried. Returns GitHub's refusal, if it refuses. */

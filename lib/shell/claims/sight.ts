@@ -58,3 +58,8 @@ export async function lookAt(
     };
   });
 }
+
+/** {@link lookAt}, for one entry. */
+export async function sightOf(context: Context, entry: Entry, busy = false): Promise<Sight> {
+  return (await lookAt(context, [entry], () => busy))[0] as Sight;
+}

@@ -1,10 +1,9 @@
 import { moveToAgree } from "../../core/claims/agreement.ts";
-import { type Entry, entriesOf, isLive, isStranded } from "../../core/claims/board.ts";
+import { type Entry, entriesOf, isCooling, isLive, isStranded } from "../../core/claims/board.ts";
 import { isAtWork } from "../../core/claims/lifecycle.ts";
-import { isFleetgateError } from "../../core/errors.ts";
 import type { Gate } from "../../core/gate/verdict.ts";
 import type { Context } from "../context.ts";
-import { gate } from "../gate/queue.ts";
+import { gate, leavesQueueUnknown } from "../gate/queue.ts";
 import { type PaceStatus, paceStatus } from "../pace/commands.ts";
 import { lookAt } from "./sight.ts";
 
@@ -36,10 +35,10 @@ export interface Status {
 export async function status(context: Context): Promise<Status> {
   const repo = context.repo();
   const { state, now } = await context.board().read();
-  const notable = ({ lease, coolsUntil = 0, handedOff }: Entry) => lease || (coolsUntil > now && !handedOff);
+  const notable = (entry: Entry) => entry.lease || isCooling(entry, now);
   const entries = [...entriesOf(state, repo).values()].filter(notable).sort((a, b) => a.number - b.number);
   const unknown = (error: unknown) => {
-    if (!isFleetgateError(error, "github-failed", "github-refused", "no-permission")) throw error;
+    if (!leavesQueueUnknown(error)) throw error;
     return null;
   };
   const [sights, queue] = await Promise.all([

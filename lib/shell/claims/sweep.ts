@@ -1,4 +1,4 @@
-import { moveToAgree, UNTRUSTED_EDIT_REASON } from "../../core/claims/agreement.ts";
+import { moveToAgree, openNumberOf, releaseOf } from "../../core/claims/agreement.ts";
 import {
   type Board,
   blankEntry,
@@ -10,46 +10,23 @@ import {
   type Lease,
   put,
 } from "../../core/claims/board.ts";
-import { ENDINGS, type Ending, type Move } from "../../core/claims/lifecycle.ts";
+import type { Ending, Move } from "../../core/claims/lifecycle.ts";
 import { withStanding } from "../../core/claims/standing.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import { sameName } from "../../core/names.ts";
 import type { TicketPolicy } from "../../core/tickets/issue.ts";
 import { refusalsOf } from "../../core/tickets/reasons.ts";
+import { wholeSeconds } from "../../core/time.ts";
 import type { Context, DryRun } from "../context.ts";
 import type { Reading } from "../records/record.ts";
 import { ticketPolicy } from "../tickets/subjects.ts";
-import { carryOut } from "./intents.ts";
-import { type Leased, makeMove } from "./moves.ts";
+import type { Leased } from "./moves.ts";
 import { lookAt, type Sight } from "./sight.ts";
+import { step } from "./step.ts";
 
 /** What a sweep did. A Ticket that it could not put right has an `error`, and waits for the next. */
 export interface SweepReport {
   readonly swept: readonly { readonly number: number; readonly outcome?: Ending; readonly error?: string }[];
-}
-
-/** A Release of this issue, or a Hand-off where labelling it again would vouch for a stranger's edit. */
-export function releaseOf({ subject, pull }: Sight, failure?: string): Move {
-  const open = pull?.state === "open" ? pull.number : undefined;
-  return subject?.issue.untrustedEdit
-    ? { type: "hand-off", reason: UNTRUSTED_EDIT_REASON, pull: open }
-    : { type: "release", failure, pull: open };
-}
-
-/** Makes a move and carries out the intent that it leaves. */
-export async function step(
-  context: Context,
-  entry: Leased,
-  move: Move,
-  { subject }: Sight,
-  { dryRun, quiet, unless }: DryRun & { quiet?: boolean; unless?: Parameters<typeof makeMove>[3] } = {},
-): Promise<Ending | undefined> {
-  const moved = await makeMove(dryRun ? context.rehearsal() : context, entry, move, unless);
-  const outcome = ENDINGS[moved.lease.phase];
-  if (dryRun) return outcome;
-  await carryOut(context, moved, subject);
-  if (outcome && !quiet) context.emit({ type: "ticket", number: entry.number, outcome });
-  return outcome;
 }
 
 /** The move that a sweep makes for one lease. A Stranded Ticket stays for `next`, unless it no longer passes. */
@@ -58,7 +35,7 @@ function moveFor(entry: Leased, sight: Sight, policy: TicketPolicy, now: number)
   const move = moveToAgree(entry, subject?.issue, pull, policy.labels, now);
   if (move || !subject || !isStranded(entry, now)) return move;
   return refusalsOf(withStanding(subject, entry, policy, now), policy, now).length > 0
-    ? releaseOf(sight)
+    ? releaseOf(subject.issue, openNumberOf(pull))
     : undefined;
 }
 
@@ -70,10 +47,9 @@ async function wasShown(
 ): Promise<boolean> {
   if (!subject?.issue.assignees.includes(login)) return false;
   const [history] = await platform.histories([subject.issue.id]);
-  // GitHub's times have whole seconds.
   return Boolean(
     history?.labellings.some(
-      ({ at, label }) => at > since - 1000 && sameName(label, config.labels["in-progress"]),
+      ({ at, label }) => at >= wholeSeconds(since) && sameName(label, config.labels["in-progress"]),
     ),
   );
 }

@@ -1,17 +1,34 @@
-import { type Board, blankEntry, type Entry, entryOf, isStranded } from "../../core/claims/board.ts";
+import { releaseOf } from "../../core/claims/agreement.ts";
+import {
+  type Board,
+  blankEntry,
+  type Entry,
+  entryOf,
+  isCooling,
+  isStranded,
+} from "../../core/claims/board.ts";
 import { briefOf } from "../../core/claims/brief.ts";
 import { fingerprints, MAX_GRADED } from "../../core/claims/grades.ts";
-import { claim, type Move } from "../../core/claims/lifecycle.ts";
+import { claim } from "../../core/claims/lifecycle.ts";
 import { gradeAtClaim } from "../../core/claims/standing.ts";
+import { isFleetgateError } from "../../core/errors.ts";
 import { hasName } from "../../core/names.ts";
-import { type RankedTicket, type Skipped, type Ticket, ticketOf } from "../../core/tickets/frontier.ts";
+import {
+  type Frontier,
+  type RankedTicket,
+  type Skipped,
+  type Ticket,
+  ticketOf,
+} from "../../core/tickets/frontier.ts";
 import type { Refusal, Subject } from "../../core/tickets/reasons.ts";
 import type { Context } from "../context.ts";
+import { awaitRoom } from "../pace/room.ts";
 import { randomId } from "../runtime.ts";
 import { ticketPolicy } from "../tickets/subjects.ts";
-import { intending, type Leased, makeMove, mend } from "./moves.ts";
+import { mend } from "./mend.ts";
+import { intending, type Leased, makeMove } from "./moves.ts";
 import { readSubjects } from "./sight.ts";
-import { releaseOf, step } from "./sweep.ts";
+import { step } from "./step.ts";
 
 /** How a Ticket is to be held. */
 export interface Terms {
@@ -48,9 +65,7 @@ export async function leaseFirst(
   return context.board().update(async (board, now) => {
     for (const { number, stranded } of tickets) {
       const before = entryOf(board, repo, number) ?? blankEntry({ repo, number });
-      const free = before.lease
-        ? stranded && isStranded(before, now)
-        : before.handedOff || (before.coolsUntil ?? 0) <= now;
+      const free = before.lease ? stranded && isStranded(before, now) : !isCooling(before, now);
       const admitted = free && (await terms.admit(board, before, now));
       if (!admitted) continue;
       const worker = randomId(context, 6);
@@ -90,7 +105,12 @@ export async function showClaim(context: Context, { entry, before, at }: Leasing
   async function giveBack(context: Context): Promise<unknown> {
     if (!before.lease && !sent) return makeMove(context, entry, { type: "free" });
     const sight = { subject: (await readSubjects(context, [number])).get(number), pull: undefined };
-    return step(context, entry, { ...releaseOf(sight), pull: entry.pull, assigned: sent } as Move, sight);
+    return step(
+      context,
+      entry,
+      { ...releaseOf(sight.subject?.issue, entry.pull), ...{ assigned: sent } },
+      sight,
+    );
   }
 
   try {
@@ -108,4 +128,27 @@ export async function showClaim(context: Context, { entry, before, at }: Leasing
   }
   await giveBack(context);
   return { number, title: subject?.issue.title, ...(refusal as Refusal) };
+}
+
+/** Claims the best Ticket of a Frontier that is still free and still passes. */
+export async function takeFrom(
+  context: Context,
+  { frontier, skipped }: Frontier,
+  terms: Terms,
+): Promise<{ taken?: Taken; skipped: Skipped[] }> {
+  const passed = [...skipped];
+  for (let rest = frontier; ; ) {
+    if (rest.length > 0) await awaitRoom(context, terms.reserve);
+    const leasing = rest.length > 0 && (await leaseFirst(context, rest, terms));
+    if (!leasing) return { skipped: passed };
+    rest = rest.filter(({ number }) => number !== leasing.entry.number);
+    try {
+      const result = await showClaim(context, leasing);
+      if ("entry" in result) return { taken: result, skipped: passed };
+      passed.push(result);
+    } catch (error) {
+      // This worker was so slow that its intent was swept up.
+      if (!isFleetgateError(error, "claim-lost")) throw error;
+    }
+  }
 }

@@ -1,8 +1,9 @@
-import { overwrittenEdit, type TickedText, tickedTexts } from "../../core/claims/grades.ts";
-import { sameText } from "../../core/strokes/ops.ts";
+import { overwrittenEdit, type TickedText, tickedTexts } from "../../core/claims/ticks.ts";
 import type { Subject } from "../../core/tickets/reasons.ts";
+import { sameText } from "../../core/words.ts";
 import type { Context } from "../context.ts";
-import { type Leased, mend } from "./moves.ts";
+import { mend } from "./mend.ts";
+import type { Leased } from "./moves.ts";
 
 /** How often one text is written while someone else keeps editing it. */
 const ROUNDS = 6;

@@ -1,6 +1,7 @@
 import { isLive } from "../../core/claims/board.ts";
-import type { Frontier, Skipped } from "../../core/tickets/frontier.ts";
+import type { Skipped } from "../../core/tickets/frontier.ts";
 import type { Context } from "../context.ts";
+import { NO_SURVEY, type Survey, sizeOf } from "../tickets/frontier.ts";
 
 const POLL_MS = { first: 2000, most: 60_000 };
 /** A new link, or a blocker that closes elsewhere, changes nothing that a cheap read shows. */
@@ -9,15 +10,14 @@ const FULL_READ_MS = 300_000;
 const REST_PER_CANDIDATE_MS = 150;
 
 /** How long after reading a Frontier it should not be read again just in case. */
-export const restMs = ({ frontier, skipped }: Frontier): number =>
-  (frontier.length + skipped.length) * REST_PER_CANDIDATE_MS;
+export const restMs = (survey: Survey): number => sizeOf(survey) * REST_PER_CANDIDATE_MS;
 
 /** Waits, cheaply, for a reason to read the Frontier again. */
 export interface Watch {
   /** Notes how things stand. Call it before reading, so that no change falls between the two. */
   mark(): Promise<void>;
   /** Resolves once something has changed since the mark, or a Ticket of the `last` reading has waited its time. */
-  change(last?: Frontier, signal?: AbortSignal): Promise<void>;
+  change(last?: Survey, signal?: AbortSignal): Promise<void>;
 }
 
 /** Creates a {@link Watch}, which polls the board and the latest activity, ever more slowly while both stand still. */
@@ -42,7 +42,7 @@ export function createWatch(context: Context): Watch {
       marked = await pulse();
     },
 
-    async change(last = { frontier: [], skipped: [] }, signal = context.signal) {
+    async change(last = NO_SURVEY, signal = context.signal) {
       const first = Math.max(POLL_MS.first, restMs(last));
       const end =
         clock.now() +

@@ -4,6 +4,7 @@ import { HARD_GATES, INTERNAL_LANES } from "../../core/gate/lanes.ts";
 import { DEFAULT_PACE } from "../../core/pace/ledger.ts";
 import { MERGE_METHODS } from "../../core/strokes/op.ts";
 import { LABEL_ROLES, LABELS } from "../../core/tickets/labels.ts";
+import { MINUTE_MS } from "../../core/time.ts";
 import { choice, duration, list, matching, name, object, repository, whole } from "../validate.ts";
 
 /** A key with its default and the line that editors show for it. */
@@ -52,7 +53,11 @@ const pace = object({
     "How many content-creating writes make a batch.",
   ),
   hourly: key(whole(1), DEFAULT_PACE.hourly, "The most writes in any rolling hour."),
-  maxWait: key(duration, `${DEFAULT_PACE.maxWait / 60_000}m`, "A write that would wait longer is refused."),
+  maxWait: key(
+    duration,
+    `${DEFAULT_PACE.maxWait / MINUTE_MS}m`,
+    "A write that would wait longer is refused.",
+  ),
   lag: key(duration, "30s", "How long a write whose reply was lost is looked for before it is sent again."),
 });
 

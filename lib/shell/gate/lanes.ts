@@ -1,9 +1,11 @@
 import * as v from "valibot";
 import { EMPTY_BOARD } from "../../core/claims/board.ts";
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
+import { queueOf } from "../../core/gate/admission.ts";
 import {
   BACKLOG,
   chooseLane,
+  closuresOf,
   type LaneChoice,
   lanesOf,
   QUEUE_SIGNAL,
@@ -11,11 +13,10 @@ import {
   signalsOf,
   supplyGapOf,
 } from "../../core/gate/lanes.ts";
-import { isListed } from "../../core/names.ts";
 import type { Context } from "../context.ts";
 import { frontier } from "../tickets/frontier.ts";
 import { choice, object, validate, whole } from "../validate.ts";
-import { readQueue } from "./queue.ts";
+import { leavesQueueUnknown, readQueue } from "./queue.ts";
 
 /** What to choose a Lane from. */
 export interface LaneOptions {
@@ -45,25 +46,14 @@ async function readSignals(
       unknown[name] = "it was not passed in, and counts no label";
       return null;
     }
-    const { pulls, me } = await readQueue(context, { state: EMPTY_BOARD, now: 0 });
-    return pulls.filter(({ author }) => isListed(config.gate.authors, author, me)).length;
+    return queueOf(await readQueue(context, { state: EMPTY_BOARD, now: 0 }), config.gate).length;
   }
 
   const values = names.map(async (name) => {
     const value =
       given[name] ??
       (await read(name).catch((error) => {
-        if (
-          !isFleetgateError(
-            error,
-            "github-failed",
-            "github-refused",
-            "no-permission",
-            "throttled",
-            "rate-limited",
-          )
-        )
-          throw error;
+        if (!leavesQueueUnknown(error) && !isFleetgateError(error, "throttled", "rate-limited")) throw error;
         unknown[name] = error.message;
         return null;
       }));
@@ -113,15 +103,13 @@ export async function requireOpenLane(context: Context, lane: string): Promise<v
     gates.map(({ signal }) => signal),
     {},
   );
-  const { temporarilyUnavailable, wouldClose, available } = chooseLane(
-    config.lanes,
-    config.gate.mode,
-    signals,
-  );
-  const closure = [...temporarilyUnavailable, ...wouldClose].find((closure) => closure.lane === lane);
+  const closure = closuresOf(config.lanes, signals).find((closure) => closure.lane === lane);
   if (!closure) return;
   const message = `The Lane ${lane} is closed by the hard gate ${closure.gate}`;
   if (config.gate.mode === "observe") return context.emit({ type: "observed", message });
+  // Other Lanes answer to other signals.
+  const [all] = await readSignals(context, signalsOf(config.lanes), signals);
+  const { temporarilyUnavailable, available } = chooseLane(config.lanes, config.gate.mode, all);
   throw new FleetgateError("gate-closed", message, `Lanes still open: ${available.join(", ")}.`, {
     temporarilyUnavailable,
   });

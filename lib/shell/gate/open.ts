@@ -1,7 +1,7 @@
 import { branchOf, numberOfClaim } from "../../core/claims/lifecycle.ts";
 import { openPullOf } from "../../core/gate/admission.ts";
 import { withClosingLine } from "../../core/gate/closing.ts";
-import { holding } from "../claims/holder.ts";
+import { holding } from "../claims/holding.ts";
 import type { Leased } from "../claims/moves.ts";
 import type { Context } from "../context.ts";
 import { callerBatch } from "../pace/commands.ts";
@@ -32,7 +32,7 @@ export interface Opened {
 }
 
 const entryFor = async (context: Context, claim: string | undefined) =>
-  claim === undefined ? undefined : (await holding(context, claim)).entry;
+  claim === undefined ? undefined : (await holding(context, claim, { busy: true })).entry;
 
 /** Opens a pull request if the Gate has room. Asked again, it returns the same one. */
 export async function openPull(context: Context, options: OpenOptions): Promise<Opened> {

@@ -1,3 +1,4 @@
+import { pullOpened } from "../../core/claims/agreement.ts";
 import { type Board, entryOf, withOpened } from "../../core/claims/board.ts";
 import { advance, isAtWork } from "../../core/claims/lifecycle.ts";
 import { STEP_MS } from "../../core/claims/locks.ts";
@@ -81,11 +82,7 @@ export async function throughGate(
   function record(board: Board, now: number): Board {
     const { pull, numbers } = made;
     const held = entry && entryOf(board, repo, entry.number);
-    const move =
-      pull &&
-      held?.lease &&
-      held.lease.id === claim &&
-      ({ type: "pull", pull: pull.number, branch: pull.branch, deliver: !held.lease.managed } as const);
+    const move = pull && held?.lease && held.lease.id === claim && pullOpened(pull, !held.lease.managed);
     const delivered = (move && held && advance(board, held, move, "", now, context.config.claims)) || board;
     return numbers.reduce((next, number) => withOpened(next, { repo, number }, now), delivered);
   }

@@ -1,4 +1,5 @@
 import { type Board, lateToList } from "../../core/claims/board.ts";
+import { type FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import { type Asker, gatedWith, occupancyOf, type QueueReading } from "../../core/gate/admission.ts";
 import { chooseLane, QUEUE_SIGNAL } from "../../core/gate/lanes.ts";
 import { type Gate, gateOf } from "../../core/gate/verdict.ts";
@@ -15,6 +16,10 @@ export async function readQueue(context: Context, { state, now }: Reading<Board>
   const pulls = await Promise.all(gatedWith(context.repo(), config.gate).map(read));
   return { pulls: pulls.flat(), me: await platform.viewer(), at: now };
 }
+
+/** Whether a failure of {@link readQueue} is GitHub's, as opposed to the caller's or the store's. */
+export const leavesQueueUnknown = (error: unknown): error is FleetgateError =>
+  isFleetgateError(error, "github-failed", "github-refused", "no-permission");
 
 /** The Gate, from a board and a reading of the queue. It does not read the signals that would close other Lanes. */
 export function gateFrom(

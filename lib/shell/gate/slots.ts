@@ -1,9 +1,8 @@
-import { isFleetgateError } from "../../core/errors.ts";
 import { openPullOf, type QueueReading } from "../../core/gate/admission.ts";
 import { type Gate, gateClosed } from "../../core/gate/verdict.ts";
 import type { Terms } from "../claims/take.ts";
 import type { Context } from "../context.ts";
-import { gateFrom, readQueue } from "./queue.ts";
+import { gateFrom, leavesQueueUnknown, readQueue } from "./queue.ts";
 
 /** The Gate's part in one attempt to claim. */
 export interface Admission {
@@ -23,11 +22,7 @@ export async function unlessUnknown<T>({ config, emit }: Context, read: Promise<
   try {
     return await read;
   } catch (error) {
-    if (
-      config.gate.mode === "enforce" ||
-      !isFleetgateError(error, "github-failed", "github-refused", "no-permission")
-    )
-      throw error;
+    if (config.gate.mode === "enforce" || !leavesQueueUnknown(error)) throw error;
     if (config.gate.mode === "observe")
       emit({ type: "observed", message: `The queue is unknown: ${error.message}` });
     return undefined;

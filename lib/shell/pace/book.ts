@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
-import { asOf, EMPTY_LEDGER, HOUR_MS, type Ledger, type PaceRules } from "../../core/pace/ledger.ts";
+import { asOf, EMPTY_LEDGER, type Ledger, type PaceRules } from "../../core/pace/ledger.ts";
+import { HOUR_MS } from "../../core/time.ts";
 import type { Store } from "../ports/store.ts";
 import { type Format, openRecord, type SharedRecord } from "../records/record.ts";
 import type { Runtime } from "../runtime.ts";

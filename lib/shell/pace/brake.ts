@@ -1,7 +1,7 @@
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import { type Ledger, type PaceRules, stopAll } from "../../core/pace/ledger.ts";
 import type { PaceRule, Ready } from "../../core/pace/turns.ts";
-import { timeOf } from "../../core/words.ts";
+import { timeOf } from "../../core/time.ts";
 import type { Store } from "../ports/store.ts";
 import type { SharedRecord } from "../records/record.ts";
 import type { Runtime } from "../runtime.ts";

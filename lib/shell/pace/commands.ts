@@ -1,7 +1,7 @@
 import { announce, type Ledger, type PaceRules } from "../../core/pace/ledger.ts";
 import { type PaceRule, type Ready, timetable } from "../../core/pace/turns.ts";
 import { MAX_ACTIONS } from "../../core/strokes/marker.ts";
-import { timeOf } from "../../core/words.ts";
+import { timeOf } from "../../core/time.ts";
 import type { Context, DryRun } from "../context.ts";
 import type { Store } from "../ports/store.ts";
 import { validate, whole } from "../validate.ts";

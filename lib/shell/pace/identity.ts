@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { HOUR_MS } from "../../core/pace/ledger.ts";
+import { DAY_MS } from "../../core/time.ts";
 import { once } from "../once.ts";
 import type { Store } from "../ports/store.ts";
 import { type Format, openRecord } from "../records/record.ts";
@@ -11,7 +11,7 @@ const LOGIN: Format<string | null> = {
   schema: v.nullable(v.string()),
   empty: null,
   recovery: "Delete it.",
-  keepMs: 30 * 24 * HOUR_MS,
+  keepMs: 30 * DAY_MS,
 };
 
 /** Whose token this is. The answer is kept, so that a stop is known before anything is sent. */

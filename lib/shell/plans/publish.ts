@@ -1,7 +1,9 @@
 import { STEP_MS } from "../../core/claims/locks.ts";
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
+import { nameOf } from "../../core/plans/file-names.ts";
 import { ORIGIN_LENGTH, type Origin } from "../../core/plans/markers.ts";
 import type { Plan, PlanFile } from "../../core/plans/plan.ts";
+import { filesOf } from "../../core/plans/plan.ts";
 import { inOrder, writesOf } from "../../core/plans/publication.ts";
 import { MAX_ACTIONS } from "../../core/strokes/marker.ts";
 import { count } from "../../core/words.ts";
@@ -39,8 +41,8 @@ export interface PublishReport {
 }
 
 /** Throws unless the whole plan is sound. */
-function requireSound({ spec, tickets }: Plan): void {
-  const findings = [...(spec ? [spec] : []), ...tickets].flatMap(({ path, findings }) =>
+function requireSound(plan: Plan): void {
+  const findings = filesOf(plan).flatMap(({ path, findings }) =>
     findings.map((finding) => ({ path, ...finding })),
   );
   const [first] = findings;
@@ -88,7 +90,7 @@ export async function publish(
   const hash = (text: string) => context.digest(text).slice(0, ORIGIN_LENGTH);
   const originOf = (file: PlanFile): Origin => ({
     folder: hash(folder),
-    name: hash(file === plan.spec ? "the Spec" : file.path.replace(/^.*[\\/]/, "").toLowerCase()),
+    name: hash(file === plan.spec ? "the Spec" : nameOf(file.path).toLowerCase()),
     text: hash(
       JSON.stringify([
         file.title,
@@ -96,9 +98,7 @@ export async function publish(
       ]),
     ),
   });
-  const origins = new Map(
-    [...(plan.spec ? [plan.spec] : []), ...plan.tickets].map((file) => [file.path, originOf(file)]),
-  );
+  const origins = new Map(filesOf(plan).map((file) => [file.path, originOf(file)]));
   const find = createFinder(context, origins, plan.spec && origins.get(plan.spec.path));
   const missing = (published: Map<string, Found>) =>
     writesOf(plan, { repo, labels: context.config.labels, origins, published });

@@ -1,5 +1,5 @@
 import type { IssueChange } from "../../core/claims/agreement.ts";
-import type { TickedText } from "../../core/claims/grades.ts";
+import type { TickedText } from "../../core/claims/ticks.ts";
 import type { OpenPull } from "../../core/gate/admission.ts";
 import type { Mergeability } from "../../core/run/landing.ts";
 import type { Item } from "../../core/strokes/journal.ts";
@@ -13,6 +13,7 @@ import type {
   PullRequest,
   Referent,
 } from "../../core/tickets/issue.ts";
+import type { Outline } from "../../core/tickets/order.ts";
 
 /** A request of the op table, filled in: a REST call under `repo`, or a mutation. */
 export interface GitHubRequest {
@@ -75,6 +76,15 @@ export interface Platform {
     allLabels: boolean,
     digest: (issue: Issue) => Promise<T>,
   ): Promise<T[]>;
+  /**
+   * The open issues labelled `label`, for about a third of the requests. Labels are left out
+   * unless `allLabels`; and blockers too if there are at most `plainUpTo` issues, which saves a request.
+   */
+  outlines(
+    repo: string,
+    label: string,
+    options: { allLabels: boolean; plainUpTo: number },
+  ): Promise<Outline[]>;
   /** Issues by number, read afresh. */
   issues(repo: string, numbers: readonly number[]): Promise<(Issue | NotAnIssue)[]>;
   /** Issues of any repository by id, less those that have gone. */

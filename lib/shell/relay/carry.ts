@@ -4,7 +4,7 @@ import type { Journal } from "../../core/strokes/journal.ts";
 import type { Context } from "../context.ts";
 import { LEDGER, recording } from "../pace/book.ts";
 import { type Format, openRecord } from "../records/record.ts";
-import { JOURNAL, openJournal } from "../strokes/executor.ts";
+import { JOURNAL, openJournal } from "../strokes/journal.ts";
 
 /** The journals' share of the record. Older Strokes are still known by their markers. */
 const JOURNAL_CHARACTERS = 30_000;

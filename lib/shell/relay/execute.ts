@@ -8,7 +8,7 @@ import type { ActionResult } from "../../core/strokes/journal.ts";
 import type { Stroke } from "../../core/strokes/op.ts";
 import { strokePacing } from "../../core/strokes/pacing.ts";
 import { reposTouched } from "../../core/strokes/references.ts";
-import { minutes, timeOf } from "../../core/words.ts";
+import { minutes, timeOf } from "../../core/time.ts";
 import type { Context } from "../context.ts";
 import { requestIdSchema } from "../strokes/schema.ts";
 import { prepare, write } from "../strokes/write.ts";

@@ -14,7 +14,7 @@ import { WORKFLOW_FILE } from "../../core/relay/workflow.ts";
 import { type ActionResult, STATUSES } from "../../core/strokes/journal.ts";
 import type { Stroke } from "../../core/strokes/op.ts";
 import { strokePacing } from "../../core/strokes/pacing.ts";
-import { minutes } from "../../core/words.ts";
+import { minutes } from "../../core/time.ts";
 import type { Context, DryRun } from "../context.ts";
 import type { WorkflowRun } from "../ports/platform.ts";
 import { randomId } from "../runtime.ts";

@@ -1,9 +1,11 @@
+import { pullOpened } from "../../core/claims/agreement.ts";
 import { type Grading, MAX_GRADED } from "../../core/claims/grades.ts";
 import { messageOf } from "../../core/errors.ts";
 import { TRY_LATER } from "../../core/run/schedule.ts";
 import { unmetIn, wholeGrading } from "../../core/run/verdict.ts";
 import type { Ticket } from "../../core/tickets/frontier.ts";
-import { grade, holding } from "../claims/holder.ts";
+import { grade } from "../claims/holder.ts";
+import { holding } from "../claims/holding.ts";
 import { makeMove } from "../claims/moves.ts";
 import type { Taken } from "../claims/take.ts";
 import type { Context } from "../context.ts";
@@ -136,10 +138,7 @@ export async function attempt(
   if (!plan.land) return { kind: "done", sha };
 
   // It stays held while it lands, so that a crash leaves it to be resumed.
-  if (held.lease.slot)
-    await surely(() =>
-      makeMove(context, held, { type: "pull", pull: pull.number, branch: pull.branch, deliver: false }),
-    );
+  if (held.lease.slot) await surely(() => makeMove(context, held, pullOpened(pull, false)));
   setting.onPhase("landing");
   const end = await land(context, pull.number, sha, signal);
   if (end.step === "fail") return failed(end.why);

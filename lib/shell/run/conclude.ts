@@ -1,11 +1,17 @@
-import { closedUnmerged, moveToAgree } from "../../core/claims/agreement.ts";
+import {
+  closedUnmerged,
+  moveToAgree,
+  openNumberOf,
+  pullOpened,
+  releaseOf,
+} from "../../core/claims/agreement.ts";
 import { entryOf, isLive } from "../../core/claims/board.ts";
 import { type Ending, isEnding, type Move } from "../../core/claims/lifecycle.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import type { JobOutcome } from "../../core/run/schedule.ts";
 import type { Leased } from "../claims/moves.ts";
-import { lookAt, type Sight } from "../claims/sight.ts";
-import { releaseOf, step } from "../claims/sweep.ts";
+import { type Sight, sightOf } from "../claims/sight.ts";
+import { step } from "../claims/step.ts";
 import type { Context } from "../context.ts";
 import type { Verdict } from "./attempt.ts";
 
@@ -17,12 +23,14 @@ const OUTCOMES: Record<Ending, JobOutcome> = {
   withdrawn: "lost",
 };
 
-function moveFor(verdict: Verdict | undefined, sight: Sight, counts: boolean): Move {
-  const { pull } = sight;
-  if (verdict?.kind === "done" && pull?.state === "open")
-    return { type: "pull", pull: pull.number, branch: pull.branch, deliver: true };
+function moveFor(verdict: Verdict | undefined, { subject, pull }: Sight, counts: boolean): Move {
+  if (verdict?.kind === "done" && pull?.state === "open") return pullOpened(pull, true);
   if (verdict?.kind === "done" && pull) return closedUnmerged(pull.number);
-  return releaseOf(sight, verdict?.kind === "failed" && counts ? verdict.why : undefined);
+  return releaseOf(
+    subject?.issue,
+    openNumberOf(pull),
+    verdict?.kind === "failed" && counts ? verdict.why : undefined,
+  );
 }
 
 /**
@@ -43,7 +51,7 @@ export async function conclude(
   const current = entryOf(state, repo, number);
   const mine = current?.lease?.id === lease.id;
   const entry = (mine ? current : { ...current, repo, number, lease }) as Leased;
-  const [sight] = (await lookAt(context, [entry])) as [Sight];
+  const sight = await sightOf(context, entry);
   const closed = verdict?.kind === "done" && sight.subject?.issue.open === false;
   const gone = sight.pull?.state === "merged" ? "merged" : closed ? "closed" : "lost";
   if (!mine || (isEnding(entry.lease) && isLive(entry.lease, now) && !again)) return gone;

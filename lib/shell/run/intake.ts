@@ -2,14 +2,15 @@ import { entriesOf, isStranded } from "../../core/claims/board.ts";
 import { describeGate, type Gate } from "../../core/gate/verdict.ts";
 import { writesToReserve } from "../../core/run/schedule.ts";
 import type { Frontier } from "../../core/tickets/frontier.ts";
-import { sweepAndSurvey, takeFrom } from "../claims/next.ts";
+import { awaitSupply, sweepAndSurvey } from "../claims/supply.ts";
 import type { SweepReport } from "../claims/sweep.ts";
 import type { Taken, Terms } from "../claims/take.ts";
+import { takeFrom } from "../claims/take.ts";
 import { createWatch, restMs } from "../claims/watch.ts";
 import type { Context, DryRun } from "../context.ts";
 import { requireOpenLane } from "../gate/lanes.ts";
 import { createAdmission } from "../gate/slots.ts";
-import type { Survey } from "../tickets/frontier.ts";
+import { NO_SURVEY } from "../tickets/frontier.ts";
 import { postWarnings } from "../tickets/guard.ts";
 import { ticketsOf } from "../tickets/specs.ts";
 
@@ -43,7 +44,7 @@ export interface Intake {
 export function createIntake(context: Context, demand: Demand): Intake {
   const { named, lane, ttl, dryRun } = demand;
   const watch = createWatch(context);
-  let survey: Survey = { frontier: [], skipped: [], warnings: [] };
+  let survey = NO_SURVEY;
   let goodUntil = Number.NEGATIVE_INFINITY;
   let closed: Gate | undefined;
   let warning: Promise<unknown> | undefined;
@@ -111,7 +112,14 @@ export function createIntake(context: Context, demand: Demand): Intake {
         });
     },
 
-    change: (signal) => watch.change(survey, signal),
+    change: (signal) =>
+      awaitSupply(context, watch, {
+        last: survey,
+        closed: Boolean(closed),
+        signal,
+        except: demand.held(),
+        onSwept: demand.onSwept,
+      }),
 
     async end(all) {
       await warning;

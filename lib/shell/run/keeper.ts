@@ -49,8 +49,7 @@ export function createKeeper(context: Context, ttl: number): Keeper {
       claims.map(({ number }) => number),
     );
     return claims.flatMap(({ number, lease }) => {
-      const issue = subjects.get(number)?.issue;
-      const how = issue ? takenAway(lease, issue, context.config.labels) : "deleted or moved";
+      const how = takenAway(lease, subjects.get(number)?.issue, context.config.labels);
       return how ? [claimLost(lease.id, `its issue was ${how}`)] : [];
     });
   }

@@ -3,7 +3,8 @@ import { isFleetgateError, withDetails } from "../../core/errors.ts";
 import type { Gate } from "../../core/gate/verdict.ts";
 import { decide, type JobReport, type Stop } from "../../core/run/schedule.ts";
 import type { Skipped, Ticket } from "../../core/tickets/frontier.ts";
-import { checkRepository } from "../claims/next.ts";
+import { MINUTE_MS } from "../../core/time.ts";
+import { checkRepository } from "../claims/repository.ts";
 import { nextDueMs } from "../claims/watch.ts";
 import type { Context, DryRun } from "../context.ts";
 import { laneNamed } from "../gate/lanes.ts";
@@ -18,7 +19,7 @@ import { persist } from "./persist.ts";
 import { createStreak } from "./streak.ts";
 
 /** Short, so that a crash strands its Tickets soon. */
-const RUN_TTL_MS = 15 * 60_000;
+const RUN_TTL_MS = 15 * MINUTE_MS;
 
 /** What a Run does, and to which Tickets. */
 export interface RunOptions extends Plan, DryRun {

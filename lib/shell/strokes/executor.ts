@@ -1,59 +1,18 @@
-import * as v from "valibot";
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
-import {
-  completed,
-  furthest,
-  type Item,
-  isBegun,
-  type Journal,
-  REMEMBERED_MS,
-} from "../../core/strokes/journal.ts";
+import { completed, furthest, type Item, isBegun, type Journal } from "../../core/strokes/journal.ts";
 import type { Step } from "../../core/strokes/pacing.ts";
 import type { Context } from "../context.ts";
 import { recording } from "../pace/book.ts";
 import type { HeldTurn, TurnRequest } from "../pace/pacer.ts";
-import { type Format, openRecord, type SharedRecord } from "../records/record.ts";
+import type { SharedRecord } from "../records/record.ts";
 import { createLook, leavesEvidence, reusedId, survey } from "./evidence.ts";
+import { openJournal } from "./journal.ts";
 import { createResolver, type Resolved, type Sending } from "./resolver.ts";
 
 const SENDS = 3;
 const FIRST_LOOK_MS = 500;
 /** Wider than any disagreement between the store's clock and GitHub's `since`. */
 const LOOK_BACK_MS = 300_000;
-
-const itemSchema = v.object({
-  repo: v.string(),
-  number: v.number(),
-  url: v.string(),
-  id: v.number(),
-  node: v.string(),
-});
-
-/** The stored form of a {@link Journal}. */
-export const JOURNAL: Format<Journal | null> = {
-  name: "journal",
-  version: 1,
-  empty: null,
-  keepMs: REMEMBERED_MS,
-  recovery: "Delete it and send the same requestId again: what was created is found by its marker.",
-  schema: v.nullable(
-    v.object({
-      digest: v.string(),
-      done: v.number(),
-      sentAt: v.optional(v.number()),
-      items: v.record(v.string(), itemSchema),
-    }),
-  ),
-};
-
-/** The journal of one of this identity's Strokes. */
-export async function openJournal(
-  context: Context,
-  requestId: string,
-): Promise<SharedRecord<Journal | null>> {
-  const name = context.digest(`${context.server} ${await context.platform.viewer()} ${requestId}`);
-  return openRecord(context, context.local, `journal/${name.slice(0, 32)}`, JOURNAL);
-}
 
 /** Carries one Stroke out, a step at a time. Several may work on one journal at once. */
 export interface Executor {

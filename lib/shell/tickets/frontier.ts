@@ -1,51 +1,107 @@
-import { type Board, entriesOf, isLive } from "../../core/claims/board.ts";
+import { type Board, entriesOf, isLive, resumable } from "../../core/claims/board.ts";
 import { withStanding } from "../../core/claims/standing.ts";
 import { type Frontier, gradeFrontier } from "../../core/tickets/frontier.ts";
+import { type Outline, readingOrder } from "../../core/tickets/order.ts";
+import type { Subject } from "../../core/tickets/reasons.ts";
 import { type Warning, warningFor } from "../../core/tickets/warnings.ts";
 import type { Context } from "../context.ts";
 import type { Reading } from "../records/record.ts";
-import { distinctNumbers, readCandidates, readNumbers, ticketPolicy } from "./subjects.ts";
+import { distinctNumbers, readCandidates, readNumbers, subjectsOf, ticketPolicy } from "./subjects.ts";
+
+/** Up to this many Candidates cost so little to read that nothing is gained by reading fewer. */
+export const FEW_CANDIDATES = 100;
+
+/** How many Candidates are read first in search of the best Ticket, and how much further each next look goes. */
+const SHORTLIST = { first: 25, growth: 4 };
 
 /** A Frontier, with what the Guards would have done about the rest. */
 export interface Survey extends Frontier {
   readonly warnings: readonly Warning[];
+  /** How many Candidates were not graded, as they come after its best Ticket. */
+  readonly unread: number;
 }
 
-/**
- * Grades every Candidate and Stranded Ticket, or only `wanted`.
- *
- * @param unlisted Issues to read directly, as they changed too lately for a listing to show.
- * @param seen The board, if it has just been read.
- */
+/** A survey of nothing. */
+export const NO_SURVEY: Survey = { frontier: [], skipped: [], warnings: [], unread: 0 };
+
+/** How many issues a survey covers. */
+export const sizeOf = ({ frontier, skipped, unread }: Survey): number =>
+  frontier.length + skipped.length + unread;
+
+/** What is known before a survey. */
+export interface Known {
+  /** Issues to read directly, as they changed too lately for a listing to show. */
+  readonly unlisted?: readonly number[];
+  /** The board, if it has just been read. */
+  readonly seen?: Reading<Board>;
+}
+
+/** Reads `direct` afresh, and returns a function that grades them beside the Candidates that were listed. */
+async function createGrader(context: Context, { state, now }: Reading<Board>, direct: ReadonlySet<number>) {
+  const entries = entriesOf(state, context.repo());
+  const fresh = await readNumbers(context, [...direct]);
+  const policy = await ticketPolicy(context);
+
+  return (listed: readonly Subject[], unread: readonly Outline[] = []): Survey => {
+    const subjects = [...listed.filter(({ issue }) => !direct.has(issue.number)), ...fresh].map((subject) =>
+      "issue" in subject ? withStanding(subject, entries.get(subject.issue.number), policy, now) : subject,
+    );
+    const at = context.platform.now();
+    const warnings = subjects.flatMap(
+      (subject) => ("issue" in subject && warningFor(subject, policy, at)) || [],
+    );
+    return { ...gradeFrontier(subjects, policy, at, unread), warnings, unread: unread.length };
+  };
+}
+
+/** A Stranded Ticket has lost its label, so it is found through the board. */
+function lapsedIn(context: Context, { state, now }: Reading<Board>): number[] {
+  return [...entriesOf(state, context.repo()).values()]
+    .filter(({ lease }) => lease && !isLive(lease, now))
+    .map(({ number }) => number);
+}
+
+/** Grades every Candidate and Stranded Ticket, or only `wanted`. */
 export async function surveyTickets(
   context: Context,
   wanted: readonly number[],
-  unlisted: readonly number[] = [],
-  seen?: Reading<Board>,
+  { unlisted = [], seen }: Known = {},
 ): Promise<Survey> {
-  const [{ state, now }, listed] = await Promise.all([
+  const [board, listed] = await Promise.all([
     seen ?? context.board().read(),
     wanted.length > 0 ? [] : readCandidates(context),
   ]);
-  const entries = entriesOf(state, context.repo());
-  const lapsed = [...entries.values()]
-    .filter(({ lease }) => lease && !isLive(lease, now))
-    .map(({ number }) => number);
-  const direct = new Set(wanted.length > 0 ? wanted : [...lapsed, ...unlisted]);
-  const read = [
-    ...listed.filter(({ issue }) => !direct.has(issue.number)),
-    ...(await readNumbers(context, [...direct])),
-  ];
+  const direct = new Set(wanted.length > 0 ? wanted : [...lapsedIn(context, board), ...unlisted]);
+  return (await createGrader(context, board, direct))(listed);
+}
 
-  const policy = await ticketPolicy(context);
-  const subjects = read.map((subject) =>
-    "issue" in subject ? withStanding(subject, entries.get(subject.issue.number), policy, now) : subject,
-  );
-  const at = context.platform.now();
-  const warnings = subjects.flatMap(
-    (subject) => ("issue" in subject && warningFor(subject, policy, at)) || [],
-  );
-  return { ...gradeFrontier(subjects, policy, at), warnings };
+/** Grades Candidates in their order, only as far as the best Ticket, and any that may need no slot. */
+export async function surveyBest(context: Context, { unlisted = [], seen }: Known): Promise<Survey> {
+  const { platform, config } = context;
+  const [board, outlines] = await Promise.all([
+    seen ?? context.board().read(),
+    platform.outlines(context.repo(), config.labels["ready-for-agent"], {
+      allLabels: config.priority.length > 0,
+      plainUpTo: FEW_CANDIDATES,
+    }),
+  ]);
+  const few = outlines.length <= FEW_CANDIDATES;
+  const slotless = new Set(few ? [] : resumable(board.state, context.repo(), board.now));
+  const direct = new Set([
+    ...lapsedIn(context, board),
+    ...unlisted,
+    ...outlines.map(({ number }) => number).filter((number) => slotless.has(number)),
+  ]);
+  const grade = await createGrader(context, board, direct);
+
+  const unread = readingOrder(outlines, config).filter(({ number }) => !direct.has(number));
+  const listed: Subject[] = [];
+  for (let size = few ? FEW_CANDIDATES : SHORTLIST.first; ; size *= SHORTLIST.growth) {
+    const ids = unread.splice(0, size).map(({ id }) => id);
+    for (const subject of await subjectsOf(context, await platform.issuesById(ids))) listed.push(subject);
+    const survey = grade(listed, unread);
+    if (unread.length === 0 || survey.frontier.some(({ number }) => !direct.has(number))) return survey;
+  }
 }
 
 /** The Tickets that can be taken now, and why not the others. It only reads. */

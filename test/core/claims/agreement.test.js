@@ -3,6 +3,8 @@ import {
   changeFor,
   claimsPull,
   moveToAgree,
+  openNumberOf,
+  releaseOf,
   takenAway,
   UNTRUSTED_EDIT_REASON,
 } from "../../../lib/core/claims/agreement.ts";
@@ -133,4 +135,13 @@ t.test("a withdrawal leaves a new assignee the label, and a closed issue its ass
     [{ open: false }, UNMARK],
     [{ labels: ["in-progress", "wontfix"] }, LEAVE],
   ]);
+});
+
+t.test("a Release keeps the open pull request, and never vouches for a stranger's edit", async (t) => {
+  t.strictSame([pull(), pull({ state: "closed" }), undefined].map(openNumberOf), [40, undefined, undefined]);
+  table(t, (own) => releaseOf(own, 40, "slow"), [
+    [undefined, { type: "release", failure: "slow", pull: 40 }],
+    [issue({ untrustedEdit: true }), { type: "hand-off", reason: UNTRUSTED_EDIT_REASON, pull: 40 }],
+  ]);
+  t.equal(takenAway(lease(), undefined, labels), "deleted or moved");
 });

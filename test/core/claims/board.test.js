@@ -4,11 +4,13 @@ import {
   EMPTY_BOARD,
   entriesOf,
   entryOf,
+  isCooling,
   isLive,
   isStranded,
   lateToList,
   PHASES,
   put,
+  resumable,
   shed,
   withOpened,
 } from "../../../lib/core/claims/board.ts";
@@ -134,4 +136,23 @@ t.test("a board sheds the history that has lain idle longest, and never a lease"
   t.strictSame(shed(boardOf(held, old, recent)), boardOf(held, recent));
   t.equal(shed(boardOf(held)), undefined);
   t.strictSame(EMPTY_BOARD, { entries: [], locks: [], opened: [], handovers: 0, admittedAt: 0 });
+});
+
+t.test("a Ticket cools until its time, unless a person has had it", async (t) => {
+  const cooling = [{}, { coolsUntil: 6 }, { coolsUntil: 5 }, { coolsUntil: 6, handedOff: true }];
+  t.strictSame(
+    cooling.map((more) => isCooling(entry(more), 5)),
+    [false, true, false, false],
+  );
+});
+
+t.test("Stranded Tickets, and those given back with a pull request, can be resumed", async (t) => {
+  const board = boardOf(
+    entry({ number: 1, pull: 40 }),
+    entry({ number: 2, attempts: 1 }),
+    entry({ number: 3, lease: lease({ expiresAt: 5 }) }),
+    entry({ number: 4, lease: lease(), pull: 41 }),
+    entry({ number: 5, repo: "a/b", pull: 42 }),
+  );
+  t.strictSame(resumable(board, "acme/shop", 5), [1, 3]);
 });

@@ -1,5 +1,6 @@
 import t from "tap";
-import { fingerprints, gradesOf, overwrittenEdit, tickedTexts } from "../../../lib/core/claims/grades.ts";
+import { fingerprints, gradesOf } from "../../../lib/core/claims/grades.ts";
+import { overwrittenEdit, tickedTexts } from "../../../lib/core/claims/ticks.ts";
 import { comment, refusal, stored, subject, table } from "../examples.js";
 
 t.test("a fingerprint follows a criterion's words and place, and not its repository's name", async (t) => {

@@ -1,5 +1,5 @@
 import t from "tap";
-import { ignoringOwnPull, unmarked, withStanding } from "../../../lib/core/claims/standing.ts";
+import { gradeAtClaim, ignoringOwnPull, unmarked, withStanding } from "../../../lib/core/claims/standing.ts";
 import { entry, issue, lease, policy, pull, subject, table } from "../examples.js";
 
 const claimed = (more) => subject({ labels: ["in-progress"], assignees: ["fleet"], ...more });
@@ -54,4 +54,22 @@ t.test("a lease makes its Ticket held, delivered, unfinished or stranded", async
     [{ pulls: [{ state: "closed" }, { author: "eve" }] }, { stranded: true }],
   ]);
   t.strictSame(withStanding(claimed(), entry({ lease: lease() }), policy, 10_000).issue.assignees, []);
+});
+
+t.test("at the Claim, only what its own leases left is overlooked", async (t) => {
+  const grade = ([own, before, sent = false]) => {
+    const claiming = { before: entry({ lease: before }), lease: lease({ phase: "claiming" }), sent };
+    const { refusal, change } = gradeAtClaim(own, claiming, policy, 0);
+    return refusal?.reason ?? change ?? "shown";
+  };
+  table(t, grade, [
+    [[undefined], "no-issue"],
+    [[subject()], { addLabel: "in-progress", assign: true, removeLabel: "ready-for-agent" }],
+    [[claimed()], "claimed"],
+    [[claimed(), undefined, true], "shown"],
+    [[claimed(), lease()], "shown"],
+    [[claimed({ labels: ["in-progress", "needs-info"] }), lease()], "claimed"],
+    [[claimed({ assignees: ["old"] }), lease({ login: "old" })], { assign: true, unassign: "old" }],
+    [[claimed(), lease({ login: "old" }), true], "shown"],
+  ]);
 });

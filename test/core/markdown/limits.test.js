@@ -1,5 +1,6 @@
 import t from "tap";
-import { MAX_LENGTH, MAX_LINES, MAX_NESTING, parseDocument } from "../../../lib/core/markdown/document.ts";
+import { parseDocument } from "../../../lib/core/markdown/document.ts";
+import { MAX_LENGTH, MAX_LINES, MAX_NESTING } from "../../../lib/core/markdown/limits.ts";
 import { awkwardBodies } from "./awkward-bodies.js";
 import { readAll } from "./read-all.js";
 

@@ -1,5 +1,5 @@
 import t from "tap";
-import { decide, isStreak, isSuccess, runStatus } from "../../../lib/core/run/schedule.ts";
+import { decide, isStreak, isSuccess, runStatus, writesToReserve } from "../../../lib/core/run/schedule.ts";
 import { table } from "../examples.js";
 
 const next = (state) =>
@@ -53,4 +53,8 @@ t.test("a Run exits 11 at the Gate, and 1 after a failure or with nothing of wha
     [{ named: true }, 1],
     [{ named: true, outcomes: ["merged"], untaken: [2] }, 0],
   ]);
+});
+
+t.test("a Run reserves one Claim and the finishing of all that it will hold", async (t) => {
+  t.strictSame([writesToReserve(0, false), writesToReserve(2, false), writesToReserve(2, true)], [5, 13, 41]);
 });

@@ -1,5 +1,6 @@
 import t from "tap";
-import { OPS, sameText } from "../../../lib/core/strokes/ops.ts";
+import { OPS } from "../../../lib/core/strokes/ops.ts";
+import { sameText } from "../../../lib/core/words.ts";
 import { expected, stored, table } from "../examples.js";
 
 const named = (key, ...names) => names.map((name) => ({ [key]: name }));

@@ -1,5 +1,5 @@
 import t from "tap";
-import { gradeFrontier, localBlockers } from "../../../lib/core/tickets/frontier.ts";
+import { gradeFrontier } from "../../../lib/core/tickets/frontier.ts";
 import { issue, link, policy, subject } from "../examples.js";
 
 const grade = (...subjects) => gradeFrontier(subjects, { ...policy, priority: ["p0", "p1"] }, 0);
@@ -54,11 +54,4 @@ t.test("the rest are skipped by number, and a cycle is named from its lowest", a
   );
   t.equal(skipped[0].fix, "Remove one link of the cycle: gh issue edit N --remove-blocked-by M");
   t.equal(grade(waiting(3, 2), waiting(2, 3)).skipped[1].detail, skipped[0].detail);
-});
-
-t.test("only open blockers of the same repository are in the graph", async (t) => {
-  t.strictSame(
-    localBlockers(issue({ blockers: [link(1), link(2, { open: false }), link(3, { repo: "a/b" })] })),
-    [1],
-  );
 });

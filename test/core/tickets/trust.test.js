@@ -1,10 +1,6 @@
 import t from "tap";
-import {
-  editedSinceLabelled,
-  handOffNotice,
-  ignoredAuthors,
-  isNotice,
-} from "../../../lib/core/tickets/trust.ts";
+import { handOffNotice, isNotice } from "../../../lib/core/tickets/notices.ts";
+import { editedSinceLabelled, ignoredAuthors } from "../../../lib/core/tickets/trust.ts";
 import { comment, GHOST, INSIDER, issue, policy, STRANGER, table } from "../examples.js";
 
 t.test("insiders, the fleet and listed logins are trusted", async (t) => {

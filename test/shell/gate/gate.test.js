@@ -193,3 +193,12 @@ t.test("an opener that is held up after its count counts again", async (t) => {
   });
   await t.rejects(worker({ store: "memory" }).pr.open(pull), { exitCode: 11 });
 });
+
+t.test("a closed Lane's refusal offers no Lane that another hard gate closes", async (t) => {
+  const { worker, repo } = withQueue(8);
+  times(10, () => repo.addIssue({ labels: ["to-publish"] }));
+  const lanes = { signals: { "publish-queue": { label: "to-publish" } } };
+  await t.rejects(worker({ lanes }).next({ lane: "content" }), {
+    fix: "Lanes still open: cleanup, code-quality, infra.",
+  });
+});

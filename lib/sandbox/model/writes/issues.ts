@@ -1,14 +1,6 @@
+import { hasName } from "../../../core/names.ts";
 import { canPush, sameLogin, type Visit } from "../access.ts";
-import {
-  addComment,
-  amend,
-  closeItem,
-  editBody,
-  hasLabel,
-  labelNamed,
-  moveIssue,
-  reopenItem,
-} from "../changes.ts";
+import { addComment, amend, closeItem, editBody, labelNamed, moveIssue, reopenItem } from "../changes.ts";
 import type { Comment, Issue, Item, Repo, StateReason } from "../records.ts";
 import { seedIssue } from "../seed.ts";
 import { fullLogin } from "../world.ts";
@@ -86,7 +78,7 @@ function checkComment(body: string): void {
 function replaceLists(visit: Visit, item: Item, { labels, assignees }: ItemFields): void {
   if (!canPush(visit.viewer, item.repo)) return;
   if (labels) {
-    const unwanted = item.labels.filter((name) => !hasLabel(labels, name));
+    const unwanted = item.labels.filter((name) => !hasName(labels, name));
     removeLabels(visit, item, unwanted);
     addLabels(visit, item, labels);
   }

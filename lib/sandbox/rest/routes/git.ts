@@ -1,3 +1,4 @@
+import * as v from "valibot";
 import { shaAfter } from "../../model/changes.ts";
 import { isoTime } from "../../model/present.ts";
 import type { Commit, Repo } from "../../model/records.ts";
@@ -7,14 +8,14 @@ import { createCommit, createTree } from "../../model/writes/git-objects.ts";
 import { overwriteRef } from "../../model/writes/refs.ts";
 import { invalid, requireContents } from "../../model/writes/rules.ts";
 import type { Reply } from "../../transport/exchange.ts";
-import { object, objects, optional, required, text, texts } from "../body.ts";
+import { object, optional, required, text, texts } from "../body.ts";
 import { notFound, type RestRequest, type Routes, repoOf } from "../route.ts";
 
 /** Routes about trees, commits and refs. */
 export const gitRoutes: Routes = {
   "POST /repos/{owner}/{repo}/git/trees": (request) => ({
     status: 201,
-    body: { sha: createTree(request, repoOf(request), required(request, "tree", objects)) },
+    body: { sha: createTree(request, repoOf(request), required(request, "tree", v.array(object))) },
   }),
 
   "POST /repos/{owner}/{repo}/git/commits": (request) => {
@@ -68,9 +69,9 @@ function refOf({ params }: RestRequest): string {
 
 function authorshipOf(request: RestRequest): Pick<Commit, "author" | "at"> {
   const { name, date } = optional(request, "author", object) ?? {};
-  const at = text(date) ? Date.parse(date) : request.world.clock.now();
+  const at = v.is(text, date) ? Date.parse(date) : request.world.clock.now();
   if (Number.isNaN(at)) invalid("Commit", "date is invalid", "date", "invalid");
-  return { author: text(name) ? name : fullLogin(request.viewer), at };
+  return { author: v.is(text, name) ? name : fullLogin(request.viewer), at };
 }
 
 function tagged(body: object): Reply {

@@ -1,8 +1,9 @@
+import * as v from "valibot";
 import { itemOrder, listItems, sorted } from "../../model/listing.ts";
 import { createIssue, type ItemFields, updateItem } from "../../model/writes/issues.ts";
 import { Refusal } from "../../model/writes/rules.ts";
 import { addAssignees, removeAssignees } from "../../model/writes/triage.ts";
-import { oneOf, optional, required, text, texts } from "../body.ts";
+import { optional, required, text, texts } from "../body.ts";
 import { issueJson } from "../json.ts";
 import { itemOf, paged, type RestRequest, type Routes, repoOf } from "../route.ts";
 
@@ -44,11 +45,11 @@ export const issueRoutes: Routes = {
     const item = itemOf(request);
     updateItem(request, item, {
       ...fieldsOf(request),
-      state: optional(request, "state", oneOf("open", "closed")),
+      state: optional(request, "state", v.picklist(["open", "closed"])),
       stateReason: optional(
         request,
         "state_reason",
-        oneOf("completed", "not_planned", "duplicate", "reopened"),
+        v.picklist(["completed", "not_planned", "duplicate", "reopened"]),
       ),
     });
     return { status: 200, body: issueJson(request, item) };

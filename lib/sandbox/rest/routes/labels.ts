@@ -1,4 +1,6 @@
-import { hasLabel, labelNamed } from "../../model/changes.ts";
+import * as v from "valibot";
+import { hasName } from "../../../core/names.ts";
+import { labelNamed } from "../../model/changes.ts";
 import type { Label } from "../../model/records.ts";
 import { Refusal } from "../../model/writes/rules.ts";
 import { addLabels, createLabel, removeLabels } from "../../model/writes/triage.ts";
@@ -33,7 +35,7 @@ export const labelRoutes: Routes = {
     addLabels(
       request,
       itemOf(request),
-      texts(request.body) ? request.body : required(request, "labels", texts),
+      v.is(texts, request.body) ? request.body : required(request, "labels", texts),
     );
     return allLabels(request);
   },
@@ -41,7 +43,7 @@ export const labelRoutes: Routes = {
   "DELETE /repos/{owner}/{repo}/issues/{number}/labels/{name}": (request) => {
     const item = itemOf(request);
     const { name = "" } = request.params;
-    if (!hasLabel(item.labels, name)) throw new Refusal(404, "Label does not exist");
+    if (!hasName(item.labels, name)) throw new Refusal(404, "Label does not exist");
     removeLabels(request, item, [name]);
     return allLabels(request);
   },

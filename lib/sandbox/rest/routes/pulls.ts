@@ -1,10 +1,11 @@
+import * as v from "valibot";
 import { shaAfter } from "../../model/changes.ts";
 import { itemOrder, listItems, sorted } from "../../model/listing.ts";
 import { headLabel, webUrl } from "../../model/present.ts";
 import type { PullRequest } from "../../model/records.ts";
 import { mergePull } from "../../model/writes/merging.ts";
 import { createPull, requestReviews, updateBranch } from "../../model/writes/pulls.ts";
-import { flag, oneOf, optional, required, text, texts } from "../body.ts";
+import { flag, optional, required, text, texts } from "../body.ts";
 import { pullJson } from "../json.ts";
 import { paged, pullOf, type Routes, repoOf } from "../route.ts";
 import { statesOf } from "./issues.ts";
@@ -52,7 +53,7 @@ export const pullRoutes: Routes = {
 
   "PUT /repos/{owner}/{repo}/pulls/{number}/merge": (request) => {
     const pull = pullOf(request);
-    const method = optional(request, "merge_method", oneOf("merge", "squash", "rebase")) ?? "merge";
+    const method = optional(request, "merge_method", v.picklist(["merge", "squash", "rebase"])) ?? "merge";
     mergePull(request, pull, method, optional(request, "sha", text));
     return {
       status: 200,

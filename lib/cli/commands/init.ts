@@ -1,0 +1,12 @@
+import { createFleet } from "../../adapters/fleet.ts";
+import type { Handler } from "../call.ts";
+import { dryRunNote } from "../text/dry-run.ts";
+import { installedText } from "../text/installed.ts";
+import { inert } from "../text/terminal.ts";
+
+/** `fleetgate init`. */
+export const init: Handler = async ({ flags, options }) => {
+  const json = await createFleet(options).init(flags);
+  const labels = json.labels.map(({ name, status }) => `${status.padEnd(10)}label ${inert(name)}`);
+  return { json, text: () => [...labels, ...json.files.map(installedText), ...dryRunNote(flags)] };
+};
