@@ -1,22 +1,26 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build, transform } from "esbuild";
 
+/** Dependencies are taken in, since finding and loading their hundreds of files would be most of a start. */
 const common = {
   bundle: true,
   splitting: true,
+  metafile: true,
   format: "esm",
   platform: "node",
   target: "node20",
   logLevel: "warning",
+  // These are large, and loaded only by those who need them.
+  external: ["undici", "@redis/client", "graphql", "@octokit/graphql-schema"],
 };
 
-/** The library leaves its dependencies to the package manager. */
 const library = () =>
   build({
     ...common,
     entryPoints: { mod: "mod.ts", sandbox: "lib/sandbox/mod.ts", demo: "lib/sandbox/demo.ts" },
-    packages: "external",
+    // Those of them that are CommonJS require built-in modules.
+    banner: { js: "const require = process.getBuiltinModule;" },
     outdir: "dist",
     chunkNames: "chunks/[name]-[hash]",
   });
@@ -34,30 +38,39 @@ const apart = {
 /** esbuild would copy each built-in module for its default import, at every start. */
 const BUILT_IN = /\bimport (\w+) from ("node:[\w/]+");/g;
 
-/**
- * The CLI takes its dependencies in, since finding and loading hundreds of files would be most of its running time.
- * It is split by command, and is CommonJS, which Node starts sooner. esbuild does each, but not both in one pass.
- */
+/** The CLI is split by command, and is CommonJS, which Node starts sooner. esbuild does each, but not both in one pass. */
 async function cli([name, entry]) {
-  const { outputFiles } = await build({
+  const result = await build({
     ...common,
     entryPoints: { [name]: entry },
-    external: ["undici", "@redis/client"],
     plugins: [apart],
     outdir: "dist/bin",
     write: false,
   });
-  for (const { path, text } of outputFiles) {
+  for (const { path, text } of result.outputFiles) {
     const required = text
       .replace(BUILT_IN, "var $1 = require($2);")
       .replace(/\bimport\(("\.\/[\w-]+\.js")\)/g, "Promise.resolve(require($1))");
     const { code } = await transform(required, { format: "cjs", target: common.target, minify: true });
     writeFileSync(path, code, { mode: code.startsWith("#!") ? 0o755 : 0o644 });
   }
+  return result;
+}
+
+/** The licence of each package that `results` took code from. */
+function licences(results) {
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
+  return [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+    const file = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
+    return `${name} ${version}\n\n${file ? readFileSync(`${folder}/${file}`, "utf8").trim() : license}\n`;
+  });
 }
 
 for (const folder of ["dist/chunks", "dist/bin"]) rmSync(folder, { recursive: true, force: true });
 mkdirSync("dist/bin", { recursive: true });
 writeFileSync("dist/bin/package.json", '{ "type": "commonjs" }\n');
 const entries = { fleetgate: "cli.ts", quick: "lib/cli/quick.ts", main: "lib/cli/main.ts" };
-await Promise.all([library(), ...Object.entries(entries).map(cli)]);
+const results = await Promise.all([library(), ...Object.entries(entries).map(cli)]);
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licences(results).join("\n---\n\n"));

@@ -43,6 +43,8 @@ export const LARGE = {
  */
 export async function simulate(seed, { size = SMALL, createFleet = fleetgateFleet, trace } = {}) {
   const random = seeded(seed);
+  // So small a fleet would never reach the usual hourly limit.
+  const rules = size === SMALL && seed % 10 === 9 ? { ...size.rules, hourly: 30 } : size.rules;
   const lag = { listingLagMs: random.pick([0, 3000, 20_000]), refLagMs: random.pick([0, 800]) };
   const { github, repo, clock, ticket } = createWorld({
     ...lag,
@@ -110,7 +112,7 @@ export async function simulate(seed, { size = SMALL, createFleet = fleetgateFlee
 
   // The hosts: all on one store, as with Redis, or each with its own ledger beside the GitHub store.
   const store = (size.shared ?? random.chance(0.4)) ? createMemoryStore(clock) : undefined;
-  const { gap, batchGap, ...counts } = size.rules;
+  const { gap, batchGap, ...counts } = rules;
   const settings = {
     pace: { ...counts, gap: `${gap}ms`, batchGap: `${batchGap}ms` },
     claims: { ttl: size.shared ? "15m" : "6m", coolDown: "1m", attempts: 2, settle: "10s" },
@@ -235,7 +237,7 @@ export async function simulate(seed, { size = SMALL, createFleet = fleetgateFlee
   for (const ledger of new Set(hosts.map(({ ledger }) => ledger))) {
     const [first] = violations(
       writes.filter((write) => write.ledger === ledger),
-      size.rules,
+      rules,
     );
     if (first) breach("pace", `${ledger}: ${JSON.stringify(first)}`);
   }
