@@ -22,7 +22,7 @@ export type { JobOutcome, JobReport } from "./lib/core/run/schedule.ts";
 export type { ActionResult } from "./lib/core/strokes/journal.ts";
 export type { Action, Stroke } from "./lib/core/strokes/op.ts";
 export { type StrokePacing, strokePacing } from "./lib/core/strokes/pacing.ts";
-export { checkTicket, type Finding, type TicketCheck } from "./lib/core/tickets/check.ts";
+export { checkTicket, type Finding, type Note, type TicketCheck } from "./lib/core/tickets/check.ts";
 export { type Diagram, mermaidOf } from "./lib/core/tickets/diagram.ts";
 export type { ChainLink, Explanation } from "./lib/core/tickets/explanation.ts";
 export type { Frontier, RankedTicket, Skipped, Ticket } from "./lib/core/tickets/frontier.ts";

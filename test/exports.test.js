@@ -36,7 +36,7 @@ t.test("the public types", async (t) => {
     `Action ActionResult Announcement ChainLink CheckReport CheckedFile Claim ClaimReport Clock
     ConfigInput Diagram ErrorCode Explanation Finding Fleet FleetEvent FleetOptions Frontier Gate
     GateOptions Grading GuardReport InitReport Job JobOutcome JobReport LaneOptions LaneReport Next
-    NextOptions OpenOptions Opened PaceStatus PublishReport PublishedFile RankedTicket Reason
+    NextOptions Note OpenOptions Opened PaceStatus PublishReport PublishedFile RankedTicket Reason
     Refusal RelayInstallOptions RelayInstallReport RelayOutcome ReleaseOptions RunOptions RunReport
     Skipped Snapshot Status Store Stroke StrokePacing StrokeReport SweepReport Ticket TicketCheck
     TicketCriterion TicketStatus`.replace(/\s+/g, " "),

@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import t from "tap";
 import { serveWorld } from "../support/cli.js";
 import { addTicketFile, writePlan } from "../support/plans.js";
@@ -47,4 +48,13 @@ t.test("titles stay text, a cycle is drawn and named, and findings are annotatio
     status: 1,
     stdout: /^::error file=.*-step.md,line=9,title=cycle::/,
   });
+});
+
+t.test("Ctrl-C frees the plan's lease, so that publishing again does not wait", async (t) => {
+  const { host, repo, board } = await serveWorld(t);
+  const running = host()(["publish", writePlan([[], [1]])]);
+  while (repo.items.size === 0) await setTimeout(20);
+  running.child.kill("SIGINT");
+  t.match(await running, { status: 130, stdout: /Publishing again finishes/ });
+  t.same(board().locks, []);
 });

@@ -86,3 +86,11 @@ t.test("every command has help with an example", async (t) => {
     t.match(await cli(`${name} --help`), { status: 0, stdout: new RegExp(`Examples:\n  fleetgate ${name}`) });
   }
 });
+
+t.test("check notes a miswritten box beside real criteria, and still passes", async (t) => {
+  const cli = (await serveWorld(t)).host();
+  t.match(await cli("check -", { input: "- [ ] one\n\n-\u00a0[ ] two\n" }), {
+    status: 0,
+    stdout: /ok, 1 criterion\n-:3: note: not a criterion: .*two\n {2}fix: .*ordinary space/,
+  });
+});

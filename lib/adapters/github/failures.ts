@@ -37,7 +37,7 @@ export function errorsOf({ data }: Reply): GraphqlError[] {
 }
 
 /** All that GitHub said about a failure, on one line. */
-export function complaintOf(reply: Reply, errors: readonly GraphqlError[] = errorsOf(reply)): string {
+function complaintOf(reply: Reply, errors: readonly GraphqlError[] = errorsOf(reply)): string {
   const { message } = (reply.data ?? {}) as { message?: string };
   const parts = [message, ...errors.map((error) => error.message ?? JSON.stringify(error))];
   return clip([...new Set(parts.filter(Boolean))].join(": "), 500) || `HTTP ${reply.status}`;

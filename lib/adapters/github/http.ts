@@ -11,13 +11,16 @@ export const CONNECTION_HEADERS: Record<string, string> = "Deno" in globalThis ?
 const HEADERS = { "x-github-api-version": "2022-11-28", ...CONNECTION_HEADERS };
 const HEADERS_WITH_BODY = { ...HEADERS, "content-type": "application/json; charset=utf-8" };
 
+/** What a request may carry. */
+export interface HttpOptions {
+  readonly body?: object;
+  readonly signal?: AbortSignal;
+  /** The tag of an earlier reply. If that still holds, the answer is a bare 304. */
+  readonly etag?: string;
+}
+
 /** One request. It resolves to whatever GitHub answers, and rejects only if no whole answer comes. */
-export type Http = (
-  method: string,
-  url: string,
-  body: object | undefined,
-  signal?: AbortSignal,
-) => Promise<Reply>;
+export type Http = (method: string, url: string, options: HttpOptions) => Promise<Reply>;
 
 /** Creates an {@link Http} on Octokit. Only a GET follows redirects. */
 export function createHttp(apiUrl: string, token: string, fetch: typeof globalThis.fetch): Http {
@@ -29,7 +32,7 @@ export function createHttp(apiUrl: string, token: string, fetch: typeof globalTh
     request: { fetch, log: { warn() {} } },
   });
 
-  return async (method, url, body, signal) => {
+  return async (method, url, { body, signal, etag }) => {
     signal?.throwIfAborted();
     // `AbortSignal.timeout` would outlive the request, and on Deno keep the process alive.
     const cancel = new AbortController();
@@ -45,7 +48,7 @@ export function createHttp(apiUrl: string, token: string, fetch: typeof globalTh
         `${method} ${url.startsWith("/") ? url.replaceAll(":", "%3A") : url}`,
         {
           data: body && JSON.stringify(body),
-          headers: body ? HEADERS_WITH_BODY : HEADERS,
+          headers: { ...(body ? HEADERS_WITH_BODY : HEADERS), ...(etag && { "if-none-match": etag }) },
           // Its own JSON is several times slower, and takes a reply that broke off for a success.
           request: {
             signal: cancel.signal,

@@ -95,7 +95,7 @@ export function restCalls(
     },
 
     async activity(repo) {
-      const latest = await transport.get<RestObject[]>(
+      const latest = await transport.poll<RestObject[]>(
         `/repos/${repo}/issues?state=all&sort=updated&direction=desc&per_page=10`,
       );
       // Times have whole seconds, so what else may have changed within one is taken along.

@@ -14,12 +14,13 @@ import {
   rateLimited,
   rateLimitOf,
 } from "./failures.ts";
-import { createHttp } from "./http.ts";
+import { createHttp, type HttpOptions } from "./http.ts";
 
 /** GitHub allows 100 requests in flight to a whole identity, and a fleet has many workers. */
 const READS_IN_FLIGHT = 4;
 const READ_ATTEMPTS = 6;
 const FIRST_BACKOFF_MS = 250;
+const NOT_MODIFIED = 304;
 
 /** Asks whose token this is. REST's `GET /user` is closed to Apps. */
 export const VIEWER = "query Viewer { viewer { login } }";
@@ -50,6 +51,8 @@ export interface Transport {
   /** `build` is told how many tries have failed, so that it can ask for less. */
   query<Data>(build: Query | ((failures: number) => Query)): Promise<Data>;
   get<Data>(path: string): Promise<Data>;
+  /** A `get` that is asked again and again. While its answer stays the same, it costs nothing of the hourly limit. */
+  poll<Data>(path: string): Promise<Data>;
   mutate<Data>(mutation: Query): Promise<Data>;
   /** Unless `confined`, it follows an issue or repository that has moved. */
   write<Data>(method: string, path: string, body?: object, confined?: boolean): Promise<Data>;
@@ -64,17 +67,13 @@ export function createTransport(
   const http = once(() => createHttp(apiUrl, token(), fetch));
   const graphqlUrl = `${apiUrl.replace(/\/v3$/, "")}/graphql`;
   const inFlight = pLimit(READS_IN_FLIGHT);
+  const polled = new Map<string, Reply>();
   let skew = 0;
 
-  async function exchange(
-    method: string,
-    url: string,
-    data: object | undefined,
-    abort?: AbortSignal,
-  ): Promise<Reply> {
+  async function exchange(method: string, url: string, options: HttpOptions): Promise<Reply> {
     const sentAt = clock.now();
-    const reply = await http()(method, url, data, abort).catch((error) => {
-      abort?.throwIfAborted();
+    const reply = await http()(method, url, options).catch((error) => {
+      options.signal?.throwIfAborted();
       throw redacted(outage(`no reply from ${new URL(apiUrl).host} (${messageOf(error)})`));
     });
     // The header has whole seconds, so it only bounds the skew; move no further than it demands.
@@ -92,26 +91,25 @@ export function createTransport(
     return new FleetgateError(code, message.replaceAll(token(), "[token]"), fix, details);
   }
 
-  async function rest<Data>(
-    method: string,
-    path: string,
-    body?: object,
-    abort?: AbortSignal,
-    confined = false,
-  ): Promise<Data> {
-    let reply = await exchange(method, path, body, abort);
-    // After a rename or transfer. `fetch` would follow with a GET, and report a write that never happened.
-    const moved =
-      reply.status >= 300 && reply.status < 400 && new URL(String(reply.headers.location), apiUrl);
-    if (moved && !confined && moved.origin === new URL(apiUrl).origin)
-      reply = await exchange(method, moved.href, body, abort);
+  async function rest(method: string, path: string, options: HttpOptions, confined = false): Promise<Reply> {
+    const follow = (reply: Reply) => {
+      // After a rename or transfer. `fetch` would follow with a GET, and report a write that never happened.
+      const { status, headers } = reply;
+      const moved =
+        status >= 300 && status < 400 && headers.location && new URL(String(headers.location), apiUrl);
+      return moved && !confined && moved.origin === new URL(apiUrl).origin
+        ? exchange(method, moved.href, options)
+        : reply;
+    };
+    const reply = await exchange(method, path, options).then(follow);
+    if (reply.status === NOT_MODIFIED && options.etag) return reply;
     if (reply.status >= 300) throw redacted(failureOf(reply));
     if (reply.data === null && reply.status === 200) throw outage("its reply was empty");
-    return reply.data as Data;
+    return reply;
   }
 
   async function graphql<Data>({ query, variables, expected }: Query, abort?: AbortSignal): Promise<Data> {
-    const reply = await exchange("POST", graphqlUrl, { query, variables }, abort);
+    const reply = await exchange("POST", graphqlUrl, { body: { query, variables }, signal: abort });
     const errors = errorsOf(reply).filter((error) => !expected?.(error));
     const { data } = (reply.data ?? {}) as { data?: Data & { viewer?: { login?: string } } };
     if (errors.length > 0 || !data) throw redacted(failureOf(reply, errors));
@@ -145,9 +143,17 @@ export function createTransport(
       return login;
     }),
     query,
-    get: (path) => read(() => rest("GET", path, undefined, signal)),
+    get: async <Data>(path: string) => (await read(() => rest("GET", path, { signal }))).data as Data,
+    async poll<Data>(path: string) {
+      const last = polled.get(path);
+      const reply = await read(() => rest("GET", path, { signal, etag: last?.headers.etag?.toString() }));
+      const current = last && reply.status === NOT_MODIFIED ? last : reply;
+      polled.set(path, current);
+      return current.data as Data;
+    },
     // A write that has left is never aborted: its answer is worth more than a quick exit.
     mutate: (mutation) => graphql(mutation),
-    write: (method, path, body, confined) => rest(method, path, body, undefined, confined),
+    write: async <Data>(method: string, path: string, body?: object, confined?: boolean) =>
+      (await rest(method, path, { body }, confined)).data as Data,
   };
 }

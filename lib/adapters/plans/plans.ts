@@ -39,7 +39,7 @@ function filesOf({ spec, tickets }: Plan): CheckedFile[] {
     ...(spec
       ? [{ path: spec.path, role: "spec" as const, criteria: [], blockedBy: [], findings: spec.findings }]
       : []),
-    ...tickets.map(({ path, finished, criteria, blockers, findings }) => {
+    ...tickets.map(({ path, finished, criteria, blockers, findings, notes }) => {
       const blockedBy = blockers.flatMap((blocker) => numbers.get(blocker) ?? []).sort((a, b) => a - b);
       return {
         path,
@@ -47,6 +47,7 @@ function filesOf({ spec, tickets }: Plan): CheckedFile[] {
         criteria,
         blockedBy,
         findings,
+        ...(notes && { notes }),
       };
     }),
   ];

@@ -71,7 +71,7 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
 
   async function head(ref: string): Promise<string | undefined> {
     const found = await transport
-      .get<{ object: { sha: string } }>(`/repos/${repo}/git/ref/${ref}`)
+      .poll<{ object: { sha: string } }>(`/repos/${repo}/git/ref/${ref}`)
       .catch((error) => {
         // 409 is a repository with no commits yet.
         if (!isFleetgateError(error, "github-refused") || ![404, 409].includes(Number(error.details.status)))

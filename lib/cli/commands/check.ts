@@ -2,27 +2,28 @@ import process from "node:process";
 import { createFleet } from "../../adapters/fleet.ts";
 import type { CheckedFile } from "../../adapters/plans/plans.ts";
 import { EXIT, FleetgateError } from "../../core/errors.ts";
+import type { Finding } from "../../core/tickets/check.ts";
 import { count, listOf } from "../../core/words.ts";
 import { workflowCommand } from "../../core/workflow-command.ts";
 import type { Handler } from "../call.ts";
 import { inert, type Terminal } from "../text/terminal.ts";
 
 function fileText(
-  { path, role, criteria, blockedBy, findings }: CheckedFile,
+  { path, role, criteria, blockedBy, findings, notes = [] }: CheckedFile,
   { colors: { green, yellow, dim } }: Terminal,
 ): string[] {
-  if (findings.length > 0) {
-    return findings.flatMap(({ reason, line, detail, fix }) => [
-      `${inert(path)}:${line}: ${yellow(reason)}: ${inert(detail)}`,
-      dim(`  fix: ${inert(fix)}`),
-    ]);
-  }
+  const lineText = ({ reason, line, detail, fix }: Finding) => [
+    `${inert(path)}:${line}: ${yellow(reason)}: ${inert(detail)}`,
+    dim(`  fix: ${inert(fix)}`),
+  ];
+  if (findings.length > 0) return findings.flatMap(lineText);
   const blockers = blockedBy.map((number) => (role ? `file ${number}` : `#${number}`));
   const read =
     count(criteria.length, "criterion", "criteria") +
     (blockers.length > 0 ? `, blocked by ${listOf(blockers)}` : "");
   return [
     `${inert(path)}: ${green("ok")}, ${role === "spec" ? "the Spec" : role === "finished" ? "finished" : read}`,
+    ...notes.flatMap((note) => lineText({ reason: "note", ...note })),
   ];
 }
 

@@ -1,12 +1,22 @@
 import { createFleet } from "../../adapters/fleet.ts";
 import { mermaidOf } from "../../core/tickets/diagram.ts";
 import { type Handler, numberOf } from "../call.ts";
+import { catchInterrupt } from "../interrupt.ts";
 import { diagramText, publishText } from "../text/plans.ts";
 
 /** `fleetgate publish`. */
 export const publish: Handler = async ({ args: [dir = "."], flags, options, out }) => {
-  const json = await createFleet(options).publish(dir, flags);
-  return { json, text: () => publishText(json, out) };
+  const interrupt = catchInterrupt();
+  try {
+    const json = await createFleet({ ...options, signal: interrupt.signal }).publish(dir, flags);
+    return { json, text: () => publishText(json, out) };
+  } catch (error) {
+    if (!interrupt.status) throw error;
+    const text = () => ["Interrupted. Publishing again finishes what is missing."];
+    return { json: { stopped: "interrupted" }, text, exit: interrupt.status };
+  } finally {
+    interrupt.end();
+  }
 };
 
 /** `fleetgate graph`. */

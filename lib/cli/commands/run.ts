@@ -1,6 +1,4 @@
-import process from "node:process";
 import { connect } from "../../adapters/connect.ts";
-import { exitOf } from "../../adapters/host/wrapped.ts";
 import { commandPlan, logPath } from "../../adapters/run/commands.ts";
 import { runOnHost } from "../../adapters/run/run.ts";
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
@@ -8,11 +6,10 @@ import { runStatus } from "../../core/run/schedule.ts";
 import { paceStatus } from "../../shell/pace/commands.ts";
 import type { RunReport } from "../../shell/run/run.ts";
 import { type Answer, type Handler, numberOf } from "../call.ts";
+import { catchInterrupt } from "../interrupt.ts";
 import { dryRunNote } from "../text/dry-run.ts";
 import { createEventLog, createLiveTable } from "../text/live.ts";
 import { runText } from "../text/run.ts";
-
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** `fleetgate run`. */
 export const run: Handler = async ({ args, command, flags, options, out, err }) => {
@@ -23,24 +20,18 @@ export const run: Handler = async ({ args, command, flags, options, out, err }) 
       "Put it after --, as in: fleetgate run -- my-agent",
     );
   }
-  const interrupt = new AbortController();
+  const interrupt = catchInterrupt();
   const context = connect({ ...options, signal: interrupt.signal, onEvent: (event) => view.hear(event) });
   const { work, verify } = commandPlan(context, command, flags.verify);
   const numbers = args.slice(0, -command.length).map(numberOf);
   const view = err.columns ? createLiveTable(err, () => paceStatus(context)) : createEventLog(err);
 
-  let interrupted: number | undefined;
-  const onSignal = (signal: NodeJS.Signals) => {
-    // The second time means now. The Jobs' processes die with this one, and their Claims lapse.
-    if (interrupted) process.exit(interrupted);
-    interrupted = exitOf(null, signal);
+  interrupt.signal.addEventListener("abort", () =>
     view.hear({
       type: "notice",
       message: "Stopping the Jobs and giving their Claims back. Press Ctrl-C again to quit at once.",
-    });
-    interrupt.abort();
-  };
-  for (const signal of SIGNALS) process.on(signal, onSignal);
+    }),
+  );
 
   const answer = (report: RunReport): Answer => {
     const json = {
@@ -50,19 +41,19 @@ export const run: Handler = async ({ args, command, flags, options, out, err }) 
     return {
       json,
       text: () => [...runText(json, out), ...dryRunNote(flags)],
-      exit: interrupted ?? runStatus(report, numbers.length > 0),
+      exit: interrupt.status ?? runStatus(report, numbers.length > 0),
     };
   };
   try {
     const jobs = flags.jobs === undefined ? undefined : numberOf(flags.jobs);
     return answer(await runOnHost(context, { ...flags, work, verify, numbers, jobs }));
   } catch (error) {
-    if (interrupted && !isFleetgateError(error))
+    if (interrupt.status && !isFleetgateError(error))
       return answer({ tickets: [], skipped: [], untaken: [], stopped: "interrupted" });
     if (!isFleetgateError(error) || !error.details.tickets) throw error;
     return { ...answer(error.details as unknown as RunReport), error };
   } finally {
     view.end();
-    for (const signal of SIGNALS) process.off(signal, onSignal);
+    interrupt.end();
   }
 };

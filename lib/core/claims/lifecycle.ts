@@ -31,6 +31,8 @@ export type Move =
       readonly ttl?: number;
       /** How long an intent that is kept waiting lasts this time. */
       readonly forMs?: number;
+      /** For a renewal in the background: time to add, during which the next ones change nothing. */
+      readonly stretch?: number;
     }
   | { readonly type: "grade"; readonly grades: Readonly<Record<string, Grade>> }
   /** Its pull request is open; it is a delivery unless a Run has yet to verify it. */
@@ -150,7 +152,9 @@ export function advance(
       });
     case "renew": {
       const ttl = move.ttl ?? lease.ttl;
-      return to({ ttl, expiresAt: now + (isAtWork(lease) ? ttl : (move.forMs ?? stepMs(lease))) });
+      const usual = now + (isAtWork(lease) ? ttl : (move.forMs ?? stepMs(lease)));
+      if (move.stretch !== undefined && lease.expiresAt > usual) return board;
+      return to({ ttl, expiresAt: usual + (move.stretch ?? 0) });
     }
     case "grade":
       return to({}, { grades: { ...entry.grades, ...move.grades } });

@@ -1,7 +1,16 @@
+import { MINUTE_MS } from "../time.ts";
 import type { Board, Lock } from "./board.ts";
 
 /** How long an intent or a lock outlives its worker's last sign of life. */
 export const STEP_MS = 90_000;
+
+/** The longest that a lock outlives it. */
+const LONGEST_LOCK_MS = 10 * MINUTE_MS;
+
+/** How long a lock lasts from a renewal: at least `ttl`, and half the time that it has been held, as renewals may be writes. */
+export function lockLife(ttl: number, heldMs: number): number {
+  return Math.max(ttl, Math.min(Math.floor(heldMs / 2), LONGEST_LOCK_MS));
+}
 
 /** The live lock on any of `names`. */
 export function lockOn(board: Board, names: readonly string[], now: number): Lock | undefined {

@@ -14,7 +14,7 @@ export const MAX_NESTING = 64;
  * How many tokens the parser may go back over. It revisits all that it has read for each list, quote,
  * underlined heading and lazy line, so thousands of them take quadratic time. About 1,000 lists fit.
  */
-export const MAX_STEPS = 15_000_000;
+const MAX_STEPS = 15_000_000;
 
 function tooComplex(line: number, fault: string, fix: string): FleetgateError {
   return new FleetgateError("too-complex", `Cannot read the Markdown: line ${line} ${fault}.`, fix, { line });

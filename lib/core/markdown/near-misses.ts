@@ -19,7 +19,7 @@ const MISWRITTEN_BOXES: readonly (readonly [RegExp, string])[] = [
   [/^\[\s*\](?!\()/, 'Put "- " before the box.'],
   [/^[-*+]\[\s*\](?!\()/, 'Put a space after the bullet: "- [ ]".'],
   [/^[-*+]\s+\[(?! \])\s*\](?!\()/, 'Put exactly one space inside the box: "- [ ]".'],
-  [/^[-*+](?! \[)\s+\[ \]/, "Leave exactly one space between the bullet and the box."],
+  [/^[-*+](?! \[)\s+\[ \]/, "Leave exactly one ordinary space between the bullet and the box."],
   [/^[-*+] \[ \]\s*(?:$|<!--)/, "Write the criterion after the box, on the same line."],
   [/^[-*+] \[ \][^ \t(]/, "Put a space after the box."],
   [/^[-*+] \[ \] /, "Indent the item less, so that it starts a list item."],

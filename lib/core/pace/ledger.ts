@@ -4,7 +4,7 @@ import { HOUR_MS } from "../time.ts";
 export const FLIGHT_LEASE_MS = 1500;
 
 /** The first stop when GitHub names no time. */
-export const FIRST_STOP_MS = 60_000;
+const FIRST_STOP_MS = 60_000;
 
 /** The settings of the five rules. Durations are milliseconds. */
 export interface PaceRules {

@@ -123,3 +123,16 @@ export function roomAt({ sent }: Ledger, writes: number, now: number, { hourly }
   const inTheWay = sent.at(Math.min(writes, hourly) - hourly - 1);
   return inTheWay === undefined ? now : Math.max(now, inTheWay + HOUR_MS);
 }
+
+/** The writes of one swap on a store whose leases are writes. */
+export const SWAP_WRITES = 2;
+
+/**
+ * How much longer than usual to renew a lease for, where renewals are writes. They wait for nothing, so in a full
+ * hour they must pause until a quarter of it is free, or they could keep it full for ever.
+ */
+export function stretchOf(ledger: Ledger, now: number, rules: PaceRules): number {
+  const least = 1 + SWAP_WRITES;
+  if (roomAt(ledger, least, now, rules) <= now) return 0;
+  return roomAt(ledger, Math.max(least, Math.ceil(rules.hourly / 4)), now, rules) - now;
+}

@@ -1,5 +1,5 @@
 import { MAX_BODY } from "../strokes/marker.ts";
-import type { Finding } from "../tickets/check.ts";
+import type { Finding, TicketCheck } from "../tickets/check.ts";
 import type { LabelRole } from "../tickets/labels.ts";
 
 /** The most characters in a file's body: a Stroke's, less room for the plan's own marker. */
@@ -20,13 +20,12 @@ export interface PlanFile {
 }
 
 /** A Ticket's file. */
-export interface PlanTicket extends PlanFile {
+export interface PlanTicket extends PlanFile, Pick<TicketCheck, "criteria" | "notes"> {
   /** The number that its name starts with. */
   readonly number: number;
   /** It is skipped, and blocks nothing. */
   readonly finished: boolean;
   readonly label: LabelRole;
-  readonly criteria: readonly { readonly text: string; readonly line: number }[];
   /** The paths of the files that block it, finished ones too. */
   readonly blockers: readonly string[];
   /** Real issues that block it, as `owner/repo#12`. */

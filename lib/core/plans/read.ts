@@ -1,6 +1,6 @@
 import { describeCycle, walk } from "../graph.ts";
 import { criteriaIn } from "../markdown/criteria.ts";
-import { type Finding, noCriteriaFindings } from "../tickets/check.ts";
+import { type Finding, noCriteriaFindings, notesOn } from "../tickets/check.ts";
 import { type Blockers, blockersOf } from "./blockers.ts";
 import { bodyOf, type Edit } from "./body.ts";
 import { catalogOf } from "./catalog.ts";
@@ -60,6 +60,7 @@ export function readPlan({ tickets: files, findSpec, parseYaml, repo = "" }: Pla
       finished,
       label,
       criteria: criteria.map(({ text, line }) => ({ text, line })),
+      ...(doc && !finished && criteria.length > 0 && notesOn(doc)),
       blockers: [...blockers.files.keys()],
       issues: [...blockers.issues].map((issue) =>
         issue.startsWith(`${repo.toLowerCase()}#`) ? repo + issue.slice(repo.length) : issue,

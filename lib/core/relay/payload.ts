@@ -11,7 +11,7 @@ export const EVENT_TYPE = "fleetgate-stroke";
 export const MAX_RELAYED = 20;
 
 /** GitHub takes a payload under 64 kB. */
-export const MAX_PAYLOAD_BYTES = 64_000;
+const MAX_PAYLOAD_BYTES = 64_000;
 
 /** How long a sender looks for its run. */
 export const APPEAR_MS: number = 3 * MINUTE_MS;

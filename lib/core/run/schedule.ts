@@ -1,10 +1,11 @@
 import { EXIT } from "../errors.ts";
+import { SWAP_WRITES } from "../pace/turns.ts";
 
 /** This many failures in a row, on different Tickets, point at the agent or its host, not at the Tickets. */
 export const FAILURES_TO_STOP = 3;
 
 /** A Ticket that settles or cools down within this long is worth waiting for, even without `--watch`. */
-export const WORTH_WAITING_MS = 60_000;
+const WORTH_WAITING_MS = 60_000;
 
 /** The exit status by which an agent says "not now", as when its own quota is spent. */
 export const TRY_LATER = 75;
@@ -101,7 +102,9 @@ export function runStatus(
 
 /** The writes that one more Claim and the finishing of `held` others take, so that a Run starts nothing that it cannot finish. */
 export function writesToReserve(held: number, leasesAreWrites: boolean): number {
-  // To finish: a pull request, a merge, a tick and a label; and on the GitHub store four swaps of two writes each.
-  const [toClaim, toFinish] = leasesAreWrites ? [5, 12] : [1, 4];
+  const swap = leasesAreWrites ? SWAP_WRITES : 0;
+  const toClaim = 1 + 2 * swap;
+  // A pull request, a merge, a tick and a label.
+  const toFinish = 4 + 4 * swap;
   return toClaim + (held + 1) * toFinish;
 }

@@ -17,8 +17,8 @@ export function referenceOf(value: unknown, names: ReadonlyMap<string, number>):
   if (typeof value === "number") return { number: value };
   const text = String(value);
   if (text.startsWith("$")) return { index: names.get(text.slice(1)) ?? -1 };
-  const [number, repo] = text.split("#").reverse();
-  return { repo: repo || undefined, number: Number(number) };
+  const [repo, number] = text.split("#");
+  return { repo, number: Number(number) };
 }
 
 /** The fields of `op` that hold a reference. The first is what the action is about. */

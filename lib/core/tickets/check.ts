@@ -6,12 +6,16 @@ import { nearMissesIn } from "../markdown/near-misses.ts";
 import { clip } from "../words.ts";
 import { NO_CRITERIA } from "./reasons.ts";
 
-/** A fault in a file. */
-export interface Finding {
-  readonly reason: string;
+/** Something to know about a line of a file. */
+export interface Note {
   readonly line: number;
   readonly detail: string;
   readonly fix: string;
+}
+
+/** A fault in a file. */
+export interface Finding extends Note {
+  readonly reason: string;
 }
 
 /** How a Ticket's text would be read. */
@@ -19,6 +23,8 @@ export interface TicketCheck {
   readonly criteria: readonly { readonly text: string; readonly line: number }[];
   readonly blockedBy: readonly number[];
   readonly findings: readonly Finding[];
+  /** Lines that look like criteria and are not, beside some that are. They are no fault. */
+  readonly notes?: readonly Note[];
 }
 
 /**
@@ -31,21 +37,27 @@ export function checkTicket(markdown: string, repo = ""): TicketCheck {
     const document = parseDocument(markdown);
     const criteria = criteriaIn(document).map(({ text, line }) => ({ text, line }));
     const blockedBy = referencesIn(document, repo).map(({ number }) => number);
-    return { criteria, blockedBy, findings: criteria.length > 0 ? [] : noCriteriaFindings(document) };
+    if (criteria.length === 0) return { criteria, blockedBy, findings: noCriteriaFindings(document) };
+    return { criteria, blockedBy, findings: [], ...notesOn(document) };
   } catch (error) {
     return { criteria: [], blockedBy: [], findings: [tooComplexFinding(error)] };
   }
 }
 
-/** What to tell the author of a text that has no criterion. */
-export function noCriteriaFindings(document: Document): Finding[] {
-  const misses = nearMissesIn(document).map(({ line, text, fix }) => ({
+/** The near misses of a text, if it has any. */
+export function notesOn(document: Document): Pick<TicketCheck, "notes"> {
+  const notes = nearMissesIn(document).map(({ line, text, fix }) => ({
     line,
     detail: `not a criterion: ${clip(text.trim())}`,
     fix,
   }));
-  const none = { line: 1, ...NO_CRITERIA };
-  return (misses.length > 0 ? misses : [none]).map((finding) => ({ reason: "no-criteria", ...finding }));
+  return notes.length > 0 ? { notes } : {};
+}
+
+/** What to tell the author of a text that has no criterion. */
+export function noCriteriaFindings(document: Document): Finding[] {
+  const { notes = [{ line: 1, ...NO_CRITERIA }] } = notesOn(document);
+  return notes.map((note) => ({ reason: "no-criteria", ...note }));
 }
 
 /** The finding for a text past a limit. Any other error is thrown on. */

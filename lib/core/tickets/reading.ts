@@ -9,7 +9,7 @@ import { isNotice } from "./notices.ts";
 import { isTrusted } from "./trust.ts";
 
 /** Twice the links that GitHub allows an issue. Each one costs a look-up. */
-export const MAX_UNLINKED_REFERENCES = 100;
+const MAX_UNLINKED_REFERENCES = 100;
 
 /** One thing that must hold before a Ticket is done. */
 export interface TicketCriterion {

@@ -1,3 +1,4 @@
+import { shaAfter } from "../model/changes.ts";
 import type { User } from "../model/records.ts";
 import { Refusal } from "../model/writes/rules.ts";
 import { type Call, type Incoming, type Reply, refusal, type Server } from "../transport/exchange.ts";
@@ -62,11 +63,16 @@ export function restCall(server: Server, { method, url, ifNoneMatch }: Incoming,
     lease: GIT_DATA.test(line),
     creations: CREATES_CONTENT.test(line) ? 1 : 0,
     perform({ viewer, charge }) {
-      const reply = answer(viewer);
+      const reply = method === "GET" ? tagged(answer(viewer)) : answer(viewer);
       const unchanged = ifNoneMatch && ifNoneMatch === reply.headers?.etag;
       if (unchanged) return { status: 304, headers: reply.headers };
       charge(1);
       return reply;
     },
   };
+}
+
+function tagged(reply: Reply): Reply {
+  if (reply.status !== 200) return reply;
+  return { ...reply, headers: { ...reply.headers, etag: `W/"${shaAfter(JSON.stringify(reply.body))}"` } };
 }

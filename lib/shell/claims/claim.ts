@@ -2,6 +2,7 @@ import type { Grading } from "../../core/claims/grades.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import type { Ticket } from "../../core/tickets/frontier.ts";
 import type { Context } from "../context.ts";
+import { stretchMs } from "../pace/room.ts";
 import { handOff, type ReleaseOptions, release } from "./give-back.ts";
 import { type ClaimReport, deliver, grade, renew } from "./holder.ts";
 
@@ -53,7 +54,7 @@ export function createClaim(
     for (;;) {
       await context.clock.sleep(ttl / 3, stop);
       try {
-        if ((await renew(context, id)).outcome === "delivered") return;
+        if ((await renew(context, id, {}, await stretchMs(context))).outcome === "delivered") return;
       } catch (error) {
         // Any other failure is tried again; the lease has two more chances before it lapses.
         if (isFleetgateError(error, "claim-lost") && !stop.aborted) return lost.abort(error);

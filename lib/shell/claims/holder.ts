@@ -34,16 +34,18 @@ export const reportOf = ({ lease, number }: Leased, outcome: ClaimReport["outcom
 export const orRehearsal = (context: Context, dryRun?: boolean): Context =>
   dryRun ? context.rehearsal() : context;
 
-/** Extends a Claim from now. A lapsed one comes back to life, unless another has taken it. */
+/**
+ * Extends a Claim from now. A lapsed one comes back to life, unless another has taken it.
+ *
+ * @param stretch As in a {@link Move}.
+ */
 export async function renew(
   context: Context,
   id: string,
   { ttl, dryRun }: DryRun & { ttl?: string } = {},
+  stretch?: number,
 ): Promise<ClaimReport> {
-  const move: Move = {
-    type: "renew",
-    ttl: ttl === undefined ? undefined : validate(ttlSchema, ttl, "The ttl"),
-  };
+  const move: Move = { type: "renew", ttl: validate(v.optional(ttlSchema), ttl, "The ttl"), stretch };
   const { entry } = await holding(context, id, { busy: true });
   if (entry.lease.phase === "delivered") return reportOf(entry, "delivered");
   const { lease } = await makeMove(

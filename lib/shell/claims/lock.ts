@@ -1,5 +1,5 @@
 import type { Board } from "../../core/claims/board.ts";
-import { lockOn, STEP_MS, withLock, withoutLock } from "../../core/claims/locks.ts";
+import { lockLife, lockOn, STEP_MS, withLock, withoutLock } from "../../core/claims/locks.ts";
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import type { Context } from "../context.ts";
 import { backoff, randomId, withHeartbeat } from "../runtime.ts";
@@ -11,12 +11,12 @@ export interface LockRequest {
   readonly name: string;
   /** Whether it keeps a place in the pull request queue. */
   readonly slot?: boolean;
-  /** How long it outlives its holder's last sign of life. */
+  /** How long it outlives its holder's last sign of life, at first. */
   readonly ttl?: number;
   /** Other locks that must be free too. */
   readonly rivals?: readonly string[];
-  /** Runs while another holds it, and throws to give up. */
-  readonly whileWaiting?: () => Promise<void>;
+  /** Runs while another holds it, told how often it has run before, and throws to give up. */
+  readonly whileWaiting?: (times: number) => Promise<void>;
   /** Further changes to make in the swap that frees it. */
   readonly onRelease?: (board: Board, now: number) => Board;
 }
@@ -43,10 +43,12 @@ export async function withLockHeld<T>(
     context.parentLock &&
     (await board.read()).state.locks.find((lock) => lock.name === name && lock.worker === context.parentLock);
   const worker = parent ? parent.worker : randomId(context, 8);
+  let takenAt: number | undefined;
+  const life = () => lockLife(ttl, context.clock.now() - (takenAt ?? context.clock.now()));
   const take = (free: (state: Board, now: number) => boolean) =>
     board.update((state, now) =>
       free(state, now)
-        ? [withLock(state, { name, slot, worker, expiresAt: now + ttl }, now), true]
+        ? [withLock(state, { name, slot, worker, expiresAt: now + life() }, now), true]
         : [state, false],
     );
   // A lock that has lapsed is still its holder's until another is taken, which clears it away.
@@ -58,12 +60,13 @@ export async function withLockHeld<T>(
     !parent && !(await take((state, now) => !lockOn(state, [name, ...rivals], now)));
     tries++
   ) {
-    await request.whileWaiting?.();
+    await request.whileWaiting?.(tries);
     if (context.clock.now() > giveUpAt)
       throw new FleetgateError("throttled", `Another worker still holds ${name}`, "Try again later.");
     await context.clock.sleep(backoff(context, POLL_MS.first, tries, POLL_MS.most), context.signal);
   }
 
+  takenAt = context.clock.now();
   let inDoubt = false;
   const lost = new AbortController();
   const check = (held: boolean) => {
@@ -79,7 +82,7 @@ export async function withLockHeld<T>(
   try {
     return await withHeartbeat(
       context.clock,
-      ttl / 3,
+      () => life() / 3,
       () => take(mine).then(check),
       () => work({ worker, confirm, lost: lost.signal }),
     );

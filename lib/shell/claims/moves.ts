@@ -2,6 +2,7 @@ import { type Board, type Entry, entryOf, type Lease } from "../../core/claims/b
 import { advance, isAtWork, type Move, numberOfClaim, stepMs } from "../../core/claims/lifecycle.ts";
 import { FleetgateError } from "../../core/errors.ts";
 import type { Context } from "../context.ts";
+import { stretchMs } from "../pace/room.ts";
 import { randomId, withHeartbeat } from "../runtime.ts";
 
 /** An entry that has a lease. */
@@ -62,7 +63,7 @@ export function intending<T>(context: Context, entry: Leased, work: () => Promis
   let lasts = stepMs(entry.lease);
   async function beat(): Promise<boolean> {
     const forMs = Math.min(2 * lasts, entry.lease.ttl);
-    await makeMove(context, entry, { type: "renew", forMs });
+    await makeMove(context, entry, { type: "renew", forMs, stretch: await stretchMs(context) });
     lasts = forMs;
     return true;
   }

@@ -83,7 +83,7 @@ export async function leaseFirst(
 }
 
 /** Grades a leased Ticket afresh, and shows the Claim on its issue. One that no longer passes is given back. */
-export async function showClaim(context: Context, { entry, before, at }: Leasing): Promise<Taken | Skipped> {
+async function showClaim(context: Context, { entry, before, at }: Leasing): Promise<Taken | Skipped> {
   const { platform } = context;
   const { lease, number } = entry;
   const policy = await ticketPolicy(context);

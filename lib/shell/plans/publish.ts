@@ -133,9 +133,16 @@ export async function publish(
       writes.length > 0 ? (await write(context, strokeOf(writes), { dryRun })).timetable?.at(-1)?.waitMs : 0;
   } else if (writes.length > 0) {
     const ttl = Math.min(Math.max(3 * context.config.pace.batchGap, SHORTEST_LOCK_MS), STEP_MS);
+    const whileWaiting = async (times: number) => {
+      if (times === 0)
+        context.emit({
+          type: "notice",
+          message: "waiting for another publisher of this plan, or for its lease to lapse",
+        });
+    };
     await withLockHeld(
       context,
-      { name: `publish:${repo.toLowerCase()}:${hash(folder)}`, ttl },
+      { name: `publish:${repo.toLowerCase()}:${hash(folder)}`, ttl, whileWaiting },
       ({ confirm }) => send(confirm),
     ).catch((error) => {
       if (!isFleetgateError(error)) throw error;

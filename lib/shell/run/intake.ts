@@ -10,6 +10,7 @@ import { createWatch, restMs } from "../claims/watch.ts";
 import type { Context, DryRun } from "../context.ts";
 import { requireOpenLane } from "../gate/lanes.ts";
 import { createAdmission } from "../gate/slots.ts";
+import { leasesAreWrites } from "../pace/room.ts";
 import { NO_SURVEY } from "../tickets/frontier.ts";
 import { postWarnings } from "../tickets/guard.ts";
 import { ticketsOf } from "../tickets/specs.ts";
@@ -66,7 +67,7 @@ export function createIntake(context: Context, demand: Demand): Intake {
       return behind || !demand.hasRoom() ? undefined : admission.admit(board, entry, now);
     };
     const reserve = () =>
-      demand.hasRoom() ? writesToReserve(demand.held().length, context.leases() !== context.local) : 0;
+      demand.hasRoom() ? writesToReserve(demand.held().length, leasesAreWrites(context)) : 0;
     while (demand.hasRoom()) {
       const frontier = survey.frontier.filter(({ number }) => !demand.held().includes(number));
       const { taken, skipped } = await takeFrom(

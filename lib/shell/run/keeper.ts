@@ -5,6 +5,7 @@ import type { FleetgateError } from "../../core/errors.ts";
 import { claimLost, type Leased } from "../claims/moves.ts";
 import { readSubjects } from "../claims/sight.ts";
 import type { Context } from "../context.ts";
+import { stretchMs } from "../pace/room.ts";
 
 const CHECK_MS = { first: 5000, most: 60_000 };
 
@@ -23,6 +24,7 @@ export function createKeeper(context: Context, ttl: number): Keeper {
   let pause = CHECK_MS.first;
 
   async function renew(claims: readonly Leased[]): Promise<FleetgateError[]> {
+    const move = { type: "renew", stretch: await stretchMs(context) } as const;
     return context.board().update((board, now) => {
       const current = claims.map(({ repo, number, lease }) => {
         const entry = entryOf(board, repo, number);
@@ -31,7 +33,7 @@ export function createKeeper(context: Context, ttl: number): Keeper {
       const held = current.filter((entry) => entry !== undefined);
       const due = held.some(({ lease }) => lease.expiresAt - now <= (ttl * 2) / 3);
       const next = (due ? held : []).reduce(
-        (next, entry) => advance(next, entry, { type: "renew" }, "", now, context.config.claims) ?? next,
+        (next, entry) => advance(next, entry, move, "", now, context.config.claims) ?? next,
         board,
       );
       return [

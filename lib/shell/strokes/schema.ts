@@ -36,6 +36,18 @@ const id = whole(1, Number.MAX_SAFE_INTEGER);
 /** Goes into a URL's path, where `..` would name something else. */
 const segment = v.pipe(name, upTo(255), v.regex(/[^.]/, "Write a name."));
 
+const ITEM_FIX = 'Write 12, "other/repo#12" or "$name".';
+const COMMENT_FIX = 'Write its id, or "$name".';
+
+/** `"12"` and `"#12"` become 12, so that all three are the same action. */
+const item = v.pipe(
+  v.union(
+    [issueNumber, matching(/^(\$[\w-]+|(([\w-]+\/(?!\.+#)[\w.-]+)?#)?[1-9]\d{0,8})$/, ITEM_FIX)],
+    ITEM_FIX,
+  ),
+  v.transform((value) => Number(String(value).replace(/^#/, "")) || value),
+);
+
 const KINDS: Record<Extract<FieldKind, string>, v.GenericSchema> = {
   title: v.pipe(name, upTo(MAX_TEXT.title)),
   body: v.pipe(
@@ -52,17 +64,8 @@ const KINDS: Record<Extract<FieldKind, string>, v.GenericSchema> = {
   ),
   repo: repository,
   id,
-  item: v.union(
-    [
-      issueNumber,
-      matching(
-        /^(\$[\w-]+|(([\w-]+\/(?!\.+#)[\w.-]+)?#)?[1-9]\d{0,8})$/,
-        'Write 12, "other/repo#12" or "$name".',
-      ),
-    ],
-    'Write 12, "other/repo#12" or "$name".',
-  ),
-  comment: v.union([id, matching(/^\$[\w-]+$/, 'Write its id, or "$name".')], 'Write its id, or "$name".'),
+  item,
+  comment: v.union([id, matching(/^\$[\w-]+$/, COMMENT_FIX)], COMMENT_FIX),
 };
 
 function fieldSchema({ kind, optional }: Field): v.GenericSchema {

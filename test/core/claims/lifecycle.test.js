@@ -9,6 +9,7 @@ import {
   numberOfClaim,
   stepMs,
 } from "../../../lib/core/claims/lifecycle.ts";
+import { lockLife } from "../../../lib/core/claims/locks.ts";
 import { entry, lease, refusal, stored, table } from "../examples.js";
 
 const NOW = 5000;
@@ -158,5 +159,26 @@ t.test("a Release remembers an assignee that the Claim is known to have added", 
       [[true, false], true],
       [[false], false],
     ],
+  );
+});
+
+t.test("a stretched lease is left alone in the background until its usual time", async (t) => {
+  const renewed = ([expiresAt, stretch]) => {
+    const held = entry({ lease: lease({ expiresAt, ttl: 100 }) });
+    const board = { ...EMPTY_BOARD, entries: [held] };
+    const next = advance(board, held, { type: "renew", stretch }, "w", 0, {});
+    return next === board ? "unchanged" : next.entries[0].lease.expiresAt;
+  };
+  table(t, renewed, [
+    [[100, 50], 150],
+    [[101, 0], "unchanged"],
+    [[150], 100],
+  ]);
+});
+
+t.test("a lock lasts longer the longer it is held, up to ten minutes", async (t) => {
+  t.strictSame(
+    [0, 400_000, 9_000_000].map((held) => lockLife(90_000, held)),
+    [90_000, 200_000, 600_000],
   );
 });

@@ -11,7 +11,7 @@ t.test("each way to miswrite a box has its own fix", async (t) => {
     ['Put "- " before the box.', "[] a", "[  ] a"],
     ['Put a space after the bullet: "- [ ]".', "*[] a", "+[  ] a"],
     ['Put exactly one space inside the box: "- [ ]".', "-  [] a", "- [  ] a"],
-    ["Leave exactly one space between the bullet and the box.", "-   [ ] a"],
+    ["Leave exactly one ordinary space between the bullet and the box.", "-   [ ] a"],
     ["Write the criterion after the box, on the same line.", "- [ ]", "- [ ]<!-- a -->"],
     ["Put a space after the box.", "- [ ]a"],
   ]) {

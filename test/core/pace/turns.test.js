@@ -1,6 +1,13 @@
 import t from "tap";
 import { announce, EMPTY_LEDGER, DEFAULT_PACE as rules } from "../../../lib/core/pace/ledger.ts";
-import { forecast, leaveLine, readyAt, takeTurn, timetable } from "../../../lib/core/pace/turns.ts";
+import {
+  forecast,
+  leaveLine,
+  readyAt,
+  stretchOf,
+  takeTurn,
+  timetable,
+} from "../../../lib/core/pace/turns.ts";
 import { stored, table } from "../examples.js";
 
 const ledger = (more) => ({ ...EMPTY_LEDGER, ...more });
@@ -128,4 +135,14 @@ t.test("a forecast counts those ahead that may leave first, and nobody else", as
     [[waiter("a", 1), waiter("b", 5), me], 6010],
     [[waiter("held", 1, { content: true }), me], 10],
   ]);
+});
+
+t.test("in a full hour, a lease is stretched until a quarter of the hour is free", async (t) => {
+  const stretch = (writes, hourly) =>
+    stretchOf({ sent: Array.from({ length: writes }, (_, i) => i) }, 100, { hourly });
+  const HOUR_LEFT = 3_600_000 - 100;
+  t.strictSame(
+    [stretch(37, 40), stretch(38, 40), stretch(40, 40), stretch(8, 8)],
+    [0, HOUR_LEFT + 7, HOUR_LEFT + 9, HOUR_LEFT + 2],
+  );
 });

@@ -15,7 +15,6 @@ t.test("a reference is a number, a number elsewhere, or an earlier action's name
   t.strictSame([...names], [["spec", 1]]);
   table(t, (value) => referenceOf(value, names), [
     [12, { number: 12 }],
-    ["#12", { number: 12 }],
     ["a/b#12", { repo: "a/b", number: 12 }],
     ["$spec", { index: 1 }],
     ["$other", { index: -1 }],

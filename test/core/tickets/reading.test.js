@@ -1,7 +1,7 @@
 import t from "tap";
 import { checkTicket, tooComplexFinding } from "../../../lib/core/tickets/check.ts";
 import { readIssue } from "../../../lib/core/tickets/reading.ts";
-import { CRITERIA_FIX } from "../../../lib/core/tickets/reasons.ts";
+import { NO_CRITERIA } from "../../../lib/core/tickets/reasons.ts";
 import { comment, issue, link, policy, REPO, STRANGER, table } from "../examples.js";
 
 const read = (fields) => readIssue(issue(fields), policy);
@@ -59,7 +59,7 @@ t.test("a text is checked as the Guards would read it", async (t) => {
     findings: [{ reason, line, detail, fix }],
   });
   table(t, checkTicket, [
-    ["prose", only("no-criteria", 1, "nothing says when it is done", CRITERIA_FIX)],
+    ["prose", only("no-criteria", 1, "nothing says when it is done", NO_CRITERIA.fix)],
     ["\n [ ] a", only("no-criteria", 2, "not a criterion: [ ] a", 'Put "- " before the box.')],
     [
       `\n${">".repeat(65)}`,

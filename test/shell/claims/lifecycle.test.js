@@ -1,5 +1,5 @@
 import t from "tap";
-import { createWorld, HOUR, isWrite, mortal, numbers, READY, reasons } from "../../support/world.js";
+import { createWorld, HOUR, isWrite, mortal, numbers, READY, reasons, times } from "../../support/world.js";
 
 const CLAIMED = ["in-progress", "@fleet"];
 
@@ -331,3 +331,35 @@ t.test(
     t.ok(clock.now() - start < 4 * HOUR);
   },
 );
+
+t.test("renewals that would fill the hour by themselves leave room for the work", async (t) => {
+  const { ticket, fleet, run, clock, worker } = createWorld();
+  times(5, () => ticket());
+  const host = fleet({ claims: { ttl: "3m" }, pace: { maxWait: "2h" } });
+  const claims = [];
+  for (const _ of times(5, String)) claims.push((await run(host.next())).claim);
+  const stops = claims.map((claim) => claim.keepAlive());
+  await clock.advance(2 * HOUR);
+  const opening = host.pr.open({ claim: claims[0].id, title: "Work" });
+  await clock.advance(HOUR);
+  t.match(await Promise.race([opening, "still waiting"]), { created: true });
+  t.same(
+    (await worker().status()).tickets.map(({ state }) => state),
+    ["in-review", ...times(4, () => "held")],
+  );
+  for (const stop of stops) stop();
+});
+
+t.test("while nothing changes, a waiter's polls cost none of the REST allowance", async (t) => {
+  const { fleet, clock, github, ticket, run } = await claimed();
+  const waiting = fleet().next({ wait: true });
+  await clock.advance(60_000);
+  github.requests.length = 0;
+  await clock.advance(HOUR);
+  const polls = github.requests.filter(({ operation }) => !operation);
+  t.same([...new Set(polls.map(({ status }) => status))], [304]);
+  const filed = clock.now();
+  ticket();
+  t.match(await run(waiting), { ticket: { number: 2 } });
+  t.ok(clock.now() - filed <= 60_000);
+});

@@ -4,7 +4,7 @@ import t from "tap";
 import { violations } from "../../support/pace-rules.js";
 import { addTicketFile, writePlan } from "../../support/plans.js";
 import { randomGraph, seeded } from "../../support/random.js";
-import { createWorld, HOUR, isWrite, mortal, nth, READY } from "../../support/world.js";
+import { createWorld, HOUR, isWrite, mortal, nth, READY, times } from "../../support/world.js";
 
 // Reversed, so that a file's blockers have higher numbers than it has.
 const GRAPH = randomGraph(seeded(8), 15, 3)
@@ -216,4 +216,11 @@ t.test("the same Tickets under another Spec are another plan", async (t) => {
     spec: 5,
     writes: 13,
   });
+});
+
+t.test("the lease of a long publication leaves the hour to the plan", async (t) => {
+  const { worker, writes } = createWorld();
+  const report = await worker().publish(writePlan(times(60, (i) => (i > 0 ? [i] : []))));
+  t.equal(report.tickets.filter(({ number }) => number).length, 60);
+  t.ok(writes().filter(({ lease }) => lease).length < report.writes / 4);
 });

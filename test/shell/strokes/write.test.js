@@ -240,3 +240,16 @@ t.test("a reply that is lost after a long pause is still found", async (t) => {
   t.match(await worker().write({ actions: creates(1) }), { results: [{ status: "done", number: 1 }] });
   t.equal(repo.items.size, 1);
 });
+
+t.test("a number in quotes is the same action", async (t) => {
+  const { worker, ticket, repo } = createWorld();
+  ticket();
+  for (const issue of ["1", "#1", 1]) {
+    const { results } = await worker().write({
+      requestId: "r",
+      actions: [{ op: "comment", issue, body: "Hi" }],
+    });
+    t.match(results, [{ number: 1 }]);
+  }
+  t.equal(repo.issue(1).comments.length, 1);
+});

@@ -1,5 +1,4 @@
 import * as v from "valibot";
-import { shaAfter } from "../../model/changes.ts";
 import { isoTime } from "../../model/present.ts";
 import type { Commit, Repo } from "../../model/records.ts";
 import { matchRefs, readRef } from "../../model/refs.ts";
@@ -7,7 +6,6 @@ import { fullLogin } from "../../model/world.ts";
 import { createCommit, createTree } from "../../model/writes/git-objects.ts";
 import { overwriteRef } from "../../model/writes/refs.ts";
 import { invalid, requireContents } from "../../model/writes/rules.ts";
-import type { Reply } from "../../transport/exchange.ts";
 import { object, optional, required, text, texts } from "../body.ts";
 import { notFound, type RestRequest, type Routes, repoOf } from "../route.ts";
 
@@ -36,13 +34,18 @@ export const gitRoutes: Routes = {
 
   "GET /repos/{owner}/{repo}/git/ref/{ref*}": (request) => {
     const name = refOf(request);
-    return tagged(refJson(name, readRef(request.world, readable(request), name) ?? notFound()));
+    return {
+      status: 200,
+      body: refJson(name, readRef(request.world, readable(request), name) ?? notFound()),
+    };
   },
 
-  "GET /repos/{owner}/{repo}/git/matching-refs/{ref*}": (request) =>
-    tagged(
-      matchRefs(request.world, readable(request), refOf(request)).map(({ name, sha }) => refJson(name, sha)),
+  "GET /repos/{owner}/{repo}/git/matching-refs/{ref*}": (request) => ({
+    status: 200,
+    body: matchRefs(request.world, readable(request), refOf(request)).map(({ name, sha }) =>
+      refJson(name, sha),
     ),
+  }),
 
   "PATCH /repos/{owner}/{repo}/git/refs/{ref*}": (request) => {
     const repo = repoOf(request);
@@ -72,10 +75,6 @@ function authorshipOf(request: RestRequest): Pick<Commit, "author" | "at"> {
   const at = v.is(text, date) ? Date.parse(date) : request.world.clock.now();
   if (Number.isNaN(at)) invalid("Commit", "date is invalid", "date", "invalid");
   return { author: v.is(text, name) ? name : fullLogin(request.viewer), at };
-}
-
-function tagged(body: object): Reply {
-  return { status: 200, body, headers: { etag: `W/"${shaAfter(JSON.stringify(body))}"` } };
 }
 
 function refJson(ref: string, sha: string): object {
