@@ -14,14 +14,15 @@ const COMMANDS = {
 };
 
 await scoped(async (t) => {
-  const cli = (await serveWorld(t)).host();
+  const config = { priority: ["p0"], pace: { gap: "2s" }, gate: { cap: 8 } };
+  const cli = (await serveWorld(t)).host({ config });
   await succeeded(cli("pace status"));
   // Variables such as NODE_EXTRA_CA_CERTS slow every start of Node, so both ways are shown.
   const environments = { "this shell": { ...process.env, ...cli.env }, "empty environment": cli.env };
   const rows = {};
   for (const [where, env] of Object.entries(environments)) {
     const samples = Object.fromEntries(Object.keys(COMMANDS).map((name) => [name, []]));
-    for (let turn = 0; turn < 31; turn++) {
+    for (let turn = 0; turn < 101; turn++) {
       for (const [name, args] of Object.entries(COMMANDS))
         samples[name].push(
           await timed(() => succeeded(start(process.execPath, args, { cwd: cli.cwd, env }))),

@@ -52,10 +52,10 @@ export function closedUnmerged(pull: number): Move {
 }
 
 /** A Release, or a Hand-off where labelling the issue again would vouch for a stranger's edit. */
-export function releaseOf(issue: Issue | undefined, pull: number | undefined, failure?: string): Move {
+export function releaseOf(issue: Issue | undefined, release: Omit<Move & { type: "release" }, "type">): Move {
   return issue?.untrustedEdit
-    ? { type: "hand-off", reason: UNTRUSTED_EDIT_REASON, pull }
-    : { type: "release", failure, pull };
+    ? { type: "hand-off", reason: UNTRUSTED_EDIT_REASON, pull: release.pull }
+    : { type: "release", ...release };
 }
 
 /** The pipeline's labels on an issue, other than `in-progress`. */

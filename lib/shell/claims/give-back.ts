@@ -49,12 +49,9 @@ export async function release(
       "Mark it as failed, or use hand-off.",
     );
   }
+  const failure = options.failed ? (reason ?? "no reason was given") : undefined;
   return end(context, claim, options, ({ subject, pull }) =>
-    releaseOf(
-      subject?.issue,
-      openNumberOf(pull),
-      options.failed ? (reason ?? "no reason was given") : undefined,
-    ),
+    releaseOf(subject?.issue, { pull: openNumberOf(pull), failure }),
   );
 }
 

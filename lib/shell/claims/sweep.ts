@@ -35,7 +35,7 @@ function moveFor(entry: Leased, sight: Sight, policy: TicketPolicy, now: number)
   const move = moveToAgree(entry, subject?.issue, pull, policy.labels, now);
   if (move || !subject || !isStranded(entry, now)) return move;
   return refusalsOf(withStanding(subject, entry, policy, now), policy, now).length > 0
-    ? releaseOf(subject.issue, openNumberOf(pull))
+    ? releaseOf(subject.issue, { pull: openNumberOf(pull) })
     : undefined;
 }
 

@@ -82,8 +82,14 @@ export async function leaseFirst(
   });
 }
 
-/** Grades a leased Ticket afresh, and shows the Claim on its issue. One that no longer passes is given back. */
-async function showClaim(context: Context, { entry, before, at }: Leasing): Promise<Taken | Skipped> {
+/**
+ * Grades a leased Ticket afresh, and shows the Claim on its issue. One that no longer passes is given back. So is
+ * one that took so long that its slot may have gone to another, and then nothing is returned.
+ */
+async function showClaim(
+  context: Context,
+  { entry, before, at }: Leasing,
+): Promise<Taken | Skipped | undefined> {
   const { platform } = context;
   const { lease, number } = entry;
   const policy = await ticketPolicy(context);
@@ -105,12 +111,7 @@ async function showClaim(context: Context, { entry, before, at }: Leasing): Prom
   async function giveBack(context: Context): Promise<unknown> {
     if (!before.lease && !sent) return makeMove(context, entry, { type: "free" });
     const sight = { subject: (await readSubjects(context, [number])).get(number), pull: undefined };
-    return step(
-      context,
-      entry,
-      { ...releaseOf(sight.subject?.issue, entry.pull), ...{ assigned: sent } },
-      sight,
-    );
+    return step(context, entry, releaseOf(sight.subject?.issue, { pull: entry.pull, assigned: sent }), sight);
   }
 
   try {
@@ -119,7 +120,8 @@ async function showClaim(context: Context, { entry, before, at }: Leasing): Prom
       const assigned = hasName(assignees ?? subject.issue.assignees, lease.login);
       const criteria = fingerprints(subject.reading.criteria).slice(0, MAX_GRADED);
       const held = await makeMove(context, entry, { type: "shown", assigned, criteria });
-      return { entry: held, ticket: ticketOf(subject), brief: briefOf(subject, held, policy) };
+      if (held.lease.slot === lease.slot)
+        return { entry: held, ticket: ticketOf(subject), brief: briefOf(subject, held, policy) };
     }
   } catch (error) {
     // If this fails too, the intent lapses and a sweep gives it back.
@@ -127,7 +129,7 @@ async function showClaim(context: Context, { entry, before, at }: Leasing): Prom
     throw error;
   }
   await giveBack(context);
-  return { number, title: subject?.issue.title, ...(refusal as Refusal) };
+  return refusal && { number, title: subject?.issue.title, ...refusal };
 }
 
 /** Claims the best Ticket of a Frontier that is still free and still passes. */
@@ -141,14 +143,15 @@ export async function takeFrom(
     if (rest.length > 0) await awaitRoom(context, terms.reserve);
     const leasing = rest.length > 0 && (await leaseFirst(context, rest, terms));
     if (!leasing) return { skipped: passed };
-    rest = rest.filter(({ number }) => number !== leasing.entry.number);
     try {
       const result = await showClaim(context, leasing);
+      if (!result) continue;
       if ("entry" in result) return { taken: result, skipped: passed };
       passed.push(result);
     } catch (error) {
       // This worker was so slow that its intent was swept up.
       if (!isFleetgateError(error, "claim-lost")) throw error;
     }
+    rest = rest.filter(({ number }) => number !== leasing.entry.number);
   }
 }

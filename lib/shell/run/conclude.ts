@@ -26,11 +26,8 @@ const OUTCOMES: Record<Ending, JobOutcome> = {
 function moveFor(verdict: Verdict | undefined, { subject, pull }: Sight, counts: boolean): Move {
   if (verdict?.kind === "done" && pull?.state === "open") return pullOpened(pull, true);
   if (verdict?.kind === "done" && pull) return closedUnmerged(pull.number);
-  return releaseOf(
-    subject?.issue,
-    openNumberOf(pull),
-    verdict?.kind === "failed" && counts ? verdict.why : undefined,
-  );
+  const failure = verdict?.kind === "failed" && counts ? verdict.why : undefined;
+  return releaseOf(subject?.issue, { pull: openNumberOf(pull), failure });
 }
 
 /**

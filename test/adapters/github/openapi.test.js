@@ -147,7 +147,10 @@ t.test("Enterprise Server 3.19 describes all but the routes of sub-issues", asyn
 });
 
 t.test("the sandbox answers with statuses that GitHub describes", async (t) => {
-  const odd = requests.filter((sent) => sent.status && !github.operationOf(sent).responses[sent.status]);
+  // Conditional requests are documented for the whole API, not by operation.
+  const odd = requests.filter(
+    (sent) => ![0, 304].includes(sent.status) && !github.operationOf(sent).responses[sent.status],
+  );
   t.same(distinct(odd.map((request) => `${idOf(request)}: ${request.status}`)), []);
 });
 

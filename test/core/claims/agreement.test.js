@@ -139,7 +139,7 @@ t.test("a withdrawal leaves a new assignee the label, and a closed issue its ass
 
 t.test("a Release keeps the open pull request, and never vouches for a stranger's edit", async (t) => {
   t.strictSame([pull(), pull({ state: "closed" }), undefined].map(openNumberOf), [40, undefined, undefined]);
-  table(t, (own) => releaseOf(own, 40, "slow"), [
+  table(t, (own) => releaseOf(own, { pull: 40, failure: "slow" }), [
     [undefined, { type: "release", failure: "slow", pull: 40 }],
     [issue({ untrustedEdit: true }), { type: "hand-off", reason: UNTRUSTED_EDIT_REASON, pull: 40 }],
   ]);

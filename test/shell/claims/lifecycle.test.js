@@ -363,3 +363,15 @@ t.test("while nothing changes, a waiter's polls cost none of the REST allowance"
   t.match(await run(waiting), { ticket: { number: 2 } });
   t.ok(clock.now() - filed <= 60_000);
 });
+
+t.test("a Claim that a person takes away while next posts warnings is not handed out", async (t) => {
+  const { github, repo, clock, ticket, worker } = createWorld();
+  for (const seed of [{}, {}, { body: "Vague" }]) ticket(seed);
+  const fault = (_, proceed) =>
+    clock
+      .sleep(10_000)
+      .then(() => repo.close(1))
+      .then(proceed);
+  github.inject({ when: ({ content }) => content, fault });
+  t.match(await worker().next(), { ticket: { number: 2 } });
+});

@@ -202,3 +202,21 @@ t.test("a closed Lane's refusal offers no Lane that another hard gate closes", a
     fix: "Lanes still open: cleanup, code-quality, infra.",
   });
 });
+
+t.test("a Claim that loses its slot while it is being made is not handed out", async (t) => {
+  const { github, clock, fleet, run, shown } = withQueue(0);
+  const stall = (when, ms) => github.inject({ when, fault: (_, proceed) => clock.sleep(ms).then(proceed) });
+  // The first worker's last swap outlasts its intent. The second looked before that lapsed, and claims after.
+  stall(
+    nth(1, ({ path }) => path.endsWith("/git/commits")),
+    120_000,
+  );
+  stall(
+    nth(1, ({ operation }) => operation === "Candidates"),
+    90_000,
+  );
+  const next = () => fleet({ gate: { cap: 1 } }).next();
+  const [slow, other] = await run(Promise.all([next(), clock.sleep(10_000).then(next)]));
+  t.match([slow, other], [{ claim: null, gate: { open: false } }, { ticket: { number: 2 } }]);
+  t.same(shown(1), ["ready-for-agent"]);
+});

@@ -240,3 +240,19 @@ t.test("a backlog larger than the hourly limit allows is drained, and no agent i
     Array(45).fill("merged 1"),
   );
 });
+
+t.test("a Run leaves a merge to the sweeper that is already seeing to it", async (t) => {
+  const { github, repo, clock, ticket, fleet, run } = createWorld();
+  ticket();
+  const own = fleet();
+  let sweeping;
+  async function work({ claim }) {
+    repo.merge((await own.pr.open({ claim, title: "Work" })).number);
+    const fault = (_, proceed) => clock.sleep(8000).then(proceed);
+    github.inject({ when: ({ operation }) => operation === "ChangeIssue", fault });
+    sweeping = fleet().sweep();
+    await clock.sleep(1000);
+  }
+  t.match(await run(own.run({ work, worktrees: false })), { tickets: [{ outcome: "merged" }] });
+  t.same((await run(sweeping)).swept, [{ number: 1, outcome: "merged" }]);
+});
