@@ -13,11 +13,11 @@ import {
 } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
-const CANDIDATES = `query Candidates($owner: String!, $name: String!, $label: String!, $first: Int!, $after: String) {
+const CANDIDATES = `query Candidates($owner: String!, $name: String!, $label: String!, $summary: Boolean!, $first: Int!, $after: String) {
   viewer { login }
   repository(owner: $owner, name: $name) {
     issues(states: OPEN, labels: [$label], first: $first, after: $after) {
-      ${PAGE_INFO} nodes { id number issueDependenciesSummary { blockedBy } }
+      ${PAGE_INFO} nodes { id number issueDependenciesSummary @include(if: $summary) { blockedBy } }
     }
   }
 }`;
@@ -25,7 +25,7 @@ const CANDIDATES = `query Candidates($owner: String!, $name: String!, $label: St
 interface ListedNode {
   id: string;
   number: number;
-  issueDependenciesSummary: { blockedBy: number };
+  issueDependenciesSummary?: { blockedBy: number };
 }
 
 interface OutlineNode {
@@ -39,10 +39,11 @@ export function listCandidates(
   transport: Transport,
   repo: string,
   label: string,
+  { summary = false } = {},
 ): AsyncGenerator<Connection<ListedNode>> {
   return pages(
     transport,
-    { query: CANDIDATES, variables: { ...repoVariables(repo), label } },
+    { query: CANDIDATES, variables: { ...repoVariables(repo), label, summary } },
     (data: { repository: { issues: Connection<ListedNode> } }) => data.repository.issues,
   );
 }
@@ -51,7 +52,8 @@ export function listCandidates(
 export function outlinesRead(transport: Transport): Platform["outlines"] {
   return async (repo, label, { allLabels, plainUpTo }) => {
     const listed: ListedNode[] = [];
-    for await (const page of listCandidates(transport, repo, label)) listed.push(...nodesOf(page));
+    for await (const page of listCandidates(transport, repo, label, { summary: true }))
+      listed.push(...nodesOf(page));
 
     // One page holds all the blockers and labels that GitHub allows.
     const query = `query Outlines($ids: [ID!]!) { nodes(ids: $ids) { ... on Issue {
@@ -59,7 +61,7 @@ export function outlinesRead(transport: Transport): Platform["outlines"] {
     } } }`;
     const wanting = listed.filter(
       ({ issueDependenciesSummary }) =>
-        listed.length > plainUpTo && (allLabels || issueDependenciesSummary.blockedBy > 0),
+        listed.length > plainUpTo && (allLabels || issueDependenciesSummary?.blockedBy),
     );
     const read = await inBatches(
       transport,

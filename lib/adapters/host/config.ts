@@ -29,6 +29,7 @@ export function loadConfig({ cwd, env }: Host, options: ConfigInput): Config {
   for (const [variable, layer] of Object.entries(VARIABLES)) {
     if (env[variable]) layers.push([variable, layer(env[variable])]);
   }
+  // Each layer costs a validation, which shows in the start-up.
   if (layers.length === 0 || Object.values(options).some((value) => value !== undefined))
     layers.push(["The options", options]);
 

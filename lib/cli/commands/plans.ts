@@ -1,4 +1,5 @@
 import { createFleet } from "../../adapters/fleet.ts";
+import { isFleetgateError } from "../../core/errors.ts";
 import { mermaidOf } from "../../core/tickets/diagram.ts";
 import { type Handler, numberOf } from "../call.ts";
 import { catchInterrupt } from "../interrupt.ts";
@@ -11,7 +12,7 @@ export const publish: Handler = async ({ args: [dir = "."], flags, options, out 
     const json = await createFleet({ ...options, signal: interrupt.signal }).publish(dir, flags);
     return { json, text: () => publishText(json, out) };
   } catch (error) {
-    if (!interrupt.status) throw error;
+    if (!interrupt.status || isFleetgateError(error)) throw error;
     const text = () => ["Interrupted. Publishing again finishes what is missing."];
     return { json: { stopped: "interrupted" }, text, exit: interrupt.status };
   } finally {

@@ -79,11 +79,7 @@ export async function grade(context: Context, id: string, grading: Grading & Dry
 }
 
 /** Says that the Claim's pull request is open, so that the lease needs no more renewing. */
-export async function deliver(
-  context: Context,
-  id: string,
-  options: DryRun & { verified?: boolean } = {},
-): Promise<ClaimReport> {
+export async function deliver(context: Context, id: string, options: DryRun = {}): Promise<ClaimReport> {
   const { entry, sight } = await holding(context, id);
   const { pull } = sight;
   if (!pull || pull.state === "closed") {
@@ -93,8 +89,7 @@ export async function deliver(
       `Open one as ${entry.lease.login}, from the branch ${entry.lease.branch} or with "Closes #${entry.number}" in its body.`,
     );
   }
-  const deliver = !entry.lease.managed || Boolean(options.verified);
-  const move: Move = pull.state === "merged" ? { type: "merge" } : pullOpened(pull, deliver);
+  const move: Move = pull.state === "merged" ? { type: "merge" } : pullOpened(pull, !entry.lease.managed);
   return {
     ...reportOf(entry, (await step(context, entry, move, sight, options)) ?? "delivered"),
     pullRequest: pull.number,

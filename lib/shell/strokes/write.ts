@@ -26,8 +26,6 @@ export interface StrokeReport {
 
 /** How fleetgate's own use cases send a Stroke. */
 export interface SendOptions extends DryRun, Pick<TurnRequest, "guard"> {
-  /** The `requestId` is new, so no other host can have begun it. */
-  readonly fresh?: boolean;
   /** Tell no events but waits, and stay out of the caller's announced batch. */
   readonly quiet?: boolean;
   /** Refuse a wait that would last past this time. */
@@ -90,7 +88,7 @@ export async function write(
     });
 
   try {
-    await executor.open({ fresh: options.fresh ?? stroke.requestId === undefined, dryRun });
+    await executor.open({ fresh: stroke.requestId === undefined, dryRun });
     const first = executor.journal.done;
     const batched = pacing.batchWrites - first;
     const ledger = await context.pacer.ledger();
@@ -126,7 +124,15 @@ export async function write(
       for (const result of finished) emit({ type: "action", index: told++, of: actions.length, result });
     }
     return { requestId, pacing, results: results() };
-  } catch (error) {
+  } catch (thrown) {
+    const abandoned = context.signal?.aborted && executor.journal.sentAt !== undefined;
+    const error = abandoned
+      ? new FleetgateError(
+          "unconfirmed",
+          "Stopped while a write's reply was missing",
+          "Look for it before you send it under another requestId.",
+        )
+      : thrown;
     if (!isFleetgateError(error) || error.code === "invalid-input") throw error;
     const failed = isFleetgateError(
       error,

@@ -224,3 +224,14 @@ t.test("the lease of a long publication leaves the hour to the plan", async (t) 
   t.equal(report.tickets.filter(({ number }) => number).length, 60);
   t.ok(writes().filter(({ lease }) => lease).length < report.writes / 4);
 });
+
+t.test("stopped while a reply is missing, it says so and leaves its lease to lapse", async (t) => {
+  const { github, clock, worker, board } = createWorld();
+  const stop = new AbortController();
+  github.inject({
+    when: ({ content }) => content && clock.sleep(1000).then(() => stop.abort()),
+    fault: "drop-request",
+  });
+  await t.rejects(worker({ signal: stop.signal }).publish(writePlan(SMALL)), { code: "unconfirmed" });
+  t.equal(board().locks.length, 1);
+});
