@@ -5,6 +5,9 @@ import type { Context } from "../context.ts";
 import { claimLost, type Leased, leasedTo } from "./moves.ts";
 import { type Sight, sightOf } from "./sight.ts";
 
+/** How long a look at a new Claim's issue stands. */
+const FRESH_MS = 5000;
+
 /**
  * A Claim that is still its holder's, and what GitHub shows of it.
  *
@@ -31,4 +34,13 @@ export async function holding(
     if (how && !(closedIsDone && how === "closed")) throw claimLost(id, `its issue was ${how}`);
   }
   return { entry, sight };
+}
+
+/** Whether a new Claim, last known to be good at `since`, turns out to have been taken away during a hold-up. */
+export async function lostSince(context: Context, id: string, since: number): Promise<boolean> {
+  if (context.clock.now() - since <= FRESH_MS) return false;
+  return holding(context, id, { busy: true }).then(
+    () => false,
+    (error) => isFleetgateError(error, "claim-lost"),
+  );
 }

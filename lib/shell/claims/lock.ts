@@ -2,6 +2,7 @@ import type { Board } from "../../core/claims/board.ts";
 import { lockLife, lockOn, STEP_MS, withLock, withoutLock } from "../../core/claims/locks.ts";
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import type { Context } from "../context.ts";
+import { requireRoom } from "../pace/room.ts";
 import { backoff, randomId, withHeartbeat } from "../runtime.ts";
 
 const POLL_MS = { first: 200, most: 5000 };
@@ -54,6 +55,7 @@ export async function withLockHeld<T>(
   // A lock that has lapsed is still its holder's until another is taken, which clears it away.
   const mine = (state: Board) => state.locks.some((lock) => lock.worker === worker);
 
+  if (!parent) await requireRoom(context);
   const giveUpAt = context.clock.now() + context.config.pace.maxWait + STEP_MS;
   for (
     let tries = 0;

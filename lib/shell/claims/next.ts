@@ -9,14 +9,11 @@ import { postWarnings } from "../tickets/guard.ts";
 import { distinctNumbers } from "../tickets/subjects.ts";
 import { validate } from "../validate.ts";
 import { type Claim, createClaim } from "./claim.ts";
-import { holding } from "./holding.ts";
+import { lostSince } from "./holding.ts";
 import { checkRepository } from "./repository.ts";
 import { awaitSupply, sweepAndSurvey } from "./supply.ts";
 import { leaseFirst, type Terms, takeFrom } from "./take.ts";
 import { createWatch } from "./watch.ts";
-
-/** If warnings have held a new Claim up for this long, a person may have taken it away meanwhile. */
-const STALE_CLAIM_MS = 5000;
 
 /** What to claim, and how. */
 export interface NextOptions extends DryRun {
@@ -73,9 +70,7 @@ export async function next(context: Context, options: NextOptions = {}): Promise
       const claimedAt = context.clock.now();
       // The Claim is made, and must reach its holder whatever becomes of these.
       await postWarnings(context, survey.warnings, { patient: false }).catch(() => {});
-      const isLost = (error: unknown) => isFleetgateError(error, "claim-lost");
-      const late = context.clock.now() - claimedAt > STALE_CLAIM_MS;
-      if (late && (await holding(context, entry.lease.id).then(() => false, isLost))) continue;
+      if (await lostSince(context, entry.lease.id, claimedAt)) continue;
       return {
         claim: createClaim(context, { id: entry.lease.id, ticket, brief }, ttl),
         ticket,

@@ -25,6 +25,7 @@ import type { Context } from "../context.ts";
 import { awaitRoom } from "../pace/room.ts";
 import { randomId } from "../runtime.ts";
 import { ticketPolicy } from "../tickets/subjects.ts";
+import { lostSince } from "./holding.ts";
 import { mend } from "./mend.ts";
 import { intending, type Leased, makeMove } from "./moves.ts";
 import { readSubjects } from "./sight.ts";
@@ -45,6 +46,8 @@ export interface Taken {
   readonly entry: Leased;
   readonly ticket: Ticket;
   readonly brief: string;
+  /** When its issue was last read, by this worker's clock. */
+  readonly readAt: number;
 }
 
 /** A new lease, and the entry as it was before. */
@@ -93,13 +96,13 @@ async function showClaim(
   const { platform } = context;
   const { lease, number } = entry;
   const policy = await ticketPolicy(context);
-  let sent = false;
+  let [sent, readAt] = [false, at];
   let subject: Subject | undefined;
   let refusal: Refusal | undefined;
 
   function plan(fresh: Subject | undefined) {
     const graded = gradeAtClaim(fresh, { before, lease, sent }, policy, platform.now());
-    [subject, refusal] = [fresh, graded.refusal];
+    [subject, refusal, readAt] = [fresh, graded.refusal, context.clock.now()];
     const { change } = graded;
     if (!fresh || !change) return undefined;
     return () => {
@@ -121,7 +124,7 @@ async function showClaim(
       const criteria = fingerprints(subject.reading.criteria).slice(0, MAX_GRADED);
       const held = await makeMove(context, entry, { type: "shown", assigned, criteria });
       if (held.lease.slot === lease.slot)
-        return { entry: held, ticket: ticketOf(subject), brief: briefOf(subject, held, policy) };
+        return { entry: held, ticket: ticketOf(subject), brief: briefOf(subject, held, policy), readAt };
     }
   } catch (error) {
     // If this fails too, the intent lapses and a sweep gives it back.
@@ -146,8 +149,9 @@ export async function takeFrom(
     try {
       const result = await showClaim(context, leasing);
       if (!result) continue;
-      if ("entry" in result) return { taken: result, skipped: passed };
-      passed.push(result);
+      if (!("entry" in result)) passed.push(result);
+      else if (!(await lostSince(context, result.entry.lease.id, result.readAt)))
+        return { taken: result, skipped: passed };
     } catch (error) {
       // This worker was so slow that its intent was swept up.
       if (!isFleetgateError(error, "claim-lost")) throw error;

@@ -15,22 +15,27 @@ export async function stretchMs(context: Context): Promise<number> {
   return stretchOf(state, now, context.config.pace);
 }
 
+/** A lease, and one write under it. */
+const leasedWrite = (context: Context) => 1 + (leasesAreWrites(context) ? SWAP_WRITES : 0);
+
 /**
- * Waits until the hour has room for `writes()` more: by default, a lease and one write under it. Call it before
- * taking the lease, as keeping one alive through the wait would itself cost writes.
+ * How long until the hour has room for `writes` more. It throws if that is past `maxWait`, so ask before a lease is
+ * written: a caller who keeps trying would otherwise keep the hour full with those writes alone.
  */
-export async function awaitRoom(
-  context: Context,
-  writes = () => 1 + (leasesAreWrites(context) ? SWAP_WRITES : 0),
-): Promise<void> {
-  const { clock, config } = context;
-  const ledger = await context.pacer.ledger();
+export async function requireRoom(context: Context, writes = leasedWrite(context)): Promise<number> {
+  const { state, now } = await (await context.pacer.ledger()).read();
+  const at = roomAt(state, writes, now, context.config.pace);
+  if (at - now > context.config.pace.maxWait) throw throttled({ at, rule: "hour" });
+  return at - now;
+}
+
+/** Waits for that room, as keeping a lease alive through the wait would itself cost writes. */
+export async function awaitRoom(context: Context, writes?: () => number): Promise<void> {
+  const { clock } = context;
   for (let first = true; ; first = false) {
-    const { state, now } = await ledger.read();
-    const at = roomAt(state, writes(), now, config.pace);
-    if (at <= now) return;
-    if (at - now > config.pace.maxWait) throw throttled({ at, rule: "hour" });
-    if (first) context.emit({ type: "wait", rule: "hour", until: clock.now() + at - now });
-    await clock.sleep(Math.min(at - now, ASK_AGAIN_MS), context.signal);
+    const waitMs = await requireRoom(context, writes?.());
+    if (waitMs === 0) return;
+    if (first) context.emit({ type: "wait", rule: "hour", until: clock.now() + waitMs });
+    await clock.sleep(Math.min(waitMs, ASK_AGAIN_MS), context.signal);
   }
 }

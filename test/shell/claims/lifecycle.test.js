@@ -1,5 +1,15 @@
 import t from "tap";
-import { createWorld, HOUR, isWrite, mortal, numbers, READY, reasons, times } from "../../support/world.js";
+import {
+  createWorld,
+  HOUR,
+  isWrite,
+  mortal,
+  nth,
+  numbers,
+  READY,
+  reasons,
+  times,
+} from "../../support/world.js";
 
 const CLAIMED = ["in-progress", "@fleet"];
 
@@ -374,4 +384,27 @@ t.test("a Claim that a person takes away while next posts warnings is not handed
       .then(proceed);
   github.inject({ when: ({ content }) => content, fault });
   t.match(await worker().next(), { ticket: { number: 2 } });
+});
+
+t.test("nor is one that is taken away while its last swap is held up", async (t) => {
+  const { github, repo, clock, ticket, worker } = createWorld();
+  times(2, () => ticket());
+  const fault = (_, proceed) =>
+    clock
+      .sleep(10_000)
+      .then(() => repo.close(1))
+      .then(proceed);
+  github.inject({ when: nth(1, ({ operation }) => operation === "Swap"), fault });
+  t.match(await worker().next(), { ticket: { number: 2 } });
+});
+
+t.test("a step or lock that the hour has no room for is refused before its lease is written", async (t) => {
+  const { ticket, worker, writes } = createWorld();
+  for (const seed of [{}, { body: "Vague" }]) ticket(seed);
+  const fleet = worker({ pace: { hourly: 8 } });
+  const { claim } = await fleet.next({ numbers: [1] });
+  const before = writes().length;
+  await t.rejects(fleet.release(claim.id), { code: "throttled" });
+  await t.rejects(fleet.guard(), { code: "throttled" });
+  t.equal(writes().length, before);
 });
