@@ -37,7 +37,7 @@ export interface Intake {
   take(): Promise<void>;
   /** Resolves when taking is worth another try. */
   change(signal: AbortSignal): Promise<void>;
-  /** Waits for the warnings under way, or for `all` of them. */
+  /** Waits for the warnings under way; or reads what is left unread, and waits for `all` of them. */
   end(all: boolean): Promise<void>;
 }
 
@@ -57,7 +57,15 @@ export function createIntake(context: Context, demand: Demand): Intake {
     lastSeen = message;
   }
 
-  async function fill(): Promise<void> {
+  async function read({ best }: { best: boolean }): Promise<void> {
+    const options = { except: demand.held(), dryRun, best };
+    const { swept, ...fresh } = await sweepAndSurvey(context, await ticketsOf(context, named), options);
+    [survey, goodUntil] = [fresh, context.clock.now() + restMs(fresh)];
+    demand.onSwept(swept);
+  }
+
+  /** Claims from the last reading while there is room, and says whether it took anything. */
+  async function fill(): Promise<boolean> {
     await requireOpenLane(context, lane);
     const admission = createAdmission(context, lane, onGate);
     // After a long stop the Run's own leases have lapsed. Their slots are not free: they are about to be renewed.
@@ -68,6 +76,7 @@ export function createIntake(context: Context, demand: Demand): Intake {
     };
     const reserve = () =>
       demand.hasRoom() ? writesToReserve(demand.held().length, leasesAreWrites(context)) : 0;
+    let took = false;
     while (demand.hasRoom()) {
       const frontier = survey.frontier.filter(({ number }) => !demand.held().includes(number));
       const { taken, skipped } = await takeFrom(
@@ -78,9 +87,11 @@ export function createIntake(context: Context, demand: Demand): Intake {
       const gone = new Set([taken?.ticket, ...skipped].map((ticket) => ticket?.number));
       survey = { ...survey, skipped, frontier: frontier.filter(({ number }) => !gone.has(number)) };
       if (!taken) break;
+      took = true;
       demand.onTaken(taken);
     }
     closed = admission.closed;
+    return took;
   }
 
   return {
@@ -97,14 +108,11 @@ export function createIntake(context: Context, demand: Demand): Intake {
       if (!demand.hasRoom()) return;
 
       await watch.mark();
-      const { swept, ...read } = await sweepAndSurvey(context, await ticketsOf(context, named), {
-        except: demand.held(),
-        dryRun,
-      });
-      [survey, goodUntil] = [read, context.clock.now() + restMs(read)];
-      demand.onSwept(swept);
+      await read({ best: !dryRun });
       if (dryRun) return;
-      await fill();
+      // A shortlist may run out. If rivals took all of it, another would go the same way.
+      for (let took = await fill(); demand.hasRoom() && !closed && survey.unread > 0; took = await fill())
+        await read({ best: took });
       // What fails here is still due at the next reading, and at the end.
       warning ??= postWarnings(context, survey.warnings, { patient: false })
         .catch(() => {})
@@ -124,7 +132,9 @@ export function createIntake(context: Context, demand: Demand): Intake {
 
     async end(all) {
       await warning;
-      if (all && !dryRun) await postWarnings(context, survey.warnings, { patient: true });
+      if (!all || dryRun) return;
+      if (survey.unread > 0) await read({ best: false });
+      await postWarnings(context, survey.warnings, { patient: true });
     },
   };
 }

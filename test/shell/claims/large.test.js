@@ -103,3 +103,22 @@ t.test("many waits on one signal print no warning", async (t) => {
   await run(Promise.all(times(20, () => pace.exec(async () => {}))));
   t.same(warnings(), []);
 });
+
+t.test(
+  "a Run fills more Jobs than a shortlist holds, and warns and reports on all before it ends",
+  async (t) => {
+    const { clock, repo, fleet, run } = backlog(200, (i) => (i === 199 ? { body: "Vague" } : {}));
+    const own = fleet({ store: "memory", gate: { cap: 30 }, pace: { gap: "0s", batchGap: "0s" } });
+    let [working, most] = [0, 0];
+    async function work({ claim }) {
+      most = Math.max(most, ++working);
+      await clock.sleep(HOUR / 6);
+      working--;
+      await own.pr.open({ claim, title: "Work" });
+    }
+    const { tickets, untaken, skipped, gate } = await run(own.run({ jobs: 30, worktrees: false, work }));
+    t.same([most, tickets.length, untaken.length, gate.open], [30, 30, 169, false]);
+    t.match(skipped, [{ number: 200, reason: "no-criteria" }]);
+    t.equal(repo.issue(200).comments.length, 1);
+  },
+);
