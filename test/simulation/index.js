@@ -1,4 +1,4 @@
-// npm run simulate -- [--seeds 2000] [--from 0] [--large] [--check-then-act] [--trace]
+// npm run simulate -- [--seeds 100] [--from 0] [--large] [--check-then-act] [--trace]
 import { parseArgs } from "node:util";
 import { checkThenActFleet } from "./fleets.js";
 import { LARGE, simulate } from "./simulate.js";
