@@ -7,7 +7,7 @@ export const HOUR_MS: number = 60 * MINUTE_MS;
 /** A day. */
 export const DAY_MS: number = 24 * HOUR_MS;
 
-/** `at` as GitHub records it, which is in whole seconds. */
+/** Rounded down to the second, as GitHub records times. */
 export const wholeSeconds = (at: number): number => Math.floor(at / 1000) * 1000;
 
 /** Unix milliseconds as an ISO 8601 time, rounded up to the second. */

@@ -65,7 +65,7 @@ export function issueReads(transport: Transport): IssueReads {
   }
 
   return {
-    // Cursors force a listing to run in sequence, so it carries ids alone, and the weight goes in parallel.
+    // Cursors force a listing to run in sequence, so it is kept light, and the weight goes in parallel.
     async candidates(repo, label, allLabels, digest) {
       const reads = [];
       let failed = false;

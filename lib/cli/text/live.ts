@@ -1,5 +1,6 @@
 import { createLogUpdate } from "log-update";
 import type { JobProgress } from "../../core/run/schedule.ts";
+import { wholeSeconds } from "../../core/time.ts";
 import type { FleetEvent } from "../../shell/events.ts";
 import type { PaceStatus } from "../../shell/pace/commands.ts";
 import { eventText, jobNotes } from "./events.ts";
@@ -32,7 +33,7 @@ export function createLiveTable(err: Terminal, readPace: () => Promise<PaceStatu
     const rows = [...jobs.values()].map((job) => [
       `#${job.number}`,
       cyan(job.state),
-      span(Math.floor((Date.now() - job.since) / 1000) * 1000)
+      span(wholeSeconds(Date.now() - job.since))
         .replace("0ms", "0s")
         .padStart(7),
       jobNotes(job),

@@ -16,8 +16,8 @@ export interface LockRequest {
   readonly ttl?: number;
   /** Other locks that must be free too. */
   readonly rivals?: readonly string[];
-  /** Runs while another holds it, told how often it has run before, and throws to give up. */
-  readonly whileWaiting?: (times: number) => Promise<void>;
+  /** Runs while another holds it, and throws to give up. */
+  readonly whileWaiting?: () => Promise<void>;
   /** Further changes to make in the swap that frees it. */
   readonly onRelease?: (board: Board, now: number) => Board;
 }
@@ -62,7 +62,7 @@ export async function withLockHeld<T>(
     !parent && !(await take((state, now) => !lockOn(state, [name, ...rivals], now)));
     tries++
   ) {
-    await request.whileWaiting?.(tries);
+    await request.whileWaiting?.();
     if (context.clock.now() > giveUpAt)
       throw new FleetgateError("throttled", `Another worker still holds ${name}`, "Try again later.");
     await context.clock.sleep(backoff(context, POLL_MS.first, tries, POLL_MS.most), context.signal);

@@ -45,7 +45,7 @@ export function waitOf({ at, rule }: Ready, now: number): Wait {
 /** Reads the ledger. It asks GitHub nothing once the token's login is known. */
 export async function paceStatus(context: PaceContext): Promise<PaceStatus> {
   const rules: PaceRules = context.config.pace;
-  const { state, now } = await (await context.pacer.ledger()).read();
+  const { state, now } = await context.pacer.read();
   const batch = state.batches.length > 0 ? callerBatch(context) : undefined;
   const next = (content: boolean) =>
     waitOf(timetable(state, [{ content, batch }], now, rules)[0] as Ready, now);

@@ -10,7 +10,7 @@ import {
   type Write,
 } from "../../core/pace/ledger.ts";
 import { forecast, leaveLine, readyAt, takeTurn } from "../../core/pace/turns.ts";
-import type { SharedRecord } from "../records/record.ts";
+import type { Reading, SharedRecord } from "../records/record.ts";
 import { type Runtime, randomId, withHeartbeat } from "../runtime.ts";
 import { throttled } from "./brake.ts";
 
@@ -41,6 +41,8 @@ export interface TurnRequest extends Write {
 /** Lets writes out by the five rules. */
 export interface Pacer {
   ledger(): Promise<SharedRecord<Ledger>>;
+  /** The ledger as it stands. */
+  read(): Promise<Reading<Ledger>>;
   /** Waits for the line, and holds it while `send` runs. After a rate-limit reply it waits and sends again. */
   turn<T>(request: TurnRequest, send: (turn: HeldTurn) => Promise<T>): Promise<T>;
 }
@@ -136,6 +138,7 @@ export function createPacer(
 
   return {
     ledger,
+    read: async () => (await ledger()).read(),
     async turn(request, send) {
       for (let tries = 1; tries <= TRIES; tries++) {
         try {

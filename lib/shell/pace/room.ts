@@ -1,4 +1,4 @@
-import { roomAt, SWAP_WRITES, stretchOf } from "../../core/pace/turns.ts";
+import { LEASED_WRITE, roomAt, stretchOf } from "../../core/pace/turns.ts";
 import type { Context } from "../context.ts";
 import { throttled } from "./brake.ts";
 
@@ -11,19 +11,19 @@ export const leasesAreWrites = (context: Context): boolean => context.leases() !
 /** How much longer than usual a lease must now be renewed for. */
 export async function stretchMs(context: Context): Promise<number> {
   if (!leasesAreWrites(context)) return 0;
-  const { state, now } = await (await context.pacer.ledger()).read();
+  const { state, now } = await context.pacer.read();
   return stretchOf(state, now, context.config.pace);
 }
 
 /** A lease, and one write under it. */
-const leasedWrite = (context: Context) => 1 + (leasesAreWrites(context) ? SWAP_WRITES : 0);
+const leasedWrite = (context: Context) => (leasesAreWrites(context) ? LEASED_WRITE : 1);
 
 /**
  * How long until the hour has room for `writes` more. It throws if that is past `maxWait`, so ask before a lease is
  * written: a caller who keeps trying would otherwise keep the hour full with those writes alone.
  */
 export async function requireRoom(context: Context, writes = leasedWrite(context)): Promise<number> {
-  const { state, now } = await (await context.pacer.ledger()).read();
+  const { state, now } = await context.pacer.read();
   const at = roomAt(state, writes, now, context.config.pace);
   if (at - now > context.config.pace.maxWait) throw throttled({ at, rule: "hour" });
   return at - now;

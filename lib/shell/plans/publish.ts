@@ -9,6 +9,7 @@ import { MAX_ACTIONS } from "../../core/strokes/marker.ts";
 import { count } from "../../core/words.ts";
 import { withLockHeld } from "../claims/lock.ts";
 import type { Context, DryRun } from "../context.ts";
+import { once } from "../once.ts";
 import { write } from "../strokes/write.ts";
 import { createFinder, type Found } from "./published.ts";
 
@@ -133,13 +134,12 @@ export async function publish(
       writes.length > 0 ? (await write(context, strokeOf(writes), { dryRun })).timetable?.at(-1)?.waitMs : 0;
   } else if (writes.length > 0) {
     const ttl = Math.min(Math.max(3 * context.config.pace.batchGap, SHORTEST_LOCK_MS), STEP_MS);
-    const whileWaiting = async (times: number) => {
-      if (times === 0)
-        context.emit({
-          type: "notice",
-          message: "waiting for another publisher of this plan, or for its lease to lapse",
-        });
-    };
+    const whileWaiting = once(async () =>
+      context.emit({
+        type: "notice",
+        message: "waiting for another publisher of this plan, or for its lease to lapse",
+      }),
+    );
     await withLockHeld(
       context,
       { name: `publish:${repo.toLowerCase()}:${hash(folder)}`, ttl, whileWaiting },

@@ -3,6 +3,7 @@ import { asOf, EMPTY_LEDGER, type Ledger, mergeLedgers, stamp, type Write } from
 import type { Journal } from "../../core/strokes/journal.ts";
 import type { Context } from "../context.ts";
 import { LEDGER, recording } from "../pace/book.ts";
+import { leasesAreWrites } from "../pace/room.ts";
 import { type Format, openRecord } from "../records/record.ts";
 import { JOURNAL, openJournal } from "../strokes/journal.ts";
 
@@ -37,11 +38,11 @@ export interface Carrier {
 
 /** Creates the {@link Carrier} of one Stroke. Where the ledger already lives in the shared store, it has nothing to do. */
 export function createCarrier(context: Context, requestId: string): Carrier {
-  if (context.leases() === context.local)
+  if (!leasesAreWrites(context))
     return { load: async () => {}, announce: async () => {}, save: async () => {} };
   const record = openRecord(context, context.leases(), "relay", CARRIED);
   const rules = context.config.pace;
-  const ledger = async () => (await (await context.pacer.ledger()).read()).state;
+  const ledger = async () => (await context.pacer.read()).state;
 
   return {
     async load() {

@@ -31,7 +31,7 @@ export async function postWarnings(
 ): Promise<number[]> {
   const posted: number[] = [];
   const unhindered = async () => {
-    const { state, now } = await (await context.pacer.ledger()).read();
+    const { state, now } = await context.pacer.read();
     const { pace } = context.config;
     return state.waiters.length === 0 && readyAt(state, { content: true }, now, pace).at <= now + pace.gap;
   };

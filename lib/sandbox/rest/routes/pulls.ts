@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { MERGE_METHODS } from "../../../core/strokes/op.ts";
 import { shaAfter } from "../../model/changes.ts";
 import { itemOrder, listItems, sorted } from "../../model/listing.ts";
 import { headLabel, webUrl } from "../../model/present.ts";
@@ -53,7 +54,7 @@ export const pullRoutes: Routes = {
 
   "PUT /repos/{owner}/{repo}/pulls/{number}/merge": (request) => {
     const pull = pullOf(request);
-    const method = optional(request, "merge_method", v.picklist(["merge", "squash", "rebase"])) ?? "merge";
+    const method = optional(request, "merge_method", v.picklist(MERGE_METHODS)) ?? "merge";
     mergePull(request, pull, method, optional(request, "sha", text));
     return {
       status: 200,
