@@ -37,6 +37,11 @@ export interface Job {
 export interface Plan {
   /** Does the work, up to an open pull request. To fail, throw or return an exit status other than 0. */
   work(job: Job): Promise<unknown>;
+  /**
+   * Prepares a new worktree, as by installing dependencies. It is called once in each, and again if it did not finish.
+   * To fail, throw or return an exit status other than 0: that stops the Run, and counts against no Ticket.
+   */
+  setup?(job: Job): Promise<unknown>;
   /** Grades every criterion. An `unmet` one fails the attempt. */
   verify?(job: Job): Promise<Grading>;
   /** Merge the verified commit once its checks are green. */

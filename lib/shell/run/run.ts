@@ -50,6 +50,7 @@ export interface RunReport {
 
 const optionsSchema = v.object({
   work: v.function("Give an async function."),
+  setup: v.optional(v.function("Give an async function.")),
   verify: v.optional(v.function("Give an async function.")),
   jobs: v.optional(whole(1, 1000), 1),
   timeout: v.optional(v.pipe(duration, v.minValue(1, "Write a time above zero."))),
