@@ -11,6 +11,8 @@ export interface Reference {
   readonly line: number;
   /** That source line, trimmed. */
   readonly quote: string;
+  /** Whether only other words name it, such as `Depends on`. They also cite work that is long done. */
+  readonly onlyWhileOpen: boolean;
 }
 
 /** The issues of `repo` (`owner/name`) that the `Blocked by` sections of `doc` name, each once, ascending. */
@@ -26,7 +28,7 @@ export function referencesIn(doc: Document, repo: string): Reference[] {
   if (firstLines.size === 0) return [];
   const quotes = sourceLines(doc).map((text) => text.trim());
   return [...firstLines]
-    .map(([number, line]) => ({ number, line, quote: quotes[line - 1] ?? "" }))
+    .map(([number, line]) => ({ number, line, quote: quotes[line - 1] ?? "", onlyWhileOpen: false }))
     .sort((a, b) => a.number - b.number);
 }
 

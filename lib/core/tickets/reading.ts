@@ -1,5 +1,5 @@
 import { FleetgateError, isFleetgateError } from "../errors.ts";
-import { referencesIn } from "../markdown/blocked-by.ts";
+import { type Reference, referencesIn } from "../markdown/blocked-by.ts";
 import { criteriaIn, criteriaOf } from "../markdown/criteria.ts";
 import { parseDocument } from "../markdown/document.ts";
 import { nearMissesIn } from "../markdown/near-misses.ts";
@@ -25,7 +25,7 @@ export interface Reading {
   /** Lines of the body that were perhaps meant as criteria, when there are none. */
   readonly nearMisses: readonly { readonly line: number; readonly text: string; readonly fix: string }[];
   /** What its Blocked-by sections name that no native link does. */
-  readonly unlinked: readonly { readonly number: number; readonly line: number; readonly quote: string }[];
+  readonly unlinked: readonly Reference[];
   /** Why the text could not be read, if it is past a limit. */
   readonly tooComplex?: FleetgateError;
 }

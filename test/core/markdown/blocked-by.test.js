@@ -85,8 +85,8 @@ for (const [rule, examples] of Object.entries(rules)) {
 
 t.test("a reference quotes the line of its first mention", async (t) => {
   t.strictSame(referencesIn(parseDocument(`${H}  - #5 \n  - #4, #5\n`), "acme/shop"), [
-    { number: 4, line: 4, quote: "- #4, #5" },
-    { number: 5, line: 3, quote: "- #5" },
+    { number: 4, line: 4, quote: "- #4, #5", onlyWhileOpen: false },
+    { number: 5, line: 3, quote: "- #5", onlyWhileOpen: false },
   ]);
 });
 

@@ -22,7 +22,7 @@ t.test("criteria come from the body and from trusted comments that are not notic
 t.test("a reference is unlinked unless it is the issue itself or a blocker in its repository", async (t) => {
   const body = "Blocked by #1, #2, #12";
   t.strictSame(read({ body, blockers: [link(1), link(2, { repo: "a/b" })] }).unlinked, [
-    { number: 2, line: 1, quote: body },
+    { number: 2, line: 1, quote: body, onlyWhileOpen: false },
   ]);
 });
 
