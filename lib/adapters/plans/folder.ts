@@ -3,14 +3,14 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { parse } from "yaml";
 import { FleetgateError, isFleetgateError, messageOf } from "../../core/errors.ts";
 import type { SourceFile } from "../../core/plans/draft.ts";
-import { isSpecName, isTicketName, numberOf } from "../../core/plans/file-names.ts";
+import { isIndexName, isSpecName, isTicketName, numberOf } from "../../core/plans/file-names.ts";
 import type { Plan } from "../../core/plans/plan.ts";
 import { type Child, readPlan } from "../../core/plans/read.ts";
+import type { LabelNames } from "../../core/tickets/labels.ts";
 import { listOf } from "../../core/words.ts";
 import { readText } from "../host/files.ts";
 
 const TICKET_FOLDER = /^(?:issues|done)$/i;
-const NEVER_A_TICKET = /^(?:readme|index)\.md$|template/i;
 const NAMING =
   "Name each Ticket NN-slug.md, as in 01-add-login.md, and keep it in the folder or its issues/.";
 
@@ -25,9 +25,10 @@ interface Found {
  * Reads the plan in a folder, offline. Its paths start with `dir`, as that was given.
  *
  * @param repo `OWNER/REPO`, if it is known.
+ * @param labels What the repository calls its labels.
  * @throws {FleetgateError} `invalid-input` if the folder cannot be listed or holds no Ticket file.
  */
-export async function readPlanFolder(dir: string, repo?: string): Promise<Plan> {
+export async function readPlanFolder(dir: string, repo?: string, labels?: LabelNames): Promise<Plan> {
   const found = markdownIn(dir, []);
   const bounds = boundsOf(dir);
   const specs = found.filter((file) => isSpecName(file.name) && isInPlace(file) && !isDone(file));
@@ -45,6 +46,7 @@ export async function readPlanFolder(dir: string, repo?: string): Promise<Plan> 
   return readPlan({
     tickets,
     repo,
+    labels,
     parseYaml: (yaml) => parse(yaml, { schema: "failsafe", logLevel: "error" }),
     findSpec(children) {
       const path =
@@ -81,16 +83,18 @@ function namesIn(dir: string): string[] {
 /** A file that only looks like a Ticket is read too, with a fault, so that it is not lost in silence. */
 function ticketOf(found: Found, bounds: readonly string[]): SourceFile | undefined {
   const { path, name } = found;
-  if (isSpecName(name)) return undefined;
+  if (isSpecName(name) || isIndexName(name)) return undefined;
   const file = { ...load(path, bounds), done: isDone(found) };
   if (isInPlace(found) && isTicketName(name)) return file;
   const signs = [
     numberOf(name.replace(/\.markdown$/i, "")) !== undefined,
     isInPlace(found) && numberOf(name) !== undefined,
-    /^\W*blocked[ _-]by\b/im.test(file.text ?? ""),
+    /^\W*(?:blocked[ _-](?:by|on)|depends[ _-]on|dependencies|blockers|prerequisites)\b/im.test(
+      file.text ?? "",
+    ),
     /^\W*acceptance criteria\b/im.test(file.text ?? ""),
   ];
-  if (signs.filter(Boolean).length < 2 || (!signs[0] && NEVER_A_TICKET.test(name))) return undefined;
+  if (signs.filter(Boolean).length < 2 || (!signs[0] && /template/i.test(name))) return undefined;
   const detail = `it looks like a Ticket, but ${isInPlace(found) ? "is not named like one" : "lies in another folder"}`;
   return { ...file, fault: { detail, fix: `${NAMING} If it is none, move it out of the plan.` } };
 }

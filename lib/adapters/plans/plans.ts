@@ -33,6 +33,9 @@ function knownRepo(context: Context): string | undefined {
   }
 }
 
+const planIn = (context: Context, dir: string): Promise<Plan> =>
+  readPlanFolder(dir, knownRepo(context), context.config.labels);
+
 function filesOf({ spec, tickets }: Plan): CheckedFile[] {
   const numbers = new Map(tickets.map(({ path, number }) => [path, number]));
   return [
@@ -61,7 +64,7 @@ export async function checkPaths(context: Context, paths: readonly string[]): Pr
     const isFolder = path !== "-" && statSync(path, { throwIfNoEntry: false })?.isDirectory();
     files.push(
       isFolder
-        ? filesOf(await readPlanFolder(path, repo))
+        ? filesOf(await planIn(context, path))
         : [{ path, ...checkTicket(await readInput(path), repo) }],
     );
   }
@@ -77,12 +80,12 @@ function planName(dir: string): string {
 
 /** Publishes the plan in `dir`. */
 export async function publishFolder(context: Context, dir: string, options?: DryRun): Promise<PublishReport> {
-  return publish(context, await readPlanFolder(dir, knownRepo(context)), planName(dir), options);
+  return publish(context, await planIn(context, dir), planName(dir), options);
 }
 
 /** The graph of a Spec, of the plan in a folder, or of the whole repository. */
 export async function graphOf(context: Context, source?: number | string): Promise<Diagram> {
   return typeof source === "string"
-    ? diagramOf(nodesOfPlan(await readPlanFolder(source, knownRepo(context))))
+    ? diagramOf(nodesOfPlan(await planIn(context, source)))
     : graph(context, source);
 }

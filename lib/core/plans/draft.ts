@@ -1,10 +1,11 @@
 import { type Document, parseDocument } from "../markdown/document.ts";
 import { type ProseLine, proseLines } from "../markdown/prose.ts";
 import { type Finding, tooComplexFinding } from "../tickets/check.ts";
-import type { LabelRole } from "../tickets/labels.ts";
+import type { LabelNames, LabelRole } from "../tickets/labels.ts";
 import type { Edit } from "./body.ts";
 import { readFrontMatter, type Value, type YamlParser } from "./front-matter.ts";
 import { fieldOf, titleOf } from "./header.ts";
+import { otherRepoFindings } from "./repository.ts";
 import { standingOf } from "./status.ts";
 
 /** A file of a plan, as it was found. */
@@ -34,14 +35,31 @@ export interface Draft {
   /** The Markdown files that it names as its Parent, as written. */
   readonly parents: readonly string[];
   readonly findings: readonly Finding[];
+  /** They count for a Ticket only, because a Spec gets no label. */
+  readonly statusFindings: readonly Finding[];
+}
+
+/** Where a plan is to be published. */
+export interface Destination {
+  /** `OWNER/REPO`. Issues of this repository are given in this spelling, and others in lower case. */
+  readonly repo?: string | undefined;
+  readonly labels?: LabelNames | undefined;
 }
 
 const MARKDOWN_PATH = /(?<![^\s`(<["'*])[^\s`()<>[\]"'*]+\.md\b/gi;
 
 /** Parses a file, once. */
-export function draftOf({ path, text, done = false, fault }: SourceFile, parseYaml: YamlParser): Draft {
+export function draftOf(
+  { path, text, done = false, fault }: SourceFile,
+  parseYaml: YamlParser,
+  { repo = "", labels }: Destination = {},
+): Draft {
   const front = readFrontMatter((text ?? "").replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"), parseYaml);
-  const findings = [...(fault ? [{ reason: "unreadable", line: 1, ...fault }] : []), ...front.findings];
+  const findings = [
+    ...(fault ? [{ reason: "unreadable", line: 1, ...fault }] : []),
+    ...front.findings,
+    ...otherRepoFindings(front.repo, repo),
+  ];
   let doc: Document | undefined;
   try {
     doc = text === undefined ? undefined : parseDocument(front.markdown);
@@ -52,21 +70,23 @@ export function draftOf({ path, text, done = false, fault }: SourceFile, parseYa
   const field = (name: string) => doc && fieldOf(name, doc, lines);
   const title = titleOf(path, front.title[0]?.text, doc);
   const status = field("status");
-  const { finished, label } = standingOf(front.status[0]?.text || (status?.text ?? ""), [
+  const kinds = [
     ...front.kind.map((kind) => kind.text),
     ...["type", "(?:labels?|triage)"].flatMap((name) => field(name)?.text.split(",") ?? []),
-  ]);
+  ];
+  const standing = standingOf(front.status.find(({ text }) => text !== "") ?? status, kinds, labels);
   const parent = front.parent[0]?.text || (field("parent(?: prd| spec)?")?.text ?? "");
   return {
     path,
     title: title.text,
-    finished: done || finished,
-    label,
+    finished: done || standing.finished,
+    label: standing.label,
     doc,
     lines,
     edits: [...title.edits, ...(status?.edits ?? [])],
     blockers: front.blockers,
     parents: [...new Set(parent.match(MARKDOWN_PATH))],
     findings,
+    statusFindings: standing.findings,
   };
 }

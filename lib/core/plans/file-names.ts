@@ -1,4 +1,6 @@
-const TICKET = /^\d{2,3}-.+\.md$/i;
+const TICKET = /^\d{2,3}(?:-.+)?\.md$/i;
+// Only after a zero: `01-index.md` may well add an index.
+const INDEX = /^(?:0+[-_. ]+)?(?:index|readme|toc|overview|template)\.md$/i;
 const SPEC = /^(?:0+-)?(?:spec|prd)\.md$/i;
 // A date is no Ticket's number.
 const NUMBERED =
@@ -35,7 +37,12 @@ export function isSpecName(path: string): boolean {
   return SPEC.test(nameOf(path));
 }
 
-/** Whether a file is named `NN-slug.md` or `NNN-slug.md`. */
+/** Whether a file is about the plan and no part of it, as `README.md` and `00-INDEX.md` are. */
+export function isIndexName(path: string): boolean {
+  return INDEX.test(nameOf(path));
+}
+
+/** Whether a file is named `NN-slug.md` or `NNN-slug.md`, with or without the slug. */
 export function isTicketName(path: string): boolean {
-  return TICKET.test(nameOf(path)) && !isSpecName(path);
+  return TICKET.test(nameOf(path)) && !isSpecName(path) && !isIndexName(path);
 }

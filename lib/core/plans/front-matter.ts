@@ -22,6 +22,8 @@ export interface FrontMatter {
   readonly kind: readonly Value[];
   readonly blockers: readonly Value[];
   readonly parent: readonly Value[];
+  /** The repository that it is meant for. */
+  readonly repo: readonly Value[];
   readonly findings: readonly Finding[];
 }
 
@@ -31,8 +33,12 @@ const FIELDS: readonly (readonly [RegExp, Field])[] = [
   [/^title$/i, "title"],
   [/^(?:status|state)$/i, "status"],
   [/^(?:type|labels?|triage)$/i, "kind"],
-  [/^(?:blocked[-_ ]?by|depends[-_ ]?on|blockers|dependencies)$/i, "blockers"],
+  [
+    /^(?:blocked[-_ ]?(?:by|on)|depends(?:[-_ ]?on)?|deps|dependenc(?:y|ies)|blockers?|prerequisites?)$/i,
+    "blockers",
+  ],
   [/^parent$/i, "parent"],
+  [/^(?:target[-_ ]?)?repo(?:s|sitory|sitories)?$/i, "repo"],
 ];
 
 // Without a key on its first line, `---` is a rule.
@@ -41,9 +47,21 @@ const CLOSING = /^(?:---|\.\.\.)[ \t]*$/m;
 // YAML takes an unquoted `#01` for a comment, which would lose the blocker.
 const HASH_NUMBER = /(?<=^[\w -]+:[ \t[]{1,4}|^[ \t]*- |, ?)#(?=\d)/gm;
 
+/** Whether a value is one of the ways to write that there is none. */
+export function isEmptyValue(text: string): boolean {
+  return /^(?:null|none|~|[–—-]|\[\]|)$/i.test(text);
+}
+
 /** Reads the front matter of a text that has LF line ends. */
 export function readFrontMatter(text: string, parseYaml: YamlParser): FrontMatter {
-  const fields: Record<Field, Value[]> = { title: [], status: [], kind: [], blockers: [], parent: [] };
+  const fields: Record<Field, Value[]> = {
+    title: [],
+    status: [],
+    kind: [],
+    blockers: [],
+    parent: [],
+    repo: [],
+  };
   const findings: Finding[] = [];
   const fault = (line: number, detail: string, fix: string) =>
     findings.push({ reason: "bad-front-matter", line, detail, fix });

@@ -13,6 +13,11 @@ export interface Field {
 const TITLE_NUMBER =
   /^\[?(?<word>(?:issue|ticket|task|slice)[ -]?#?|#)?(?<digits>\d{1,3})(?:\]?\s*(?<mark>[:：.)·|–—-])(?!\d)\s*|\]?\s+)/i;
 
+/** A {@link Field} that is written under its name. */
+export interface NamedField extends Field {
+  readonly line: number;
+}
+
 /** The title of the file at `path`: the one `given` in front matter, else its opening H1, else its slug. */
 export function titleOf(path: string, given: string | undefined, doc?: Document): Field {
   const first = doc?.tree.children.find((node) => node.type === "heading");
@@ -37,10 +42,11 @@ function clean(path: string, title: string): string {
   return (isNumber ? text.slice(prefix.length) : text).replace(/#(?=0\d{1,2}\b)/g, "");
 }
 
-/** The first `name: value` among `lines`, bold or not, or the line under a heading `name`. */
-export function fieldOf(name: string, doc: Document, lines: readonly ProseLine[]): Field | undefined {
+/** The first `name: value` among `lines`, bold or not, the line under a heading `name`, or a row `| name | value |`. */
+export function fieldOf(name: string, doc: Document, lines: readonly ProseLine[]): NamedField | undefined {
   const labelled = new RegExp(`(?<=^|[·|]) ?[*_]*${name}[*_]* ?[:：]([^·|]*)`, "i");
   const alone = new RegExp(`^${name}:?$`, "i");
+  const row = new RegExp(`^\\|? *[*_]*${name}[*_:]* *\\|([^|]*)\\|?$`, "i");
   let inHeader = true;
   for (const [index, line] of lines.entries()) {
     const [next, after] = [lines[index + 1], lines[index + 2]];
@@ -48,17 +54,38 @@ export function fieldOf(name: string, doc: Document, lines: readonly ProseLine[]
       const isAll = after === undefined || after.block.type === "heading";
       const isCriterion = typeof next.item?.checked === "boolean";
       const edits = isAll && !isCriterion ? [line, next].map((each) => withoutLine(doc, each)) : [];
-      return { text: next.text, edits };
+      return { ...valueAt(next, lines), edits };
     }
+    const cell = inHeader && line.block.type === "table" ? row.exec(line.text)?.[1] : undefined;
+    if (cell !== undefined) return { text: cell, line: line.line, edits: [] };
     const match = labelled.exec(line.text);
     // Further down, a list or a table that says "Status:" describes the feature.
     const isPlain = line.lists.length === 0 && line.block.type !== "table";
     if (match && (isPlain || (inHeader && typeof line.item?.checked !== "boolean"))) {
-      return { text: match[1] ?? "", edits: removalOf(match, doc, lines, index) };
+      const text = match[1] ?? "";
+      const isBelow = /^[\s*_]*$/.test(text) && match[0] === line.text && next && isBareValue(next);
+      const value = isBelow ? valueAt(next, lines) : { text, line: line.line };
+      return { ...value, edits: removalOf(match, doc, lines, index) };
     }
     inHeader &&= (line.block.depth ?? 1) === 1;
   }
   return undefined;
+}
+
+/** A heading or another field is not the value of the name above it. */
+function isBareValue({ block, text }: ProseLine): boolean {
+  return block.type === "paragraph" && !/[:：]/.test(text);
+}
+
+/** The value that starts at `first`, with its box. In a list of boxes it is the last one ticked. */
+function valueAt(first: ProseLine, lines: readonly ProseLine[]): Pick<NamedField, "text" | "line"> {
+  if (typeof first.item?.checked !== "boolean") return { text: first.text, line: first.line };
+  const ticked = lines.findLast(
+    ({ lists, item, opensItem }) => opensItem && item?.checked && lists.at(-1) === first.lists.at(-1),
+  );
+  return ticked
+    ? { text: `[x] ${ticked.text}`, line: ticked.line }
+    : { text: `[ ] ${first.text}`, line: first.line };
 }
 
 function removalOf(match: RegExpExecArray, doc: Document, lines: readonly ProseLine[], at: number): Edit[] {

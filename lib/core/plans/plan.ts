@@ -16,6 +16,8 @@ export interface PlanFile {
   readonly path: string;
   readonly title: string;
   readonly body: readonly (string | Mention)[];
+  /** The body with its blockers left as written. A marker holds its hash if their label was not read at the time. */
+  readonly unlinkedBody: PlanFile["body"];
   readonly findings: readonly Finding[];
 }
 

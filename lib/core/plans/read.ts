@@ -1,32 +1,33 @@
 import { describeCycle, walk } from "../graph.ts";
 import { criteriaIn } from "../markdown/criteria.ts";
+import type { Document } from "../markdown/document.ts";
 import { type Finding, noCriteriaFindings, notesOn } from "../tickets/check.ts";
 import { type Blockers, blockersOf } from "./blockers.ts";
 import { bodyOf, type Edit } from "./body.ts";
 import { catalogOf } from "./catalog.ts";
 import { crossReferences } from "./cross-references.ts";
-import { type Draft, draftOf, type SourceFile } from "./draft.ts";
+import { type Destination, type Draft, draftOf, type SourceFile } from "./draft.ts";
 import { nameOf, numberOf } from "./file-names.ts";
 import type { YamlParser } from "./front-matter.ts";
 import { overLimit, tooLong } from "./limits.ts";
 import type { Plan, PlanFile, PlanTicket } from "./plan.ts";
+import { allTickedFinding } from "./ticked.ts";
 
 /** A Ticket's path, and the files that it names as its Parent. */
 export type Child = Pick<Draft, "path" | "parents">;
 
 /** What {@link readPlan} reads. */
-export interface PlanSource {
+export interface PlanSource extends Destination {
   readonly tickets: readonly SourceFile[];
   /** Gives the Spec, if there is one. It is asked once the Tickets are parsed, because they may name it. */
   readonly findSpec?: (tickets: readonly Child[]) => SourceFile | undefined;
   readonly parseYaml: YamlParser;
-  /** `OWNER/REPO`. Issues of this repository are given in this spelling, and others in lower case. */
-  readonly repo?: string | undefined;
 }
 
 /** Reads the files of a plan. Faults are findings on their files, never errors. */
-export function readPlan({ tickets: files, findSpec, parseYaml, repo = "" }: PlanSource): Plan {
-  const drafts = files.map((file) => draftOf(file, parseYaml)).sort(inOrder);
+export function readPlan({ tickets: files, findSpec, parseYaml, repo = "", labels }: PlanSource): Plan {
+  const parse = (file: SourceFile) => draftOf(file, parseYaml, { repo, labels });
+  const drafts = files.map(parse).sort(inOrder);
   const specFile = findSpec?.(drafts);
   const catalog = catalogOf(drafts);
   const read = drafts.map((draft) => ({ draft, blockers: blockersOf(draft, catalog) }));
@@ -35,11 +36,12 @@ export function readPlan({ tickets: files, findSpec, parseYaml, repo = "" }: Pla
 
   function fileOf(draft: Draft, edits: readonly Edit[], more: readonly Finding[]): PlanFile {
     const { path, title, doc } = draft;
-    const body = doc
-      ? bodyOf(doc.source, [...draft.edits, ...edits, ...crossReferences(doc, catalog, specFile?.path)])
-      : [];
+    const source = doc?.source ?? "";
+    const mentions = doc ? crossReferences(doc, catalog, specFile?.path) : [];
+    const body = bodyOf(source, [...draft.edits, ...edits, ...mentions]);
+    const unlinkedBody = bodyOf(source, [...draft.edits, ...mentions]);
     const findings = [...draft.findings, ...more, ...tooLong(title, body)].sort((a, b) => a.line - b.line);
-    return { path, title, body, findings };
+    return { path, title, body, unlinkedBody, findings };
   }
 
   const tickets = read.map(({ draft, blockers }): PlanTicket => {
@@ -48,7 +50,10 @@ export function readPlan({ tickets: files, findSpec, parseYaml, repo = "" }: Pla
     const links =
       [...blockers.files.keys()].filter((blocker) => open.has(blocker)).length + blockers.issues.size;
     const file = fileOf(draft, blockers.edits, [
-      ...(doc && criteria.length === 0 && label === "ready-for-agent" ? noCriteriaFindings(doc) : []),
+      ...(doc && criteria.length === 0 && label === "ready-for-agent"
+        ? whyNoCriteria(doc, draft, blockers)
+        : []),
+      ...draft.statusFindings,
       ...blockers.findings,
       ...(cycles.get(path) ?? []),
       ...overLimit("blockers", links),
@@ -68,7 +73,12 @@ export function readPlan({ tickets: files, findSpec, parseYaml, repo = "" }: Pla
     };
   });
   if (specFile === undefined) return { tickets };
-  return { spec: fileOf(draftOf(specFile, parseYaml), [], overLimit("tickets", open.size)), tickets };
+  return { spec: fileOf(parse(specFile), [], overLimit("tickets", open.size)), tickets };
+}
+
+function whyNoCriteria(doc: Document, { lines }: Draft, { boxes }: Blockers): Finding[] {
+  const allTicked = allTickedFinding(lines, boxes);
+  return allTicked ? [allTicked] : noCriteriaFindings(doc);
 }
 
 function inOrder(a: Draft, b: Draft): number {

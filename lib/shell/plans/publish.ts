@@ -89,18 +89,21 @@ export async function publish(
   requireSound(plan);
   const repo = context.repo();
   const hash = (text: string) => context.digest(text).slice(0, ORIGIN_LENGTH);
+  const hashOfText = (title: string, body: PlanFile["body"]) =>
+    hash(JSON.stringify([title, body.map((piece) => (typeof piece === "string" ? piece : piece.text))]));
   const originOf = (file: PlanFile): Origin => ({
     folder: hash(folder),
     name: hash(file === plan.spec ? "the Spec" : nameOf(file.path).toLowerCase()),
-    text: hash(
-      JSON.stringify([
-        file.title,
-        file.body.map((piece) => (typeof piece === "string" ? piece : piece.text)),
-      ]),
-    ),
+    text: hashOfText(file.title, file.body),
   });
   const origins = new Map(filesOf(plan).map((file) => [file.path, originOf(file)]));
-  const find = createFinder(context, origins, plan.spec && origins.get(plan.spec.path));
+  const sameTexts = new Map(
+    filesOf(plan).map(({ title, body, unlinkedBody }) => [
+      hashOfText(title, unlinkedBody),
+      hashOfText(title, body),
+    ]),
+  );
+  const find = createFinder(context, origins, sameTexts, plan.spec && origins.get(plan.spec.path));
   const missing = (published: Map<string, Found>) =>
     writesOf(plan, { repo, labels: context.config.labels, origins, published });
   const strokeOf = (writes: ReturnType<typeof missing>) => ({

@@ -17,10 +17,13 @@ export interface Found extends Published {
 /**
  * Returns a function that finds the issues published from these files, by path. Nothing local remembers them, so
  * the first call reads every issue of the repository, a hundred to a request; later calls read only what is new.
+ *
+ * @param sameTexts Other hashes that a marker may hold for a file's text, each with the one in `origins`.
  */
 export function createFinder(
   context: Context,
   origins: ReadonlyMap<string, Origin>,
+  sameTexts: ReadonlyMap<string, string>,
   spec?: Origin,
 ): () => Promise<Map<string, Found>> {
   const { platform } = context;
@@ -34,7 +37,7 @@ export function createFinder(
       const origin = originIn(shown.body ?? "");
       // Anyone can copy a marker.
       if (item && origin && isTrusted(author, policy) && item.url.includes("/issues/"))
-        marked.set(item.number, origin);
+        marked.set(item.number, { ...origin, text: sameTexts.get(origin.text) ?? origin.text });
     }
     // GitHub's time is known only once it has answered.
     since = platform.now() - (context.clock.now() - began) - OVERLAP_MS;

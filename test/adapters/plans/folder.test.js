@@ -67,3 +67,26 @@ t.test("a folder with no Ticket is refused", async (t) => {
   await t.rejects(readPlanFolder(dir), { code: "invalid-input", message: /no Ticket file.*1-a\.md/ });
   await t.rejects(readPlanFolder(join(dir, "gone")), { code: "invalid-input" });
 });
+
+t.test("files with no slug are Tickets, and an index is not", async (t) => {
+  const dir = t.testdir({
+    "00-INDEX.md": "# Index\n\n- [ ] 001\n- [ ] 002\n\nBlocked by: see each file",
+    "00_overview.md": "# Overview",
+    "001.md": `# Cart\n\n${BOX}`,
+    "002.md": `---\nname: Tax\ndepends_on: [001]\n---\n${BOX}`,
+    "003.md": `---\nprerequisites:\n  - 001.md\n  - 2\n---\n# Pay\n\n${BOX}`,
+  });
+  const { tickets } = await readPlanFolder(dir);
+  t.strictSame(
+    tickets.map(({ title, blockers, findings }) => [
+      title,
+      blockers.map((path) => relative(dir, path)),
+      findings,
+    ]),
+    [
+      ["Cart", [], []],
+      ["002", ["001.md"], []],
+      ["Pay", ["001.md", "002.md"], []],
+    ],
+  );
+});

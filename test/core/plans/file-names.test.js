@@ -20,11 +20,30 @@ t.test("a path of any system has its folders, name and stem", async (t) => {
 t.test("a name is a Spec's, a Ticket's or neither", async (t) => {
   table(t, (path) => [isSpecName(path), isTicketName(path)], [
     ...["a/spec.md", "PRD.md", "00-spec.md"].map((path) => [path, [true, false]]),
-    ...["a/01-x.md", "123-spec.MD"].map((path) => [path, [false, true]]),
-    ...["my-spec.md", "spec.md.bak", "1-x.md", "1234-x.md", "01-x.md.bak", "01-.md"].map((path) => [
-      path,
-      [false, false],
-    ]),
+    ...[
+      "a/01-x.md",
+      "123-spec.MD",
+      "001.md",
+      "01.md",
+      "01-index.md",
+      "10-index.md",
+      "00-index-users.md",
+      "00-reindex.md",
+    ].map((path) => [path, [false, true]]),
+    ...[
+      "my-spec.md",
+      "spec.md.bak",
+      "1-x.md",
+      "1234-x.md",
+      "01-x.md.bak",
+      "01-.md",
+      "1.md",
+      "00-INDEX.md",
+      "a/000-readme.md",
+      "00-toc.md",
+      "00-overview.md",
+      "00-template.md",
+    ].map((path) => [path, [false, false]]),
   ]);
 });
 

@@ -5,7 +5,7 @@ import { parseYaml } from "./files.js";
 
 const read = (text, parser = parseYaml) => readFrontMatter(text, parser);
 const between = (yaml, parser) => read(`---\n${yaml}\n---\n`, parser);
-const NOTHING = { title: [], status: [], kind: [], blockers: [], parent: [], findings: [] };
+const NOTHING = { title: [], status: [], kind: [], blockers: [], parent: [], repo: [], findings: [] };
 
 t.test("front matter becomes empty lines, and each value keeps its key's line", async (t) => {
   t.strictSame(read('--- \t\n  # a note\n\nid: {a: b}\ntitle: " Tax "\n"state": done\n... \nText'), {
@@ -40,6 +40,8 @@ t.test("each field has its spellings, and no longer key is one of them", async (
     ["kind", "type", "label", "labels", "triage"],
     ["parent", "parent"],
     ["blockers", "blocked by", "blockedBy", "depends_on", "dependsOn", "blockers", "dependencies"],
+    ["blockers", "blocked_on", "depends", "deps", "dependency", "blocker", "prerequisite", "Prerequisites"],
+    ["repo", "repo", "Repository", "repos", "repositories", "target_repo", "targetRepo"],
   ])
     for (const key of keys)
       t.strictSame([key, `sub${key}`, `${key}_id`].map(fieldOf), [field, undefined, undefined], key);

@@ -80,7 +80,7 @@ t.test("a Status leaves the body, and takes nothing else with it", async (t) => 
     ["a <!-- b\nc --> Status: done", "a <!-- b\nc -->"],
     ["## Status:\n\ndone", ""],
     ["## Status\n\ndone\n\n## Why", "## Why"],
-    ...["## Status\n\ndone\n\nin May", "## Status\n\n- [ ] done", "| Status: done |\n|-|"].map((text) => [
+    ...["## Status\n\ndone\n\nin May", "## Status\n\n- [x] done", "| Status: done |\n|-|"].map((text) => [
       text,
       text,
     ]),

@@ -235,3 +235,25 @@ t.test("stopped while a reply is missing, it says so and leaves its lease to lap
   await t.rejects(worker({ signal: stop.signal }).publish(writePlan(SMALL)), { code: "unconfirmed" });
   t.equal(board().locks.length, 1);
 });
+
+t.test("each Status gets the label that its author would expect, or no issue", async (t) => {
+  const { repo, worker } = createWorld();
+  const expected = {
+    Todo: READY,
+    Draft: "needs-triage",
+    Deferred: "needs-triage",
+    "On hold": "needs-triage",
+    "In review": "ready-for-human",
+    "In progress": "ready-for-human",
+    Blocked: "needs-info",
+  };
+  const dir = writePlan([], { spec: null });
+  const statuses = [...Object.keys(expected), "Fixed", "[x]", "✅", "Obsolete", "Rejected", "Duplicate"];
+  for (const [i, status] of statuses.entries())
+    writeFileSync(join(dir, `${10 + i}-step.md`), `# ${status}\n\nStatus: ${status}\n\n- [ ] it works\n`);
+  await worker().publish(dir);
+  t.strictSame(
+    Object.fromEntries([...repo.items.values()].map(({ title, labels }) => [title, labels.join()])),
+    expected,
+  );
+});
