@@ -89,9 +89,7 @@ function ticketOf(found: Found, bounds: readonly string[]): SourceFile | undefin
   const signs = [
     numberOf(name.replace(/\.markdown$/i, "")) !== undefined,
     isInPlace(found) && numberOf(name) !== undefined,
-    /^\W*(?:blocked[ _-](?:by|on)|depends[ _-]on|dependencies|blockers|prerequisites)\b/im.test(
-      file.text ?? "",
-    ),
+    /^\W*(?:blocked[ _-](?:by|on)|depends[ _-]on)\b/im.test(file.text ?? ""),
     /^\W*acceptance criteria\b/im.test(file.text ?? ""),
   ];
   if (signs.filter(Boolean).length < 2 || (!signs[0] && /template/i.test(name))) return undefined;

@@ -9,7 +9,7 @@ t.test("finds Tickets in the folder, issues/ and done/, and the Spec beside or a
   const dir = t.testdir({
     "PRD.md": "# Shop",
     "README.md": "Blocked by: order\n\nAcceptance criteria: see each file",
-    research: { "01-notes.md": "Notes" },
+    research: { "01-notes.md": "## Dependencies\n\nNotes" },
     Issues: { "002-Pay.MD": `Blocked by: 1\n${BOX}`, done: { "001-cart.md": "" } },
   });
   for (const given of [dir, relative(".", join(dir, "Issues"))]) {
@@ -52,13 +52,14 @@ t.test("nothing that looks like a Ticket is passed over in silence", async (t) =
     "01-a.md": BOX,
     "02-latin.md": Buffer.from([0x63, 0x61, 0x66, 0xe9]),
     "03b-split.md": BOX,
+    "logout.md": `Depends on: 01\n\n## Acceptance criteria\n${BOX}`,
     "login.md": `Blocked by: 01\n\n## Acceptance criteria\n${BOX}`,
     later: { "04-d.md": `## Acceptance criteria\n${BOX}` },
   });
   const { tickets } = await readPlanFolder(dir);
   t.same(
     tickets.map(({ findings }) => findings.map(({ reason }) => reason).join()),
-    ["unreadable", "", "unreadable", "unreadable", "unreadable"],
+    ["unreadable", "unreadable", "", "unreadable", "unreadable", "unreadable"],
   );
 });
 
