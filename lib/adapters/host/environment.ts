@@ -1,5 +1,6 @@
 import process from "node:process";
 import { FleetgateError } from "../../core/errors.ts";
+import { canonicalHost, isEnterpriseServer, splitHost } from "../../core/hosts.ts";
 
 /** Where a fleet runs. */
 export interface Host {
@@ -7,46 +8,96 @@ export interface Host {
   readonly env: Readonly<Record<string, string | undefined>>;
 }
 
-/** The host that people browse. */
-export const webHost = ({ env }: Host): string => env.GH_HOST?.toLowerCase() || "github.com";
-
-/** The REST root, by the same conventions as `gh`. */
-export function findApiUrl(host: Host): string {
-  const name = webHost(host);
-  const hosted = name === "github.com" || name.endsWith(".ghe.com");
-  const derived =
-    name === "github.localhost"
-      ? `http://api.${name}`
-      : hosted
-        ? `https://api.${name}`
-        : `https://${name}/api/v3`;
-  const url = host.env.GITHUB_API_URL || derived;
-  if (!/^https?:\/\/[^@]+$/.test(url) || !URL.canParse(url) || name.includes("/")) {
-    throw new FleetgateError(
-      "invalid-config",
-      "GITHUB_API_URL or GH_HOST does not name a server",
-      "Write GITHUB_API_URL like https://github.example.com/api/v3, or GH_HOST like github.example.com.",
-    );
-  }
-  return url.replace(/\/+$/, "");
+/** The GitHub server that a fleet talks to. */
+export interface Server {
+  /** The host that people browse and git reaches, with its port if it has one. */
+  readonly name: string;
+  /** The REST root. */
+  readonly apiUrl: string;
+  /** The variable that chose it. None means github.com. */
+  readonly namedBy?: "GH_REPO" | "GH_HOST" | "GITHUB_API_URL";
+  /** Whether `GITHUB_API_URL` names another server, to which the other variables of Actions then belong. */
+  readonly overrulesActions: boolean;
 }
 
-/** `given`, else the environment's token, else that of `gh`. */
+const CLOUD_TOKENS = ["GH_TOKEN", "GITHUB_TOKEN"] as const;
+const ENTERPRISE_TOKENS = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"] as const;
+
+/** Every variable that may hold a token, for one server or another. */
+export const TOKEN_VARIABLES: readonly string[] = [...CLOUD_TOKENS, ...ENTERPRISE_TOKENS];
+
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/;
+
+/** Settles the server: that of `GH_REPO=HOST/OWNER/REPO`, else `GH_HOST`, else `GITHUB_API_URL`, else github.com. */
+export function findServer({ env }: Host): Server {
+  const actions = env.GITHUB_API_URL ? serverAt(env.GITHUB_API_URL) : undefined;
+  const repoHost = splitHost(env.GH_REPO ?? "").host;
+  const chosen = repoHost ?? env.GH_HOST;
+  if (!chosen) {
+    return actions
+      ? { ...actions, namedBy: "GITHUB_API_URL", overrulesActions: false }
+      : { name: "github.com", apiUrl: apiUrlOf("github.com"), overrulesActions: false };
+  }
+  const namedBy = repoHost ? "GH_REPO" : "GH_HOST";
+  if (/[/\\@?#\s]/.test(chosen) || !URL.canParse(`https://${chosen}`)) {
+    throw new FleetgateError(
+      "invalid-config",
+      `${namedBy} does not name a server`,
+      `Write it like github.example.com${repoHost ? "/OWNER/REPO" : ""}, with no https:// before it.`,
+    );
+  }
+  const name = canonicalHost(new URL(`https://${chosen}`).host);
+  return actions?.name === name
+    ? { ...actions, namedBy, overrulesActions: false }
+    : { name, apiUrl: apiUrlOf(name), namedBy, overrulesActions: actions !== undefined };
+}
+
+/** The server whose REST root is `url`. */
+function serverAt(url: string): Pick<Server, "name" | "apiUrl"> {
+  if (!/^https?:\/\/[^@]+$/.test(url) || !URL.canParse(url)) {
+    throw new FleetgateError(
+      "invalid-config",
+      "GITHUB_API_URL does not name a server",
+      "Write it like https://github.example.com/api/v3.",
+    );
+  }
+  const apiUrl = url.replace(/\/+$/, "");
+  const { host } = new URL(apiUrl);
+  return { name: canonicalHost(apiUrl.endsWith("/api/v3") ? host : host.replace(/^api\./, "")), apiUrl };
+}
+
+function apiUrlOf(name: string): string {
+  if (isEnterpriseServer(name)) return `https://${name}/api/v3`;
+  return `${name === "github.localhost" ? "http" : "https"}://api.${name}`;
+}
+
+/** The REST root, by the same conventions as `gh`. */
+export const findApiUrl = (host: Host): string => findServer(host).apiUrl;
+
+/** The variables whose token may be sent to `server`, in the order in which they are tried. */
+export function tokenVariablesOf({ name, namedBy }: Server): readonly string[] {
+  if (!isEnterpriseServer(name)) return CLOUD_TOKENS;
+  if (namedBy !== "GITHUB_API_URL") return ENTERPRISE_TOKENS;
+  // A runner of Enterprise Server has its own token in GITHUB_TOKEN. A stand-in on loopback is nobody's enterprise.
+  return LOOPBACK.test(name) ? CLOUD_TOKENS : [...ENTERPRISE_TOKENS, ...CLOUD_TOKENS];
+}
+
+/** `given`, else the environment's token for the server, else the one that `gh` has for it. */
 export function findToken(host: Host, given?: string): string {
-  const { GH_TOKEN, GITHUB_TOKEN } = host.env;
-  // Ask for this server's token, so that github.com's is never sent to another.
-  const server = () => new URL(findApiUrl(host)).host.replace(/^api\./, "");
+  const server = findServer(host);
+  const variables = tokenVariablesOf(server);
   const token = (
     given ||
-    GH_TOKEN ||
-    GITHUB_TOKEN ||
-    outputOf(host, "gh", "auth", "token", "--hostname", server())
+    variables.map((variable) => host.env[variable]).find(Boolean) ||
+    outputOf(withoutTokens(host), "gh", "auth", "token", "--hostname", server.name)
   ).trim();
   if (token === "") {
+    const other = TOKEN_VARIABLES.find((variable) => host.env[variable] && !variables.includes(variable));
+    const login = server.name === "github.com" ? "gh auth login" : `gh auth login --hostname ${server.name}`;
     throw new FleetgateError(
       "no-token",
-      "No GitHub token was found",
-      'Set GH_TOKEN, or run "gh auth login". To look around without one: fleetgate demo',
+      `No GitHub token was found${other ? ` for ${server.name}: ${other} is for other servers` : ""}`,
+      `Set ${variables[0]}, or run "${login}". To look around without one: fleetgate demo`,
     );
   }
   if (!/^[!-~]+$/.test(token)) {
@@ -57,6 +108,14 @@ export function findToken(host: Host, given?: string): string {
     );
   }
   return token;
+}
+
+/** Leaves `gh` only its stored logins, so that it cannot hand back a variable that was passed over. */
+function withoutTokens({ cwd, env }: Host): Host {
+  return {
+    cwd,
+    env: Object.fromEntries(Object.entries(env).filter(([name]) => !TOKEN_VARIABLES.includes(name))),
+  };
 }
 
 /** What a command prints, or nothing if it is absent or fails. */

@@ -1,0 +1,32 @@
+import t from "tap";
+import { canonicalHost, isEnterpriseServer, splitHost } from "../../lib/core/hosts.ts";
+
+t.test(
+  "only GitHub's own domains lose their subdomains, and all others are Enterprise Servers",
+  async (t) => {
+    for (const [host, name] of [
+      ["github.com", "github.com"],
+      ["SSH.GitHub.com", "github.com"],
+      ["api.github.localhost", "github.localhost"],
+      ["api.acme.ghe.com", "acme.ghe.com"],
+    ]) {
+      t.same([canonicalHost(host), isEnterpriseServer(name)], [name, false], host);
+    }
+    for (const host of [
+      "github.company.test",
+      "notgithub.com",
+      "github.com.test",
+      "api.corp.test",
+      "ghe.com",
+    ]) {
+      t.same([canonicalHost(host.toUpperCase()), isEnterpriseServer(host)], [host, true], host);
+    }
+  },
+);
+
+t.test("a host is the first of exactly three parts", async (t) => {
+  t.strictSame(splitHost("git.corp.test/acme/shop"), { host: "git.corp.test", repo: "acme/shop" });
+  for (const repo of ["", "acme/shop", "acme/shop/", "/acme/shop", "https://acme", "a/b/c/d"]) {
+    t.strictSame(splitHost(repo), { repo }, repo);
+  }
+});
