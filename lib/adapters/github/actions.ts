@@ -1,5 +1,6 @@
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import type { Platform, WorkflowRun } from "../../shell/ports/platform.ts";
+import { isBeyondPermissions } from "./failures.ts";
 import { PAGE } from "./paging.ts";
 import { queryTime } from "./rest.ts";
 import type { Transport } from "./transport.ts";
@@ -19,10 +20,13 @@ function runOf({ id, display_title, status, created_at, html_url }: RunJson): Wo
 /** By now the run has written, so a bare lack of permission would pass for "nothing was sent". */
 function unreadableResults(error: unknown): never {
   if (!isFleetgateError(error, "no-permission")) throw error;
+  const fix = isBeyondPermissions(error)
+    ? error.fix
+    : "Reading them takes Checks: read, which fine-grained personal tokens may not offer: use an App's token or a classic one.";
   throw new FleetgateError(
     "unconfirmed",
     `The Relay's run has ended, but its results cannot be read. ${error.message}`,
-    "Reading them takes Checks: read, which fine-grained personal tokens may not offer: use an App's token or a classic one. Sending the same requestId again repeats nothing.",
+    `${fix} Sending the same requestId again repeats nothing.`,
   );
 }
 

@@ -13,6 +13,8 @@ export interface Reply {
   readonly status: number;
   readonly headers: Readonly<Record<string, string | number | undefined>>;
   readonly data: unknown;
+  /** What was asked for. */
+  readonly url?: string;
 }
 
 /** A rate-limit reply. `waitMs` is absent when GitHub names no time. */
@@ -27,6 +29,28 @@ const UNKNOWN_FIELD = /Field '(\w+)' doesn't exist on type/;
 const DEPENDENCY_FIELD = /^(?:blockedBy|issueDependencies|subIssues|parent)/;
 /** Untyped like a fault of the server, but raised before anything is executed. */
 const INVALID_VARIABLE = /^Variable \$\w+ of type \S+ was provided invalid value/;
+
+/** The rules by which an organization refuses a token, whatever its permissions. */
+const ORGANIZATION_RULES = [
+  {
+    words: /SAML (?:enforcement|SSO)/i,
+    refusedBy: "saml",
+    cause: "The organization requires SAML single sign-on, and the token is not authorized for it",
+    fix: 'Authorize it under "Configure SSO" in the token\'s settings, or run "gh auth refresh" if it came from gh.',
+  },
+  {
+    words: /has an IP allow list enabled/i,
+    refusedBy: "ip-allow-list",
+    cause: "The organization does not allow this machine's IP address",
+    fix: "Run from an address on its IP allow list, or ask an owner to add this one.",
+  },
+  {
+    words: /OAuth App access restrictions|forbids access via a/i,
+    refusedBy: "token-policy",
+    cause: "The organization does not accept this kind of token",
+    fix: "Use a kind that it accepts, or ask an owner to allow this one.",
+  },
+] as const;
 
 /** The `errors` of a reply: GraphQL's, or those of a REST 422. */
 export function errorsOf({ data }: Reply): GraphqlError[] {
@@ -80,6 +104,32 @@ export function outage(cause: string): FleetgateError {
   );
 }
 
+/** The error for a refusal by one of the {@link ORGANIZATION_RULES}. */
+function organizationRefusal({ headers }: Reply, complaint: string): FleetgateError | undefined {
+  const signOnUrl = /^required; url=(https:\S+)/.exec(String(headers["x-github-sso"]))?.[1];
+  const rule = ORGANIZATION_RULES.find(({ words, refusedBy }) =>
+    signOnUrl ? refusedBy === "saml" : words.test(complaint),
+  );
+  if (!rule) return undefined;
+  const fix = signOnUrl ? `Authorize it at ${signOnUrl}` : rule.fix;
+  return new FleetgateError("no-permission", `${rule.cause}: ${complaint}`, fix, {
+    refusedBy: rule.refusedBy,
+  });
+}
+
+/** Whether something before GitHub turned GraphQL away. GitHub's own endpoint exists, and explains a 403 in JSON. */
+function blocksGraphql(reply: Reply): boolean {
+  const { status, data, url } = reply;
+  if (![403, 404, 405].includes(status) || errorsOf(reply).length > 0) return false;
+  const message = (data as { message?: string } | null | undefined)?.message;
+  if (status === 403 && /\bGraphQL (?:\w+ )?is (?:not|blocked|disabled)/i.test(String(message ?? data)))
+    return true;
+  return Boolean(url?.endsWith("/graphql")) && (status !== 403 || !message);
+}
+
+/** Whether granting the token more would not help, so that no caller advises it. */
+export const isBeyondPermissions = (error: FleetgateError): boolean => "refusedBy" in error.details;
+
 /** The error for a reply that is not a success. Only `github-failed` is worth another try. */
 export function failureOf(reply: Reply, errors: readonly GraphqlError[] = errorsOf(reply)): FleetgateError {
   const { status } = reply;
@@ -95,6 +145,17 @@ export function failureOf(reply: Reply, errors: readonly GraphqlError[] = errors
       'It may have expired. Set GH_TOKEN to a valid one, or run "gh auth login".',
     );
   }
+  if (blocksGraphql(reply)) {
+    return new FleetgateError(
+      status === 403 ? "no-permission" : "github-refused",
+      `GitHub's GraphQL API is blocked on this host, by a proxy or sandbox: ${complaint}`,
+      "fleetgate needs GraphQL, and no permission of the token helps. Allow POST to /graphql, or run it on another host. If GH_HOST or GITHUB_API_URL is set, check that it names GitHub.",
+      { refusedBy: "proxy" },
+    );
+  }
+  const forbidden = status === 403 || typed("FORBIDDEN", "INSUFFICIENT_SCOPES");
+  const byOrganization = forbidden && organizationRefusal(reply, complaint);
+  if (byOrganization) return byOrganization;
   if (missingRepo) {
     return new FleetgateError(
       "no-repository",
@@ -110,7 +171,7 @@ export function failureOf(reply: Reply, errors: readonly GraphqlError[] = errors
       "Use github.com, or GitHub Enterprise Server 3.19 or later.",
     );
   }
-  if (status === 403 || typed("FORBIDDEN", "INSUFFICIENT_SCOPES")) {
+  if (forbidden) {
     const accepted = reply.headers["x-accepted-github-permissions"];
     return new FleetgateError(
       "no-permission",

@@ -4,6 +4,7 @@ import { countWrite } from "../../core/pace/ledger.ts";
 import type { Context } from "../../shell/context.ts";
 import type { Store } from "../../shell/ports/store.ts";
 import { randomId } from "../../shell/runtime.ts";
+import { isBeyondPermissions } from "../github/failures.ts";
 import type { Transport } from "../github/transport.ts";
 
 const NO_COMMIT = "0".repeat(40);
@@ -52,7 +53,8 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
     try {
       return await work;
     } catch (error) {
-      throw isFleetgateError(error, "no-permission", "no-repository", "github-refused")
+      throw isFleetgateError(error, "no-permission", "no-repository", "github-refused") &&
+        !isBeyondPermissions(error)
         ? unusable(error.message)
         : error;
     }
