@@ -41,8 +41,8 @@ const FIELDS: readonly (readonly [RegExp, Field])[] = [
   [/^(?:target[-_ ]?)?repo(?:s|sitory|sitories)?$/i, "repo"],
 ];
 
-// Without a key on its first line, `---` is a rule.
-const OPENING = /^---[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n)*(?:["']?\w[\w -]*["']?:|---))/;
+const OPENING = /^(?:[ \t]*\n)*---[ \t]*\n/;
+const STARTS_WITH_KEY = /^(?:[ \t]*(?:#.*)?\n)*(?:["']?\w[\w -]*["']?:|---)/;
 const CLOSING = /^(?:---|\.\.\.)[ \t]*$/m;
 // YAML takes an unquoted `#01` for a comment, which would lose the blocker.
 const HASH_NUMBER = /(?<=^[\w -]+:[ \t[]{1,4}|^[ \t]*- |, ?)#(?=\d)/gm;
@@ -50,6 +50,15 @@ const HASH_NUMBER = /(?<=^[\w -]+:[ \t[]{1,4}|^[ \t]*- |, ?)#(?=\d)/gm;
 /** Whether a value is one of the ways to write that there is none. */
 export function isEmptyValue(text: string): boolean {
   return /^(?:null|none|~|[–—-]|\[\]|)$/i.test(text);
+}
+
+const fieldNamed = (key: string): Field | undefined => FIELDS.find(([pattern]) => pattern.test(key))?.[1];
+
+/** Whether `---` opens front matter and is no rule: a key comes first, or a known one before any blank line. */
+function isFrontMatter(below: string): boolean {
+  const [block = ""] = below.split(/\n(?:[ \t]*\n|---)/, 1);
+  const keys = block.match(/^[^:\n]+(?=:)/gm) ?? [];
+  return STARTS_WITH_KEY.test(below) || (CLOSING.test(below) && keys.some(fieldNamed));
 }
 
 /** Reads the front matter of a text that has LF line ends. */
@@ -66,7 +75,8 @@ export function readFrontMatter(text: string, parseYaml: YamlParser): FrontMatte
   const fault = (line: number, detail: string, fix: string) =>
     findings.push({ reason: "bad-front-matter", line, detail, fix });
   const start = OPENING.exec(text)?.[0].length;
-  if (start === undefined) return { markdown: text, ...fields, findings };
+  if (start === undefined || !isFrontMatter(text.slice(start)))
+    return { markdown: text, ...fields, findings };
   const closing = CLOSING.exec(text.slice(start));
   if (closing === null) {
     fault(1, "the front matter never ends", 'End it with a line of "---".');
@@ -74,10 +84,13 @@ export function readFrontMatter(text: string, parseYaml: YamlParser): FrontMatte
   }
 
   const end = start + closing.index + closing[0].length;
-  const yaml = text.slice(0, start + closing.index);
+  // YAML does not take a no-break space, which pasted text is full of, for a space.
+  const yaml = text.slice(0, start + closing.index).replaceAll("\u00A0", " ");
   try {
-    for (const [key, value] of Object.entries(parseYaml(yaml.replace(HASH_NUMBER, "")) ?? {})) {
-      const field = FIELDS.find(([pattern]) => pattern.test(key))?.[1];
+    const parsed = parseYaml(yaml.replace(HASH_NUMBER, "")) || {};
+    if (typeof parsed === "string") fault(1, "the front matter has no keys", "Put a space after each colon.");
+    for (const [key, value] of Object.entries(parsed)) {
+      const field = fieldNamed(key);
       if (field === undefined) continue;
       const line = yaml.split("\n").findIndex((row) => row.startsWith(key)) + 1 || 1;
       for (const item of [value].flat()) {

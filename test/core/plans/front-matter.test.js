@@ -83,3 +83,26 @@ t.test("a fault says where it is and how to mend it", async (t) => {
   );
   t.strictSame(failing("Bad alias\nexcerpt"), fault(1, "the front matter is not YAML: Bad alias", correct));
 });
+
+t.test("front matter is read as people save it", async (t) => {
+  table(t, (text) => read(text).status, [
+    ["\n \n---\nstatus: done\n---", [{ text: "done", line: 4 }]],
+    ["---\nstatus:\u00A0on\u00A0hold\n---", [{ text: "on hold", line: 2 }]],
+    ["---\n标题: 税\n$id: 1\nstatus: done\n---", [{ text: "done", line: 4 }]],
+  ]);
+  for (const markdown of [
+    "---\ntext.\n \nstatus: done\n---",
+    "---\ntext.\n---\nstatus: done",
+    "---\ntext.\nstatus: done",
+  ])
+    t.strictSame(read(markdown), { ...NOTHING, markdown });
+  t.strictSame(between("status:done").findings, [
+    {
+      reason: "bad-front-matter",
+      line: 1,
+      detail: "the front matter has no keys",
+      fix: "Put a space after each colon.",
+    },
+  ]);
+  t.strictSame(read("---\n---").findings, []);
+});
