@@ -142,7 +142,7 @@ export function failureOf(reply: Reply, errors: readonly GraphqlError[] = errors
     return new FleetgateError(
       "bad-token",
       `GitHub rejected the token: ${complaint}`,
-      'It may have expired. Set GH_TOKEN to a valid one, or run "gh auth login".',
+      'It may have expired. Set GH_TOKEN (GH_ENTERPRISE_TOKEN for Enterprise Server) to a valid one, or run "gh auth login".',
     );
   }
   if (blocksGraphql(reply)) {
