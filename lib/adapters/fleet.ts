@@ -34,6 +34,7 @@ import type { InstallOptions } from "./host/install.ts";
 import { type InitReport, init } from "./init.ts";
 import { type CheckReport, checkPaths, graphOf, publishFolder } from "./plans/plans.ts";
 import { executeOnRunner, installRelay, type RelayInstallOptions, type RelayInstallReport } from "./relay.ts";
+import { setupCommand } from "./run/commands.ts";
 import { type HostRunOptions, runOnHost } from "./run/run.ts";
 import type { FleetOptions } from "./setup.ts";
 
@@ -137,7 +138,7 @@ export function createFleet(options: FleetOptions = {}): Fleet {
     guard: (numbers, options) => guard(context, numbers, options),
     status: () => status(context),
 
-    run: (options) => runOnHost(context, options),
+    run: (options) => runOnHost(context, { setup: setupCommand(context), ...options }),
 
     gate: () => gate(context),
     pr: {

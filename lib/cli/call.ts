@@ -19,7 +19,9 @@ export interface Flags {
   readonly mermaid?: boolean;
   readonly ttl?: string;
   readonly jobs?: string;
+  readonly setup?: string;
   readonly verify?: string;
+  readonly worktrees?: boolean;
   readonly timeout?: string;
   readonly land?: boolean;
   readonly watch?: boolean;

@@ -49,9 +49,9 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
     },
     {
       name: "explain",
-      args: "<N>",
+      args: "<N|URL>",
       summary: "Say why an issue can or cannot be taken, down its chain of blockers",
-      examples: ["explain 14"],
+      examples: ["explain 14", "explain https://github.com/acme/shop/issues/14"],
       load: async () => (await tickets()).explain,
     },
     {
@@ -78,10 +78,12 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       summary: "Drain the Frontier with an agent, in parallel worktrees",
       flags: {
         "-j, --jobs <N>": "how many Tickets at once (default: 1)",
+        "--setup <CMD>": "a shell command that prepares each new worktree, such as npm ci",
         "--verify <CMD>": 'a shell command that prints grades, as in {"met":[1],"unmet":[2]}',
         "--land": "merge the verified commit once its checks are green",
         "--watch": "wait for more Tickets instead of ending",
         "--timeout <DURATION>": "stop an agent after this long (default: 60m)",
+        "--no-worktrees": "run every Job in this folder, as it is",
         ...LANE,
         ...DRY_RUN,
       },

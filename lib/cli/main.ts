@@ -1,9 +1,11 @@
 import { EXIT } from "../core/errors.ts";
+import { outliveTerminal } from "./hang-up.ts";
 import { parse } from "./parse.ts";
 import { perform, report } from "./perform.ts";
 
 /** Runs the command line and returns its exit status. */
 export async function main(argv: readonly string[]): Promise<number> {
+  outliveTerminal();
   const own = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
   try {
     const invocation = parse(own, argv.slice(own.length + 1));

@@ -94,3 +94,54 @@ t.test("check notes a miswritten box beside real criteria, and still passes", as
     stdout: /ok, 1 criterion\n-:3: note: not a criterion: .*two\n {2}fix: .*ordinary space/,
   });
 });
+
+t.test("next warns also when it claims nothing, and only once", async (t) => {
+  const { ticket, host, repo } = await serveWorld(t);
+  ticket({ body: "" });
+  const cli = host({ config: { pace: { gap: "1ms" }, claims: { settle: "0s" } } });
+  await cli("next --dry-run");
+  t.equal(repo.issue(1).comments.length, 0);
+  for (const _ of [1, 2]) t.same([(await cli("next")).status, repo.issue(1).comments.length], [1, 1]);
+});
+
+t.test("an empty Frontier names the configured ready label", async (t) => {
+  const cli = (await serveWorld(t)).host({ config: { labels: { "ready-for-agent": "agent-ok" } } });
+  await cli("init");
+  for (const line of ["frontier", "next", "run -- true"]) {
+    const [first] = (await cli(line)).stdout.split("\n");
+    t.equal(first, "Nothing to take: no open issue carries the agent-ok label and is free.", line);
+  }
+});
+
+t.test("an issue may be named by its URL", async (t) => {
+  const { ticket, host, url, github } = await serveWorld(t);
+  ticket();
+  ticket();
+  github.addRepo("acme/api").addIssue({ title: "In the API" });
+  const cli = host({ config: { claims: { settle: "0s" } } });
+  const second = `${url}/Acme/Shop/issues/2`;
+  for (const line of [
+    "explain %",
+    "frontier %",
+    "guard %",
+    "graph %",
+    "next % --dry-run",
+    "run % --dry-run -- true",
+  ]) {
+    const [byUrl, byNumber] = await Promise.all([second, "2"].map((issue) => cli(line.replace("%", issue))));
+    t.same([byUrl.status, byUrl.stdout], [byNumber.status, byNumber.stdout], line);
+  }
+  for (const issue of [`${url}/acme/api/issues/1#issuecomment-5`, "acme/api#1"])
+    t.same((await cli(`explain ${issue} --json`)).json, (await cli("explain 1 -R acme/api --json")).json);
+
+  const refusal = async (line) => (await cli(`${line} --json`)).json.error.message;
+  for (const line of ["next", "release --force", "explain -R acme/shop"])
+    t.equal(
+      await refusal(`${line} ${url}/acme/api/issues/1`),
+      "acme/api#1 is not in acme/shop, which this command works on",
+    );
+  t.equal(
+    await refusal("explain https://git.corp.test/acme/shop/issues/1"),
+    `acme/shop#1 is on git.corp.test, and this command works on ${new URL(url).host}`,
+  );
+});

@@ -3,6 +3,8 @@ import { EXIT } from "../../core/errors.ts";
 import { gateClosed } from "../../core/gate/verdict.ts";
 import type { ClaimReport } from "../../shell/claims/holder.ts";
 import { type Call, defaultClaim, type Handler, listIn, numberOf } from "../call.ts";
+import { issueNumberOf, issueNumbersOf } from "../issues.ts";
+import { readyLabelOf } from "../ready-label.ts";
 import { dryRunNote } from "../text/dry-run.ts";
 import { emptyText, skippedText, unclaimed } from "../text/frontier.ts";
 import { gateText } from "../text/gate.ts";
@@ -11,14 +13,17 @@ import { inert, inertLines } from "../text/terminal.ts";
 
 /** `fleetgate next`. */
 export const next: Handler = async ({ args, flags, options, out }) => {
-  const json = await createFleet(options).next({ ...flags, numbers: args.map(numberOf) });
+  const json = await createFleet(options).next({ ...flags, numbers: issueNumbersOf(args, options) });
   const text = () => {
     if (json.claim)
       return [out.colors.bold(`Claim ${json.claim.id}`), "", ...inertLines(json.brief.trimEnd())];
     if (json.ticket)
       return [`It would claim #${json.ticket.number} ${inert(json.ticket.title)}`, ...dryRunNote(flags)];
     if (json.gate) return gateText(json.gate, out);
-    return [...emptyText(json.skipped, out), ...skippedText(unclaimed(json.skipped), out)];
+    return [
+      ...emptyText(json.skipped, out, readyLabelOf(options)),
+      ...skippedText(unclaimed(json.skipped), out),
+    ];
   };
   if (json.gate)
     return { json, text, exit: EXIT.gateClosed, error: flags.json ? gateClosed(json.gate) : undefined };
@@ -43,7 +48,8 @@ const onClaim =
     };
   };
 
-const target = (claim: string, { force }: Call["flags"]) => (force ? numberOf(claim) : claim);
+const target = (claim: string, { force, repo }: Call["flags"]) =>
+  force ? issueNumberOf(claim, { repo }) : claim;
 const numbersIn = (typed: string | undefined) => listIn(typed)?.map(numberOf);
 
 /** `fleetgate renew`. */

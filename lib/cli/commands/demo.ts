@@ -6,6 +6,9 @@ import { frontierText } from "../text/frontier.ts";
 import { runText } from "../text/run.ts";
 import { fit } from "../text/table.ts";
 
+/** The demo reads no config. */
+const READY_LABEL = "ready-for-agent";
+
 /** The story is clearer without the short waits and the links. */
 const isNews = (event: FleetEvent) =>
   event.type === "action"
@@ -27,7 +30,7 @@ export const demo: Handler = async ({ out }) => {
   const lines = [dim("The real fleetgate, with scripted agents, on a stand-in GitHub and a fast clock.")];
   const { frontier, run } = await playDemo({
     scene: (caption, command) => lines.push("", dim(`# ${caption}`), cyan(`$ fleetgate ${command}`)),
-    frontier: (frontier) => lines.push(...frontierText(frontier, out)),
+    frontier: (frontier) => lines.push(...frontierText(frontier, out, READY_LABEL)),
     event(at, host, event, now) {
       if (isNews(event))
         lines.push(
@@ -35,5 +38,5 @@ export const demo: Handler = async ({ out }) => {
         );
     },
   });
-  return { json: { ...frontier, run }, text: () => [...lines, "", ...runText(run, out)] };
+  return { json: { ...frontier, run }, text: () => [...lines, "", ...runText(run, out, READY_LABEL)] };
 };

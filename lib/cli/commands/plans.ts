@@ -1,8 +1,9 @@
 import { createFleet } from "../../adapters/fleet.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import { mermaidOf } from "../../core/tickets/diagram.ts";
-import { type Handler, numberOf } from "../call.ts";
+import type { Handler } from "../call.ts";
 import { catchInterrupt } from "../interrupt.ts";
+import { issueNumberOf } from "../issues.ts";
 import { diagramText, publishText } from "../text/plans.ts";
 
 /** `fleetgate publish`. */
@@ -22,7 +23,7 @@ export const publish: Handler = async ({ args: [dir = "."], flags, options, out 
 
 /** `fleetgate graph`. */
 export const graph: Handler = async ({ args: [source], flags, options, out }) => {
-  const diagram = await createFleet(options).graph(source && numberOf(source));
+  const diagram = await createFleet(options).graph(source && issueNumberOf(source, options));
   if (!flags.mermaid) return { json: diagram, text: () => diagramText(diagram, out) };
   const mermaid = mermaidOf(diagram);
   return { json: { ...diagram, mermaid }, text: () => ["```mermaid", mermaid, "```"] };

@@ -7,6 +7,7 @@ import { paceStatus } from "../../shell/pace/commands.ts";
 import type { RunReport } from "../../shell/run/run.ts";
 import { type Answer, type Handler, numberOf } from "../call.ts";
 import { catchInterrupt } from "../interrupt.ts";
+import { issueNumbersOf } from "../issues.ts";
 import { dryRunNote } from "../text/dry-run.ts";
 import { createEventLog, createLiveTable } from "../text/live.ts";
 import { runText } from "../text/run.ts";
@@ -22,8 +23,8 @@ export const run: Handler = async ({ args, command, flags, options, out, err }) 
   }
   const interrupt = catchInterrupt();
   const context = connect({ ...options, signal: interrupt.signal, onEvent: (event) => view.hear(event) });
-  const { work, verify } = commandPlan(context, command, flags.verify);
-  const numbers = args.slice(0, -command.length).map(numberOf);
+  const { setup, work, verify } = commandPlan(context, command, flags);
+  const numbers = issueNumbersOf(args.slice(0, -command.length), options);
   const view = err.columns ? createLiveTable(err, () => paceStatus(context)) : createEventLog(err);
 
   interrupt.signal.addEventListener("abort", () =>
@@ -40,13 +41,13 @@ export const run: Handler = async ({ args, command, flags, options, out, err }) 
     };
     return {
       json,
-      text: () => [...runText(json, out), ...dryRunNote(flags)],
+      text: () => [...runText(json, out, context.config.labels["ready-for-agent"]), ...dryRunNote(flags)],
       exit: interrupt.status ?? runStatus(report, numbers.length > 0),
     };
   };
   try {
     const jobs = flags.jobs === undefined ? undefined : numberOf(flags.jobs);
-    return answer(await runOnHost(context, { ...flags, work, verify, numbers, jobs }));
+    return answer(await runOnHost(context, { ...flags, setup, work, verify, numbers, jobs }));
   } catch (error) {
     if (interrupt.status && !isFleetgateError(error))
       return answer({ tickets: [], skipped: [], untaken: [], stopped: "interrupted" });

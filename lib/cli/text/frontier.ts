@@ -7,7 +7,12 @@ import { inert, type Terminal } from "./terminal.ts";
 const PASSING = new Set(["blocked", "claimed", "settling", "has-pull-request", "cooling-down"]);
 
 /** The Frontier, then what was skipped. Claimed issues show only when `named` by the user. */
-export function frontierText({ frontier, skipped }: Frontier, out: Terminal, named = false): string[] {
+export function frontierText(
+  { frontier, skipped }: Frontier,
+  out: Terminal,
+  readyLabel: string,
+  named = false,
+): string[] {
   const { bold, green, dim } = out.colors;
   const rows = frontier.map((ticket) => [
     green(`#${ticket.number}`),
@@ -27,7 +32,7 @@ export function frontierText({ frontier, skipped }: Frontier, out: Terminal, nam
           bold(`${count(frontier.length, "Ticket")} can be taken, best first`),
           ...table(rows).map((row) => fit(row, out)),
         ]
-      : emptyText(skipped, out);
+      : emptyText(skipped, out, readyLabel);
   const rest = skippedText(named ? skipped : unclaimed(skipped), out);
   return rest.length > 0 ? [...head, "", ...rest] : head;
 }
@@ -37,10 +42,14 @@ export const unclaimed = (skipped: readonly Skipped[]): Skipped[] =>
   skipped.filter(({ reason }) => reason !== "claimed");
 
 /** Why there is nothing to take, and what would change that. */
-export function emptyText(skipped: readonly Skipped[], { colors: { bold } }: Terminal): string[] {
+export function emptyText(
+  skipped: readonly Skipped[],
+  { colors: { bold } }: Terminal,
+  readyLabel: string,
+): string[] {
   if (skipped.length === 0) {
     return [
-      bold("Nothing to take: no open issue carries the ready-for-agent label and is free."),
+      bold(`Nothing to take: no open issue carries the ${inert(readyLabel)} label and is free.`),
       'Label one that has a criterion, such as "- [ ] totals include tax".',
     ];
   }

@@ -23,6 +23,7 @@ const STOPS: Record<Stop, string> = {
 export function runText(
   report: Omit<RunReport, "tickets"> & { tickets: readonly (JobReport & { log?: string })[] },
   out: Terminal,
+  readyLabel: string,
 ): string[] {
   const { tickets, skipped, untaken, stopped, gate } = report;
   const { bold, dim, green, red } = out.colors;
@@ -35,7 +36,7 @@ export function runText(
     ]),
   );
   const totals = countsOf(tally(tickets.map(({ outcome }) => outcome)));
-  const idle = untaken.length === 0 && !stopped ? emptyText(skipped, out) : [];
+  const idle = untaken.length === 0 && !stopped ? emptyText(skipped, out, readyLabel) : [];
   return [
     ...(tickets.length > 0 ? [bold(`${count(tickets.length, "Ticket")}: ${listOf(totals)}`)] : idle),
     ...tickets.flatMap(({ detail, outcome, attempt, log }, i) => [

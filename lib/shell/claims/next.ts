@@ -65,11 +65,12 @@ export async function next(context: Context, options: NextOptions = {}): Promise
     }
 
     const { taken, skipped } = await takeFrom(context, survey, terms);
+    // The answer, and above all a Claim, must reach the caller whatever becomes of these.
+    const warn = () => postWarnings(context, survey.warnings, { patient: false }).catch(() => {});
     if (taken) {
       const { entry, ticket, brief } = taken;
       const claimedAt = context.clock.now();
-      // The Claim is made, and must reach its holder whatever becomes of these.
-      await postWarnings(context, survey.warnings, { patient: false }).catch(() => {});
+      await warn();
       if (await lostSince(context, entry.lease.id, claimedAt)) continue;
       return {
         claim: createClaim(context, { id: entry.lease.id, ticket, brief }, ttl),
@@ -81,6 +82,7 @@ export async function next(context: Context, options: NextOptions = {}): Promise
     // Rivals took the whole shortlist.
     best = survey.unread === 0 || admission.closed !== undefined;
     if (!best) continue;
+    await warn();
     if (!watch) return { claim: null, ticket: null, brief: null, skipped, gate: admission.closed };
     if (admission.closed) context.emit({ type: "gate", message: gateClosed(admission.closed).message });
     await awaitSupply(context, watch, { last: { ...survey, skipped }, closed: Boolean(admission.closed) });

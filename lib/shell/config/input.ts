@@ -38,5 +38,10 @@ export interface ConfigInput {
     signals?: Record<string, { label: string }>;
   };
   /** How a Run treats each Ticket. */
-  run?: { timeout?: string; landTimeout?: string; mergeMethod?: "squash" | "merge" | "rebase" };
+  run?: {
+    setup?: string;
+    timeout?: string;
+    landTimeout?: string;
+    mergeMethod?: "squash" | "merge" | "rebase";
+  };
 }

@@ -112,6 +112,10 @@ const lanes = v.pipe(
 );
 
 const run = object({
+  setup: v.pipe(
+    v.optional(name),
+    v.description("A shell command that a Run starts in each new worktree, such as npm ci."),
+  ),
   timeout: key(duration, "60m", "The longest that an agent, or verify, may take over one attempt."),
   landTimeout: key(
     duration,
