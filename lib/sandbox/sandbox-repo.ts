@@ -11,6 +11,7 @@ import {
   merge,
   removeLabel,
   reopenItem,
+  retitle,
   setChecks,
   unassign,
 } from "./model/changes.ts";
@@ -40,9 +41,11 @@ export interface SandboxRepo extends Repo {
   label(number: number, name: string, by?: string | null): void;
   unlabel(number: number, name: string, by?: string | null): void;
   editBody(number: number, body: string, by?: string | null): void;
+  retitle(number: number, title: string, by?: string | null): void;
   comment(number: number, body: string, by?: string | null): Comment;
   close(number: number, reason?: StateReason | Uppercase<StateReason>): void;
   reopen(number: number): void;
+  /** A login that ends in `[bot]` is a bot, such as `copilot-swe-agent[bot]`. */
   assign(number: number, login: string): void;
   unassign(number: number, login: string): void;
   /** Also closes the issues that the pull request closes. Throws if `onMerge` refuses. */
@@ -70,6 +73,7 @@ export function withActions(world: World, repo: Repo): SandboxRepo {
     label: (number, name, by = MAINTAINER) => addLabel(world, item(number), name, by),
     unlabel: (number, name, by = MAINTAINER) => removeLabel(world, item(number), name, by),
     editBody: (number, body, by = MAINTAINER) => editBody(world, item(number), body, by),
+    retitle: (number, title, by = MAINTAINER) => retitle(world, item(number), title, by),
     comment: (number, body, by = MAINTAINER) => addComment(world, item(number), body, by),
     close: (number, reason) =>
       closeItem(world, item(number), reason?.toLowerCase() as StateReason | undefined),

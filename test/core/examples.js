@@ -62,6 +62,7 @@ export const pull = (more) => ({
   url: "pull/40",
   state: "open",
   author: "fleet",
+  insider: true,
   branch: "topic",
   ...more,
 });

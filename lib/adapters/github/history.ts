@@ -1,41 +1,49 @@
+import type { History } from "../../core/tickets/issue.ts";
 import type { Platform } from "../../shell/ports/platform.ts";
 import { ACTOR, type ActorNode, loginOf } from "./nodes.ts";
-import { type Connection, inBatches, isAbsent, nodesOf, PAGE } from "./paging.ts";
+import { type Connection, inBatches, isAbsent, nodesOf, PAGE, perPoint } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
 // GitHub keeps no more edits than a page holds, so their undocumented order does not matter.
-const HISTORY = `query History($ids: [ID!]!) { nodes(ids: $ids) { ... on Issue {
+// A new title is no edit to GitHub, and shows only in the timeline.
+const HISTORY = `query History($ids: [ID!]!, $bodies: Boolean!) { nodes(ids: $ids) { ... on Issue {
   id
-  userContentEdits(first: ${PAGE}) { nodes { editedAt editor ${ACTOR} } }
-  timelineItems(itemTypes: [LABELED_EVENT], last: ${PAGE}) { nodes { ... on LabeledEvent { createdAt label { name } } } }
+  userContentEdits(first: ${PAGE}) @include(if: $bodies) { nodes { editedAt editor ${ACTOR} } }
+  timelineItems(itemTypes: [LABELED_EVENT, RENAMED_TITLE_EVENT], last: ${PAGE}) { nodes {
+    ... on LabeledEvent { createdAt label { name } }
+    ... on RenamedTitleEvent { createdAt actor ${ACTOR} }
+  } }
 } } }`;
 
 interface HistoryNode {
   id: string;
-  userContentEdits: Connection<{ editedAt: string; editor: ActorNode }> | null;
-  timelineItems: Connection<{ createdAt: string; label: { name: string } }>;
+  userContentEdits?: Connection<{ editedAt: string; editor: ActorNode }> | null;
+  timelineItems: Connection<{ createdAt: string } & ({ label: { name: string } } | { actor: ActorNode })>;
+}
+
+function historyOf({ id, userContentEdits, timelineItems }: HistoryNode): History {
+  const edits = nodesOf(userContentEdits).map(({ editedAt, editor }) => ({
+    at: Date.parse(editedAt),
+    by: loginOf(editor),
+  }));
+  const labellings = [];
+  for (const event of nodesOf(timelineItems)) {
+    const at = Date.parse(event.createdAt);
+    if ("label" in event) labellings.push({ at, label: event.label.name });
+    else edits.push({ at, by: loginOf(event.actor) });
+  }
+  return { id, edits, labellings };
 }
 
 /** The Platform's read of who edited and labelled issues, and when. */
 export function historyRead(transport: Transport): Platform["histories"] {
-  return (ids) =>
+  return (ids, { bodies = true } = {}) =>
     inBatches(
       transport,
       ids,
-      PAGE / 2,
-      (ids) => ({ query: HISTORY, variables: { ids }, expected: isAbsent }),
-      (data: { nodes: (HistoryNode | null)[] }) =>
-        nodesOf(data).map(({ id, userContentEdits, timelineItems }) => ({
-          id,
-          edits: nodesOf(userContentEdits).map(({ editedAt, editor }) => ({
-            at: Date.parse(editedAt),
-            by: loginOf(editor),
-          })),
-          labellings: nodesOf(timelineItems).map(({ createdAt, label }) => ({
-            at: Date.parse(createdAt),
-            label: label.name,
-          })),
-        })),
+      perPoint(bodies ? 2 : 1),
+      (ids) => ({ query: HISTORY, variables: { ids, bodies }, expected: isAbsent }),
+      (data: { nodes: (HistoryNode | null)[] }) => nodesOf(data).map(historyOf),
     );
 }
 

@@ -1,15 +1,17 @@
-import { canonicalLogin } from "../../core/names.ts";
 import { missingLabels } from "../../core/tickets/labels.ts";
 import type { Platform } from "../../shell/ports/platform.ts";
 import { mutation } from "./mutation.ts";
-import { type Connection, nodesOf } from "./paging.ts";
+import { ASSIGNEE, type AssigneeNode, assigneeIdsOf } from "./nodes.ts";
+import { type Connection, nodesOf, PAGE } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
 type Assigned = {
-  addAssigneesToAssignable?: { assignable: { assignees: Pick<Connection<{ login: string }>, "nodes"> } };
+  addAssigneesToAssignable?: { assignable: { assignedActors: Pick<Connection<AssigneeNode>, "nodes"> } };
 };
 
-const READ_BACK = { addAssigneesToAssignable: "assignable { assignees(first: 100) { nodes { login } } }" };
+const READ_BACK = {
+  addAssigneesToAssignable: `assignable { assignedActors(first: ${PAGE}) { nodes { ${ASSIGNEE} } } }`,
+};
 
 /** The Platform's writes for the steps of a Claim. */
 export function issueChanges(
@@ -39,8 +41,8 @@ export function issueChanges(
           READ_BACK,
         ),
       );
-      const assignees = reply.addAssigneesToAssignable?.assignable.assignees;
-      return assignees ? nodesOf(assignees).map(({ login }) => canonicalLogin(login)) : issue.assignees;
+      const assignees = reply.addAssigneesToAssignable?.assignable.assignedActors;
+      return assignees ? Object.keys(assigneeIdsOf(nodesOf(assignees))) : issue.assignees;
     },
 
     async editText(issue, { comment, body }) {

@@ -1,4 +1,3 @@
-import { canonicalLogin } from "../../core/names.ts";
 import type { Issue } from "../../core/tickets/issue.ts";
 import type { GraphqlError } from "./failures.ts";
 import * as node from "./nodes.ts";
@@ -8,7 +7,7 @@ import type { Transport } from "./transport.ts";
 /** The connections of an issue, with what is selected of their nodes. */
 const CONNECTIONS = {
   labels: "name",
-  assignees: "id login",
+  assignedActors: node.ASSIGNEE,
   comments: node.COMMENT,
   blockedBy: node.LINK,
   closedByPullRequestsReferences: node.PULL,
@@ -24,31 +23,31 @@ export interface IssueNode extends node.LinkNode, node.AuthoredNode {
   parent?: (node.AuthoredNode & { title: string; url: string; body: string }) | null;
   subIssuesSummary: { total: number };
   labels?: Connection<{ name: string }>;
-  assignees: Connection<{ id: string; login: string }>;
+  assignedActors: Connection<node.AssigneeNode>;
   comments: Connection<node.CommentNode>;
   blockedBy: Connection<node.LinkNode> & { totalCount: number };
   closedByPullRequestsReferences: Connection<node.PullNode> | null;
 }
 
-const fieldsFor = (allLabels: boolean) =>
-  (Object.keys(CONNECTIONS) as Field[]).filter((field) => allLabels || field !== "labels");
+const fieldsFor = (listed: boolean) =>
+  (Object.keys(CONNECTIONS) as Field[]).filter((field) => !listed || field !== "labels");
 
 const select = (field: Field, range: string) =>
   `${field}(${range}${field === "closedByPullRequestsReferences" ? ", includeClosedPrs: true" : ""}) { ${field === "blockedBy" ? "totalCount" : ""} ${PAGE_INFO} nodes { ${CONNECTIONS[field]} } }`;
 
-/** The fragment `Whole`, whose connections hold up to `first` nodes. */
-export function issueFragment(allLabels: boolean, first: number): string {
+/** The fragment `Whole`, whose connections hold up to `first` nodes. A `listed` issue needs neither its labels nor its Spec. */
+export function issueFragment(listed: boolean, first: number): string {
   return `fragment Whole on Issue {
-    ${node.LINK} ${node.AUTHORED} url body createdAt lastEditedAt ${allLabels ? `parent { title url body ${node.AUTHORED} }` : ""} subIssuesSummary { total }
-    ${fieldsFor(allLabels)
+    ${node.LINK} ${node.AUTHORED} url body createdAt lastEditedAt ${listed ? "" : `parent { title url body ${node.AUTHORED} }`} subIssuesSummary { total }
+    ${fieldsFor(listed)
       .map((field) => select(field, `first: ${first}`))
       .join("\n")}
   }`;
 }
 
 /** The most whole issues that one point buys. */
-export function issuesPerPoint(allLabels: boolean): number {
-  return perPoint(fieldsFor(allLabels).length);
+export function issuesPerPoint(listed: boolean): number {
+  return perPoint(fieldsFor(listed).length);
 }
 
 /** The error may name a field of the item: one that cannot be null takes the whole item with it. */
@@ -68,7 +67,7 @@ export const isAbsentOrUnreadable = (error: GraphqlError): boolean =>
 export async function issueOf(
   transport: Transport,
   issue: IssueNode,
-  knownLabels: string[] = [],
+  listedLabels: string[] = [],
 ): Promise<Issue> {
   async function all<Node>(field: Field, first: Connection<Node> | null | undefined): Promise<Node[]> {
     const nodes = nodesOf(first);
@@ -87,8 +86,7 @@ export async function issueOf(
   }
 
   const blockers = (await all("blockedBy", issue.blockedBy)).map(node.linkOf);
-  const assignees = await all("assignees", issue.assignees);
-  const assigneeIds = Object.fromEntries(assignees.map(({ id, login }) => [canonicalLogin(login), id]));
+  const assigneeIds = node.assigneeIdsOf(await all("assignedActors", issue.assignedActors));
   const pulls = await all("closedByPullRequestsReferences", issue.closedByPullRequestsReferences);
   return {
     kind: "issue",
@@ -97,7 +95,7 @@ export async function issueOf(
     body: issue.body,
     author: node.authorOf(issue),
     createdAt: Date.parse(issue.createdAt),
-    labels: issue.labels ? (await all("labels", issue.labels)).map(({ name }) => name) : knownLabels,
+    labels: issue.labels ? (await all("labels", issue.labels)).map(({ name }) => name) : listedLabels,
     assignees: Object.keys(assigneeIds),
     assigneeIds,
     edited: issue.lastEditedAt !== null,

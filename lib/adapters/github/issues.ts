@@ -8,7 +8,7 @@ import {
   issueOf,
   issuesPerPoint,
 } from "./issue-node.ts";
-import { LINK, type LinkNode, linkOf } from "./nodes.ts";
+import { LABELS, type LabelledNode, LINK, type LinkNode, labelsOf, linkOf } from "./nodes.ts";
 import { listCandidates } from "./outlines.ts";
 import { type Connection, forEachKey, inBatches, nodesOf, PAGE, shrunk } from "./paging.ts";
 import type { Transport } from "./transport.ts";
@@ -25,20 +25,22 @@ export function issueReads(transport: Transport): IssueReads {
   function byId<T>(
     ids: readonly string[],
     digest: (issue: Issue) => T | Promise<T>,
-    knownLabels?: string[],
+    listedLabels?: ReadonlyMap<string, string[]>,
   ): Promise<T[]> {
-    const allLabels = !knownLabels;
+    const listed = listedLabels !== undefined;
     return inBatches(
       transport,
       ids,
-      issuesPerPoint(allLabels),
+      issuesPerPoint(listed),
       (ids, failures) => ({
-        query: `query Issues($ids: [ID!]!) { nodes(ids: $ids) { ...Whole } } ${issueFragment(allLabels, shrunk(PAGE, failures))}`,
+        query: `query Issues($ids: [ID!]!) { nodes(ids: $ids) { ...Whole } } ${issueFragment(listed, shrunk(PAGE, failures))}`,
         variables: { ids },
         expected,
       }),
       (data: { nodes: (IssueNode | null)[] }) =>
-        Promise.all(nodesOf(data).map((node) => issueOf(transport, node, knownLabels).then(digest))),
+        Promise.all(
+          nodesOf(data).map((node) => issueOf(transport, node, listedLabels?.get(node.id)).then(digest)),
+        ),
     );
   }
 
@@ -65,17 +67,15 @@ export function issueReads(transport: Transport): IssueReads {
   }
 
   return {
-    // Cursors force a listing to run in sequence, so it is kept light, and the weight goes in parallel.
-    async candidates(repo, label, allLabels, digest) {
+    // Cursors force a listing to run in sequence, so the weight goes in parallel. Only the labels come with the
+    // listing, where they cost no point.
+    async candidates(repo, label, digest) {
       const reads = [];
       let failed = false;
-      for await (const page of listCandidates(transport, repo, label)) {
+      for await (const page of listCandidates(transport, repo, label, { labels: true })) {
         if (failed) break;
-        const read = byId(
-          nodesOf(page).map(({ id }) => id),
-          digest,
-          allLabels ? undefined : [label],
-        );
+        const labels = new Map(nodesOf(page).map((node) => [node.id, labelsOf(node)]));
+        const read = byId([...labels.keys()], digest, labels);
         read.catch(() => {
           failed = true;
         });
@@ -88,8 +88,8 @@ export function issueReads(transport: Transport): IssueReads {
       byNumber(
         repo,
         numbers,
-        issuesPerPoint(true),
-        (failures) => issueFragment(true, shrunk(PAGE, failures)),
+        issuesPerPoint(false),
+        (failures) => issueFragment(false, shrunk(PAGE, failures)),
         (node: IssueNode) => issueOf(transport, node),
       ),
 
@@ -131,8 +131,13 @@ export function issueReads(transport: Transport): IssueReads {
         repo,
         numbers,
         PAGE,
-        () => "fragment Whole on Issue { id }",
-        (_, number) => ({ kind: "issue" as const, number }),
+        () => `fragment Whole on Issue { closed ${LABELS} }`,
+        (node: LabelledNode & { closed: boolean }, number) => ({
+          kind: "issue" as const,
+          number,
+          open: !node.closed,
+          labels: labelsOf(node),
+        }),
       ),
   };
 }

@@ -1,5 +1,6 @@
 import { canonicalLogin } from "../../core/names.ts";
 import type { Author, Comment, IssueLink, PullRequest } from "../../core/tickets/issue.ts";
+import { type Connection, nodesOf, PAGE } from "./paging.ts";
 
 // Each selection stands beside the type of its answer and the function that translates it.
 
@@ -9,10 +10,24 @@ export const ACTOR = "{ __typename login }";
 export type ActorNode = { __typename: string; login: string } | null;
 
 /** GraphQL drops the suffix that tells an App from the user of the same name. */
-export function loginOf(actor: ActorNode): string | undefined {
-  if (!actor) return undefined;
+function spell(actor: NonNullable<ActorNode>): string {
   const bare = actor.__typename === "Bot" && !actor.login.endsWith("[bot]");
   return canonicalLogin(bare ? `${actor.login}[bot]` : actor.login);
+}
+
+/** The canonical login of an account that still exists. */
+export function loginOf(actor: ActorNode): string | undefined {
+  return actor ? spell(actor) : undefined;
+}
+
+/** Selects one of `assignedActors`. The older `assignees` leaves out bots such as Copilot. */
+export const ASSIGNEE = `... on Node { id } ... on Actor ${ACTOR}`;
+/** The answer to {@link ASSIGNEE}. */
+export type AssigneeNode = NonNullable<ActorNode> & { id: string };
+
+/** The node ids of assignees, by login. */
+export function assigneeIdsOf(nodes: readonly AssigneeNode[]): Record<string, string> {
+  return Object.fromEntries(nodes.map((node) => [spell(node), node.id]));
 }
 
 /** Selects who wrote something. */
@@ -24,6 +39,16 @@ export type AuthoredNode = { author: ActorNode; authorAssociation: string };
 export function authorOf(node: AuthoredNode): Author {
   const insider = ["OWNER", "MEMBER", "COLLABORATOR"].includes(node.authorAssociation);
   return { login: loginOf(node.author), insider };
+}
+
+/** Selects an issue's labels. One page holds all that GitHub allows. */
+export const LABELS = `labels(first: ${PAGE}) { nodes { name } }`;
+/** The answer to {@link LABELS}, where it was asked for. */
+export type LabelledNode = { labels?: Connection<{ name: string }> };
+
+/** The names of an issue's labels. */
+export function labelsOf(node: LabelledNode | undefined): string[] {
+  return nodesOf(node?.labels).map(({ name }) => name);
 }
 
 /** Selects a comment. */
@@ -58,23 +83,25 @@ export function linkOf({ id, number, title, state, stateReason, repository }: Li
 }
 
 /** Selects a pull request. */
-export const PULL = `url closedAt headRefName author ${ACTOR} ${NUMBERED}`;
+export const PULL = `url closedAt headRefName ${AUTHORED} ${NUMBERED}`;
 /** The answer to {@link PULL}. */
-export type PullNode = NumberedNode & {
-  url: string;
-  closedAt: string | null;
-  headRefName: string;
-  author: ActorNode;
-};
+export type PullNode = NumberedNode &
+  AuthoredNode & {
+    url: string;
+    closedAt: string | null;
+    headRefName: string;
+  };
 
 /** A pull request, in the project's words. */
 export function pullOf(node: PullNode): PullRequest {
+  const { login, insider } = authorOf(node);
   return {
     repo: node.repository.nameWithOwner,
     number: node.number,
     url: node.url,
     state: node.state.toLowerCase() as PullRequest["state"],
-    author: loginOf(node.author),
+    author: login,
+    insider,
     branch: node.headRefName,
     closedAt: node.closedAt ? Date.parse(node.closedAt) : undefined,
   };

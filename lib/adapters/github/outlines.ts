@@ -1,6 +1,6 @@
 import type { Platform } from "../../shell/ports/platform.ts";
 import { isAbsentOrUnreadable } from "./issue-node.ts";
-import { LINK, type LinkNode, linkOf } from "./nodes.ts";
+import { LABELS, type LabelledNode, LINK, type LinkNode, labelsOf, linkOf } from "./nodes.ts";
 import {
   type Connection,
   inBatches,
@@ -13,37 +13,36 @@ import {
 } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
-const CANDIDATES = `query Candidates($owner: String!, $name: String!, $label: String!, $summary: Boolean!, $first: Int!, $after: String) {
+const CANDIDATES = `query Candidates($owner: String!, $name: String!, $label: String!, $summary: Boolean!, $labels: Boolean!, $first: Int!, $after: String) {
   viewer { login }
   repository(owner: $owner, name: $name) {
     issues(states: OPEN, labels: [$label], first: $first, after: $after) {
-      ${PAGE_INFO} nodes { id number issueDependenciesSummary @include(if: $summary) { blockedBy } }
+      ${PAGE_INFO} nodes { id number issueDependenciesSummary @include(if: $summary) { blockedBy } ... @include(if: $labels) { ${LABELS} } }
     }
   }
 }`;
 
-interface ListedNode {
+interface ListedNode extends LabelledNode {
   id: string;
   number: number;
   issueDependenciesSummary?: { blockedBy: number };
 }
 
-interface OutlineNode {
+interface OutlineNode extends LabelledNode {
   id: string;
   blockedBy: Connection<LinkNode>;
-  labels?: Connection<{ name: string }>;
 }
 
-/** The pages of the open issues labelled `label`. It selects no connection, so a page is quick. */
+/** The pages of the open issues labelled `label`. A page costs one point with or without `labels`, but is quicker without. */
 export function listCandidates(
   transport: Transport,
   repo: string,
   label: string,
-  { summary = false } = {},
+  { summary = false, labels = false } = {},
 ): AsyncGenerator<Connection<ListedNode>> {
   return pages(
     transport,
-    { query: CANDIDATES, variables: { ...repoVariables(repo), label, summary } },
+    { query: CANDIDATES, variables: { ...repoVariables(repo), label, summary, labels } },
     (data: { repository: { issues: Connection<ListedNode> } }) => data.repository.issues,
   );
 }
@@ -55,9 +54,9 @@ export function outlinesRead(transport: Transport): Platform["outlines"] {
     for await (const page of listCandidates(transport, repo, label, { summary: true }))
       listed.push(...nodesOf(page));
 
-    // One page holds all the blockers and labels that GitHub allows.
+    // One page holds all the blockers that GitHub allows.
     const query = `query Outlines($ids: [ID!]!) { nodes(ids: $ids) { ... on Issue {
-      id blockedBy(first: ${PAGE}) { nodes { ${LINK} } } ${allLabels ? `labels(first: ${PAGE}) { nodes { name } }` : ""}
+      id blockedBy(first: ${PAGE}) { nodes { ${LINK} } } ${allLabels ? LABELS : ""}
     } } }`;
     const wanting = listed.filter(
       ({ issueDependenciesSummary }) =>
@@ -76,7 +75,7 @@ export function outlinesRead(transport: Transport): Platform["outlines"] {
       id,
       repo,
       number,
-      labels: nodesOf(details.get(id)?.labels).map(({ name }) => name),
+      labels: labelsOf(details.get(id)),
       blockers: nodesOf(details.get(id)?.blockedBy).map(linkOf),
     }));
   };

@@ -2,12 +2,13 @@ import type { OpenPull } from "../../core/gate/admission.ts";
 import { renamed, sameName } from "../../core/names.ts";
 import type { Platform } from "../../shell/ports/platform.ts";
 import { isUnreadableLink } from "./issue-node.ts";
-import { PULL, type PullNode, pullOf } from "./nodes.ts";
+import { LINK, type LinkNode, linkOf, PULL, type PullNode, pullOf } from "./nodes.ts";
 import {
   type Connection,
   type EachKey,
   forEachKey,
   nodesOf,
+  PAGE,
   PAGE_INFO,
   pages,
   repoVariables,
@@ -46,6 +47,13 @@ const BY_NUMBER: EachKey = {
   expected: isUnreadableLink,
 };
 
+const CLOSINGS: EachKey = {
+  operation: "Closings",
+  keyType: "Int",
+  field: `pullRequest(number: $key) { closingIssuesReferences(first: ${PAGE}) { ${PAGE_INFO} nodes { ${LINK} } } }`,
+  expected: isUnreadableLink,
+};
+
 // The newest twenty, as strangers' forks may use the branch's name too.
 const BY_BRANCH: EachKey = {
   operation: "Branches",
@@ -69,7 +77,9 @@ function openOf(node: OpenNode): OpenPull {
 }
 
 /** The Platform's reads of pull requests. */
-export function pullReads(transport: Transport): Pick<Platform, "pullsFrom" | "pulls" | "openPulls"> {
+export function pullReads(
+  transport: Transport,
+): Pick<Platform, "pullsFrom" | "closings" | "pulls" | "openPulls"> {
   const pulls: Platform["pulls"] = async (repo, numbers) =>
     (
       await forEachKey(transport, repo, numbers, BY_NUMBER, (node: OpenNode | null) =>
@@ -79,6 +89,25 @@ export function pullReads(transport: Transport): Pick<Platform, "pullsFrom" | "p
 
   return {
     pulls,
+
+    closings: (repo, numbers) =>
+      forEachKey(
+        transport,
+        repo,
+        numbers,
+        CLOSINGS,
+        (node: { closingIssuesReferences: Connection<LinkNode> | null } | null, pull) => {
+          const page = node?.closingIssuesReferences;
+          const open = nodesOf(page)
+            .map(linkOf)
+            .filter((issue) => issue.open && sameName(issue.repo, repo));
+          return {
+            pull,
+            issues: open.map(({ number }) => number),
+            truncated: page?.pageInfo.hasNextPage ?? false,
+          };
+        },
+      ),
 
     async openPulls(repo, expected) {
       const listed = new Map<number, OpenPull>();

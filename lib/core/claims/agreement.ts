@@ -1,6 +1,6 @@
 import { hasName, sameName } from "../names.ts";
 import type { Issue, PullRequest } from "../tickets/issue.ts";
-import { LABEL_ROLES, type LabelNames } from "../tickets/labels.ts";
+import { type LabelNames, stagesBeside } from "../tickets/labels.ts";
 import { wholeSeconds } from "../time.ts";
 import { type Entry, isLive, type Lease } from "./board.ts";
 import { isEnding, type Move } from "./lifecycle.ts";
@@ -59,8 +59,7 @@ export function releaseOf(issue: Issue | undefined, release: Omit<Move & { type:
 }
 
 /** The pipeline's labels on an issue, other than `in-progress`. */
-const otherStages = (issue: Issue, labels: LabelNames) =>
-  LABEL_ROLES.filter((role) => role !== "in-progress" && hasName(issue.labels, labels[role]));
+const otherStages = (issue: Issue, labels: LabelNames) => stagesBeside("in-progress", issue.labels, labels);
 
 /** What a human did to take an issue from its Claim, if anything. */
 export function takenAway(

@@ -4,11 +4,12 @@ import { type Refusal, refusalsOf, type Subject } from "../tickets/reasons.ts";
 import { changeFor, type IssueChange, takenAway } from "./agreement.ts";
 import { type Entry, isCooling, isLive, isStranded, type Lease } from "./board.ts";
 
-/** `issue` as it would be without the label and assignee that `lease` left on it. */
-export function unmarked(issue: Issue, lease: Lease, { labels }: TicketPolicy): Issue {
-  if (!hasName(issue.labels, labels["in-progress"])) return issue;
-  const assignees = issue.assignees.filter((login) => login !== lease.login);
-  return { ...issue, assignees, labels: [...issue.labels, labels["ready-for-agent"]] };
+/** `issue` as it would be without the label and assignees that `leases` left on it. */
+export function unmarked(issue: Issue, leases: readonly Lease[], { labels }: TicketPolicy): Issue {
+  if (leases.length === 0 || !hasName(issue.labels, labels["in-progress"])) return issue;
+  const assignees = issue.assignees.filter((login) => !leases.some((lease) => lease.login === login));
+  const kept = issue.labels.filter((name) => !sameName(name, labels["in-progress"]));
+  return { ...issue, assignees, labels: [...kept, labels["ready-for-agent"]] };
 }
 
 /** `subject` without the fleet's own pull request, which never stops it being resumed. */
@@ -43,7 +44,7 @@ export function withStanding(
       standing: { held: delivered ? "delivered" : isLive(lease, now) ? "live" : "unfinished" },
     };
   if (takenAway(lease, subject.issue, policy.labels)) return { ...seen, standing: { held: "unfinished" } };
-  return { ...seen, issue: unmarked(seen.issue, lease, policy), standing: { stranded: true } };
+  return { ...seen, issue: unmarked(seen.issue, [lease], policy), standing: { stranded: true } };
 }
 
 /** A Claim that is being made: the entry as it was before, the new lease, and whether its change has been sent once. */
@@ -67,11 +68,7 @@ export function gradeAtClaim(
       : undefined;
   const own = [stranded, sent ? lease : undefined].filter((marker) => marker !== undefined);
   const view = ignoringOwnPull(subject, before, policy);
-  const [refusal] = refusalsOf(
-    { ...view, issue: own.reduce((issue, marker) => unmarked(issue, marker, policy), view.issue) },
-    policy,
-    now,
-  );
+  const [refusal] = refusalsOf({ ...view, issue: unmarked(view.issue, own, policy) }, policy, now);
   if (refusal) return { refusal };
 
   // A Ticket resumed by another identity changes hands.

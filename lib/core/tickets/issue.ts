@@ -34,8 +34,12 @@ export interface PullRequest {
   readonly url: string;
   readonly state: "open" | "merged" | "closed";
   readonly author: string | undefined;
+  /** Its author is an owner, member or collaborator of the repository that it is in. */
+  readonly insider: boolean;
   readonly branch: string;
   readonly closedAt?: number;
+  /** It is a stranger's, and does not hold back the issue that lists it. */
+  readonly ignored?: boolean;
 }
 
 /** Everything the rules know of an issue. */
@@ -46,11 +50,13 @@ export interface Issue extends IssueLink {
   readonly author: Author;
   readonly createdAt: number;
   readonly labels: readonly string[];
+  /** Bots such as Copilot too. */
   readonly assignees: readonly string[];
   /** Node ids, by login. */
   readonly assigneeIds: Readonly<Record<string, string>>;
+  /** Its body was changed. A new title does not show here. */
   readonly edited: boolean;
-  /** An untrusted author changed its body after it was last labelled as ready. */
+  /** An untrusted author changed its body or title after it was last labelled as ready. */
   readonly untrustedEdit?: boolean;
   readonly reopened: boolean;
   /** Its Spec, unless it came from a listing. */
@@ -65,7 +71,7 @@ export interface Issue extends IssueLink {
   readonly pullRequests: readonly PullRequest[];
 }
 
-/** When an issue's body was edited and its labels were added. */
+/** When an issue's body or title was edited and its labels were added. */
 export interface History {
   readonly id: string;
   readonly edits: readonly { readonly at: number; readonly by: string | undefined }[];
@@ -78,7 +84,7 @@ export type NotAnIssue =
   | { readonly kind: "nothing"; readonly number: number };
 
 /** What a number stands for, without the details. */
-export type Referent = NotAnIssue | { readonly kind: "issue"; readonly number: number };
+export type Referent = NotAnIssue | Pick<Issue, "kind" | "number" | "open" | "labels">;
 
 /** The settings that grading depends on. */
 export interface TicketPolicy {

@@ -1,4 +1,5 @@
 import { FleetgateError } from "../errors.ts";
+import { hasName, sameName } from "../names.ts";
 import { listOf } from "../words.ts";
 
 /** The pipeline's labels, of which an issue carries one at a time. */
@@ -19,6 +20,12 @@ export type LabelNames = Readonly<Record<LabelRole, string>>;
 
 /** Every {@link LabelRole}. */
 export const LABEL_ROLES = Object.keys(LABELS) as LabelRole[];
+
+/** The pipeline's labels among `carried`, other than the one for `role`. */
+export function stagesBeside(role: LabelRole, carried: readonly string[], labels: LabelNames): string[] {
+  const stages = Object.values(labels);
+  return carried.filter((name) => hasName(stages, name) && !sameName(name, labels[role]));
+}
 
 /** The refusal of a repository that lacks some of them. */
 export function missingLabels(repo: string, names: readonly string[]): FleetgateError {

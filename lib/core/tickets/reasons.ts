@@ -2,6 +2,7 @@ import { hasName, refOf } from "../names.ts";
 import { timeOf } from "../time.ts";
 import { clip, count, listOf } from "../words.ts";
 import type { Issue, NotAnIssue, Referent, TicketPolicy } from "./issue.ts";
+import { stagesBeside } from "./labels.ts";
 import type { Reading } from "./reading.ts";
 
 /** An issue, what its text says, and what the unlinked numbers in that text turned out to be. */
@@ -27,6 +28,7 @@ export type Reason =
   | "closed"
   | "claimed"
   | "not-ready"
+  | "conflicting-labels"
   | "settling"
   | "spec"
   | "too-complex"
@@ -46,6 +48,8 @@ export interface Refusal {
   readonly until?: string;
 }
 
+const COPILOT_LOGINS = ["copilot[bot]", "copilot-swe-agent[bot]"];
+
 const HOLDS = {
   live: { detail: "held by a Claim", fix: "Leave it to its holder, or: fleetgate release --force" },
   delivered: {
@@ -57,6 +61,9 @@ const HOLDS = {
     fix: "Run fleetgate sweep, or: fleetgate release --force",
   },
 };
+
+/** gh knows Copilot by a name of its own. */
+const assigneeForGh = (login: string) => (COPILOT_LOGINS.includes(login) ? "@copilot" : login);
 
 type Rule = (subject: Subject, policy: TicketPolicy, now: number) => Omit<Refusal, "reason"> | false;
 
@@ -79,7 +86,7 @@ const RULES: Record<Exclude<Reason, "no-issue" | "pull-request">, Rule> = {
       ? { ...HOLDS[standing.held], fix: `${HOLDS[standing.held].fix} ${issue.number}` }
       : issue.assignees.length > 0 && {
           detail: `assigned to ${listOf(issue.assignees)}`,
-          fix: `Leave it to them, or: gh issue edit ${issue.number} --remove-assignee ${issue.assignees.join(",")}`,
+          fix: `Leave it to them, or: gh issue edit ${issue.number} --remove-assignee ${issue.assignees.map(assigneeForGh).join(",")}`,
         },
 
   "not-ready": ({ issue }, { labels }) =>
@@ -87,6 +94,18 @@ const RULES: Record<Exclude<Reason, "no-issue" | "pull-request">, Rule> = {
       detail: `not labelled ${labels["ready-for-agent"]}`,
       fix: `When it is ready: gh issue edit ${issue.number} --add-label "${labels["ready-for-agent"]}"`,
     },
+
+  "conflicting-labels": ({ issue }, { labels }) => {
+    const ready = labels["ready-for-agent"];
+    const others = stagesBeside("ready-for-agent", issue.labels, labels);
+    return (
+      hasName(issue.labels, ready) &&
+      others.length > 0 && {
+        detail: `labelled ${listOf(others)} as well as ${ready}`,
+        fix: `Remove ${ready}, or if it is ready: gh issue edit ${issue.number} --remove-label "${others.join(",")}"`,
+      }
+    );
+  },
 
   settling: ({ issue }, { settleMs }, now) =>
     settleMs > 0 &&
@@ -154,7 +173,9 @@ const RULES: Record<Exclude<Reason, "no-issue" | "pull-request">, Rule> = {
 
   "has-pull-request": ({ issue }, { repo }) => {
     const refs = listOf(
-      issue.pullRequests.filter(({ state }) => state === "open").map((pull) => refOf(pull, repo)),
+      issue.pullRequests
+        .filter(({ state, ignored }) => state === "open" && !ignored)
+        .map((pull) => refOf(pull, repo)),
     );
     return refs !== "" && { detail: `closed by ${refs} once merged`, fix: `Merge or close ${refs}.` };
   },
@@ -186,16 +207,23 @@ export function refusalsOf(subject: Subject | NotAnIssue, policy: TicketPolicy, 
   });
 }
 
-/** The references that should be links. A closed pull request or an unused number blocks nothing. */
+/**
+ * The references that should be links. A closed pull request or an unused number blocks nothing, and neither does a
+ * closed issue whose reference counts only while it is open.
+ */
 export function missingLinks({
   reading,
   referents,
 }: Subject): Record<"issues" | "pullRequests", Reading["unlinked"]> {
-  const those = (test: (referent: Referent) => boolean) =>
-    reading.unlinked.filter(({ number }) => test(referents.get(number) ?? { kind: "issue", number }));
   return {
-    issues: those(({ kind }) => kind === "issue"),
-    pullRequests: those((referent) => referent.kind === "pull-request" && referent.open),
+    issues: reading.unlinked.filter(({ number, onlyWhileOpen }) => {
+      const referent = referents.get(number);
+      return !referent || (referent.kind === "issue" && (referent.open || !onlyWhileOpen));
+    }),
+    pullRequests: reading.unlinked.filter(({ number }) => {
+      const referent = referents.get(number);
+      return referent?.kind === "pull-request" && referent.open;
+    }),
   };
 }
 

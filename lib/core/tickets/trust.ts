@@ -14,7 +14,7 @@ export function ignoredAuthors(issue: Issue, policy: Trust): string[] {
   return [...new Set(ignored.map(({ author }) => author.login ?? "ghost"))];
 }
 
-/** Whether an issue's author, who is not trusted, edited it after the label vouched for it. Other editors can push. */
+/** Whether an issue's author, who is not trusted, changed its body or title after the label vouched for it. Other editors can push. */
 export function editedSinceLabelled(
   issue: Issue,
   { edits, labellings }: History,

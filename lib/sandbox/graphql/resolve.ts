@@ -2,7 +2,7 @@ import type { GraphQLResolveInfo } from "graphql";
 import type { Entity } from "../model/records.ts";
 import { isConnection } from "./connection.ts";
 import type { Context, View } from "./view.ts";
-import { commentView, editView, labelEventView } from "./views/conversation.ts";
+import { commentView, editView, eventView } from "./views/conversation.ts";
 import { issueView } from "./views/issue.ts";
 import { pullRequestView } from "./views/pull-request.ts";
 import { labelView, repositoryView, userView } from "./views/repository.ts";
@@ -19,8 +19,9 @@ const VIEWS: Readonly<Record<string, View<never>>> = {
   PullRequest: pullRequestView,
   IssueComment: commentView,
   UserContentEdit: editView,
-  LabeledEvent: labelEventView,
-  UnlabeledEvent: labelEventView,
+  LabeledEvent: eventView,
+  UnlabeledEvent: eventView,
+  RenamedTitleEvent: eventView,
 };
 
 /** Resolves any field. One the sandbox does not model is an error, since a null would pass for an answer. */

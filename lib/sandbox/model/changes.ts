@@ -13,6 +13,7 @@ import type {
   LabelEvent,
   MergeMethod,
   PullRequest,
+  Rename,
   Repo,
   StateReason,
 } from "./records.ts";
@@ -93,6 +94,16 @@ export function editBody(world: World, post: Item | Comment, body: string, edito
   item.updatedAt = world.clock.now();
   record(editor, item.updatedAt);
   if (post.type === "PullRequest") linkClosedIssues(world, post);
+}
+
+/** Replaces a title. As on GitHub, this is an event of the timeline and no edit: `lastEditedAt` stays. */
+export function retitle(world: World, item: Item, title: string, actor: string | null): void {
+  if (title === item.title) return;
+  const titles = { previousTitle: item.title, currentTitle: title };
+  amend(world, item, { title });
+  item.renames.push(
+    register<Rename>(world, { type: "RenamedTitleEvent", item, ...titles, actor, createdAt: item.updatedAt }),
+  );
 }
 
 /** Sets fields that keep no history of their own. */

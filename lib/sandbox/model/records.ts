@@ -14,7 +14,7 @@ export type Checks = "pending" | "success" | "failure" | "none";
 export type MergeMethod = "merge" | "squash" | "rebase";
 
 /** Anything with a node id. `type` is its GraphQL type and `id` its REST id. */
-export type Entity = User | Repo | Label | Item | Comment | Edit | LabelEvent;
+export type Entity = User | Repo | Label | Item | Comment | Edit | LabelEvent | Rename;
 
 /** A person or an App. A bot's `login` has no `[bot]` here. */
 export interface User {
@@ -104,6 +104,7 @@ export interface Conversation {
   /** Versions of the body, oldest first; empty until it is edited. */
   edits: Edit[];
   labelEvents: LabelEvent[];
+  renames: Rename[];
   /** Earlier states, oldest first, which lagging listings show. */
   past: { until: number; state: Item["state"]; labels: string[] }[];
 }
@@ -162,6 +163,17 @@ export interface Edit {
   body: string;
   editor: string | null;
   editedAt: number;
+}
+
+/** A change of title. */
+export interface Rename {
+  readonly type: "RenamedTitleEvent";
+  readonly id: number;
+  readonly item: Item;
+  previousTitle: string;
+  currentTitle: string;
+  actor: string | null;
+  createdAt: number;
 }
 
 /** A label being put on or taken off. */

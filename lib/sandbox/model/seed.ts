@@ -208,6 +208,7 @@ function conversation(
     closedAt: state === "open" ? null : createdAt,
     edits: [],
     labelEvents: [],
+    renames: [],
     past: [],
   };
 }

@@ -14,6 +14,7 @@ import type {
   Referent,
 } from "../../core/tickets/issue.ts";
 import type { Outline } from "../../core/tickets/order.ts";
+import type { Closing } from "../../core/tickets/stranger-pulls.ts";
 
 /** A request of the op table, filled in: a REST call under `repo`, or a mutation. */
 export interface GitHubRequest {
@@ -66,16 +67,8 @@ export interface Platform {
   now(): number;
   /** The canonical login of the token's identity. */
   viewer(): Promise<string>;
-  /**
-   * The open issues labelled `label`, each passed through `digest` while the others are still on their way.
-   * Without `allLabels` an issue reports that label alone, which is cheaper.
-   */
-  candidates<T>(
-    repo: string,
-    label: string,
-    allLabels: boolean,
-    digest: (issue: Issue) => Promise<T>,
-  ): Promise<T[]>;
+  /** The open issues labelled `label`, each passed through `digest` while the others are still on their way. */
+  candidates<T>(repo: string, label: string, digest: (issue: Issue) => Promise<T>): Promise<T[]>;
   /**
    * The open issues labelled `label`, for about a third of the requests. Labels are left out
    * unless `allLabels`; and blockers too if there are at most `plainUpTo` issues, which saves a request.
@@ -91,8 +84,8 @@ export interface Platform {
   issuesById(ids: readonly string[]): Promise<Issue[]>;
   /** What each number stands for. */
   referents(repo: string, numbers: readonly number[]): Promise<Referent[]>;
-  /** Who edited and labelled these issues, and when. */
-  histories(ids: readonly string[]): Promise<History[]>;
+  /** Who edited and labelled these issues, and when. Without `bodies` the only edits are new titles, which is cheaper. */
+  histories(ids: readonly string[], options?: { bodies?: boolean }): Promise<History[]>;
   /** The latest few texts of an issue's body or a comment, newest first. */
   revisions(id: string): Promise<string[]>;
   /** The latest pull requests from each of `branches`, in any state. */
@@ -101,6 +94,8 @@ export interface Platform {
   openPulls(repo: string, expected: readonly number[]): Promise<OpenPull[]>;
   /** Those of `numbers` that are open pull requests. */
   pulls(repo: string, numbers: readonly number[]): Promise<OpenPull[]>;
+  /** What each of these pull requests would close. */
+  closings(repo: string, numbers: readonly number[]): Promise<Closing[]>;
   mergeability(repo: string, number: number): Promise<Mergeability>;
   /** The sub-issues of each of `numbers`. */
   subIssues(repo: string, numbers: readonly number[]): Promise<IssueLink[][]>;

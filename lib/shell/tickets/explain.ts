@@ -3,6 +3,7 @@ import { withStanding } from "../../core/claims/standing.ts";
 import { type Explanation, explainIssue } from "../../core/tickets/explanation.ts";
 import type { Issue } from "../../core/tickets/issue.ts";
 import type { Subject } from "../../core/tickets/reasons.ts";
+import { ignoredPullNotes } from "../../core/tickets/stranger-pulls.ts";
 import type { Context } from "../context.ts";
 import { distinctNumbers, readNumbers, subjectsOf, ticketPolicy } from "./subjects.ts";
 
@@ -36,10 +37,13 @@ export async function explain(context: Context, number: number): Promise<Explana
     policy,
     context.platform.now(),
   );
-  if (!level.some((issue) => issue.blockers.some(({ id, open }) => open && !seen.has(id))))
-    return explanation;
+  const goesOn = level.some((issue) => issue.blockers.some(({ id, open }) => open && !seen.has(id)));
   return {
     ...explanation,
-    notes: [...explanation.notes, `The chain goes on past ${MAX_CHAIN_DEPTH} levels.`],
+    notes: [
+      ...explanation.notes,
+      ...("issue" in subject ? ignoredPullNotes(subject.issue, policy) : []),
+      ...(goesOn ? [`The chain goes on past ${MAX_CHAIN_DEPTH} levels.`] : []),
+    ],
   };
 }

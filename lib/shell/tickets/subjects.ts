@@ -1,7 +1,9 @@
+import { isFleetgateError } from "../../core/errors.ts";
 import { sameName } from "../../core/names.ts";
-import type { Issue, NotAnIssue, TicketPolicy } from "../../core/tickets/issue.ts";
+import type { Issue, NotAnIssue, Referent, TicketPolicy } from "../../core/tickets/issue.ts";
 import { readIssue } from "../../core/tickets/reading.ts";
 import type { Subject } from "../../core/tickets/reasons.ts";
+import { doubtfulPulls, type PullFacts, withIgnoredPulls } from "../../core/tickets/stranger-pulls.ts";
 import { editedSinceLabelled, isTrusted } from "../../core/tickets/trust.ts";
 import type { Context } from "../context.ts";
 import { issueNumber, validate } from "../validate.ts";
@@ -22,14 +24,9 @@ export function distinctNumbers(numbers: readonly number[]): number[] {
 
 /** Reads every Candidate. */
 export async function readCandidates(context: Context): Promise<Subject[]> {
-  const { labels, priority } = context.config;
+  const { labels } = context.config;
   const digest = (issue: Issue) => read(context, issue);
-  const all = context.platform.candidates(
-    context.repo(),
-    labels["ready-for-agent"],
-    priority.length > 0,
-    digest,
-  );
+  const all = context.platform.candidates(context.repo(), labels["ready-for-agent"], digest);
   return withFollowUps(context, await all);
 }
 
@@ -52,27 +49,83 @@ async function read(context: Context, issue: Issue): Promise<Read> {
   return { issue, reading: readIssue(issue, await ticketPolicy(context)) };
 }
 
-/** Adds what only a few issues need a further request for: what their references are, and who edited them. */
+/** Adds what only a few issues need a further request for: their references, their editors and strangers' pull requests. */
 async function withFollowUps(context: Context, all: Read[]): Promise<Subject[]> {
   if (all.length === 0) return [];
   const policy = await ticketPolicy(context);
-  const { repo } = policy;
-  const inHand = new Set(
-    all.filter(({ issue }) => sameName(issue.repo, repo)).map(({ issue }) => issue.number),
-  );
-  const named = new Set(all.flatMap(({ reading }) => reading.unlinked.map(({ number }) => number)));
-  const found = await context.platform.referents(
-    repo,
-    [...named].filter((number) => !inHand.has(number)),
-  );
-  const referents = new Map(found.map((referent) => [referent.number, referent]));
+  const issues = all.map(({ issue }) => issue);
+  const pulls = await lookUpPulls(context, issues, policy);
+  const referents = await lookUpNumbers(context, issues, [
+    ...all.flatMap(({ reading }) => reading.unlinked.map(({ number }) => number)),
+    ...pulls.closings.flatMap((closing) => closing.issues),
+  ]);
+  const edited = await untrustedEdits(context, issues, policy);
+  return all.map(({ issue, reading }) => ({
+    issue: {
+      ...withIgnoredPulls(issue, { ...pulls, referents }, policy),
+      ...(edited.has(issue) && { untrustedEdit: true }),
+    },
+    reading,
+    referents,
+  }));
+}
 
-  const doubtful = all.filter(({ issue }) => issue.edited && !isTrusted(issue.author, policy));
-  const histories = await context.platform.histories(doubtful.map(({ issue }) => issue.id));
+/** What `numbers` stand for. Those among the issues `inHand` cost no request. */
+async function lookUpNumbers(
+  context: Context,
+  inHand: readonly Issue[],
+  numbers: readonly number[],
+): Promise<Map<number, Referent>> {
+  const repo = context.repo();
+  const local = inHand.filter((issue) => sameName(issue.repo, repo));
+  const referents = new Map<number, Referent>(local.map((issue) => [issue.number, issue]));
+  const unknown = new Set(numbers.filter((number) => !referents.has(number)));
+  for (const referent of await context.platform.referents(repo, [...unknown]))
+    referents.set(referent.number, referent);
+  return referents;
+}
+
+/** What decides whether the doubtful pull requests of `issues` hold them back. */
+async function lookUpPulls(
+  { platform }: Context,
+  issues: readonly Issue[],
+  policy: TicketPolicy,
+): Promise<Omit<PullFacts, "referents">> {
+  const { repo } = policy;
+  const local = new Set<number>();
+  const foreignAuthors = new Set<string>();
+  for (const pull of issues.flatMap((issue) => doubtfulPulls(issue, policy))) {
+    if (sameName(pull.repo, repo)) local.add(pull.number);
+    else if (pull.author) foreignAuthors.add(pull.author);
+  }
+  const writers = [];
+  for (const login of foreignAuthors) {
+    const mayWrite = await platform.mayWrite(repo, login).catch((error) => {
+      // GitHub tells this only to a token that can push, and a stranger must not be able to fail a reader's Frontier.
+      if (isFleetgateError(error, "no-permission")) return false;
+      throw error;
+    });
+    if (mayWrite) writers.push(login);
+  }
+  return { closings: await platform.closings(repo, [...local]), writers };
+}
+
+/** The issues that an untrusted author changed after they were labelled. Only its history shows a new title. */
+async function untrustedEdits(
+  { platform }: Context,
+  issues: readonly Issue[],
+  policy: TicketPolicy,
+): Promise<Set<Issue>> {
+  const doubtful = issues.filter(({ author }) => !isTrusted(author, policy));
+  const histories = await platform.histories(
+    doubtful.map(({ id }) => id),
+    { bodies: doubtful.some(({ edited }) => edited) },
+  );
   const historyOf = new Map(histories.map((history) => [history.id, history]));
-  return all.map(({ issue, reading }) => {
-    const history = historyOf.get(issue.id);
-    const untrustedEdit = history && editedSinceLabelled(issue, history, policy);
-    return { issue: untrustedEdit ? { ...issue, untrustedEdit } : issue, reading, referents };
-  });
+  return new Set(
+    doubtful.filter((issue) => {
+      const history = historyOf.get(issue.id);
+      return history && editedSinceLabelled(issue, history, policy);
+    }),
+  );
 }

@@ -5,9 +5,10 @@ import { entry, issue, lease, policy, pull, subject, table } from "../examples.j
 const claimed = (more) => subject({ labels: ["in-progress"], assignees: ["fleet"], ...more });
 
 t.test("an issue is unmarked only of what its Claim left", async (t) => {
-  const { assignees, labels } = unmarked(claimed({ assignees: ["ann", "fleet"] }).issue, lease(), policy);
-  t.strictSame([assignees, labels], [["ann"], ["in-progress", "ready-for-agent"]]);
-  t.strictSame(unmarked(issue({ assignees: ["fleet"] }), lease(), policy), issue({ assignees: ["fleet"] }));
+  const { assignees, labels } = unmarked(claimed({ assignees: ["ann", "fleet"] }).issue, [lease()], policy);
+  t.strictSame([assignees, labels], [["ann"], ["ready-for-agent"]]);
+  t.strictSame(unmarked(issue({ assignees: ["fleet"] }), [lease()], policy), issue({ assignees: ["fleet"] }));
+  t.strictSame(unmarked(claimed().issue, [], policy), claimed().issue);
 });
 
 t.test("the fleet's own pull request never stops a Ticket that it has worked on", async (t) => {

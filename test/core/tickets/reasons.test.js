@@ -163,3 +163,51 @@ t.test("open blockers, unreadable ones and an open pull request hold a Ticket", 
     ],
   ]);
 });
+
+t.test("another of the pipeline's labels beside the ready one is a conflict", async (t) => {
+  const conflict = (named, listed = named) => [
+    "conflicting-labels",
+    `labelled ${named} as well as ready-for-agent`,
+    `Remove ready-for-agent, or if it is ready: gh issue edit 12 --remove-label "${listed}"`,
+  ];
+  table(t, (others) => why({ labels: ["Ready-For-Agent", ...others] }), [
+    [["bug"], []],
+    [["bug", "WontFix"], conflict("WontFix")],
+    [["in-progress", "needs-info"], conflict("in-progress and needs-info", "in-progress,needs-info")],
+  ]);
+  t.strictSame(why({ labels: ["wontfix"] }), why({ labels: [] }));
+});
+
+t.test("Copilot is unassigned by the name that gh has for it", async (t) => {
+  table(
+    t,
+    (login) =>
+      why({ assignees: ["ann", login] })[2]
+        .split(" ")
+        .at(-1),
+    [
+      ["copilot-swe-agent[bot]", "ann,@copilot"],
+      ["copilot[bot]", "ann,@copilot"],
+      ["ci[bot]", "ann,ci[bot]"],
+    ],
+  );
+});
+
+t.test("a reference that counts only while open is passed over once its issue is closed", async (t) => {
+  const reasonFor = ([onlyWhileOpen, open]) => {
+    const read = subject({ referents: [{ kind: "issue", number: 3, open, labels: [] }] });
+    const unlinked = [{ number: 3, line: 1, quote: "#3", onlyWhileOpen }];
+    return refusalsOf({ ...read, reading: { ...read.reading, unlinked } }, policy, 0).map(
+      ({ reason }) => reason,
+    );
+  };
+  table(t, reasonFor, [
+    [[true, true], ["body-only-blockers"]],
+    [[true, false], []],
+    [[false, false], ["body-only-blockers"]],
+  ]);
+});
+
+t.test("an ignored pull request holds nothing back", async (t) => {
+  t.strictSame(why({ pullRequests: [pull({ ignored: true })] }), []);
+});

@@ -15,7 +15,7 @@ t.test("each reason, and the first match wins", async (t) => {
   ticket({ body: "- [ ] x\n\nBlocked by: #1, #3", blockedBy: [1] });
   ticket({ blockedBy: [1] });
   ticket();
-  repo.addPullRequest({ body: "Fixes #10, fixes #11", author: "stranger" });
+  repo.addPullRequest({ body: "Fixes #10, fixes #11", author: "maintainer" });
 
   const found = await fleet().frontier([...times(11, (i) => i + 1), 99]);
   t.same(numbers(found.frontier), [1]);

@@ -1,7 +1,7 @@
 import { associationOf, sameLogin } from "../../model/access.ts";
 import { labelNamed } from "../../model/changes.ts";
 import { commentUpdatedAt, isoTime, webUrl } from "../../model/present.ts";
-import type { Comment, Edit, Item, LabelEvent } from "../../model/records.ts";
+import type { Comment, Edit, Item, LabelEvent, Rename } from "../../model/records.ts";
 import { userNamed } from "../../model/world.ts";
 import { BY_ID, connection, emptyConnection, type PageArgs } from "../connection.ts";
 import { actor, identity, type View } from "../view.ts";
@@ -9,6 +9,7 @@ import { actor, identity, type View } from "../view.ts";
 const EVENT_TYPES = {
   LabeledEvent: "LABELED_EVENT",
   UnlabeledEvent: "UNLABELED_EVENT",
+  RenamedTitleEvent: "RENAMED_TITLE_EVENT",
   IssueComment: "ISSUE_COMMENT",
 };
 
@@ -43,15 +44,26 @@ export const conversationView: View<Item> = {
       args,
       context,
     ),
+  // As on GitHub, `assignees` leaves bots out.
   assignees: ({ assignees }, args: PageArgs, context) =>
+    connection(
+      assignees.map((login) => userNamed(context.world, login)).filter(({ type }) => type === "User"),
+      args,
+      context,
+    ),
+  assignedActors: ({ assignees }, args: PageArgs, context) =>
     connection(
       assignees.map((login) => userNamed(context.world, login)),
       args,
       context,
     ),
   comments: ({ comments }, args: PageArgs, context) => connection(comments, args, context),
-  timelineItems: ({ labelEvents, comments }, args: PageArgs & { itemTypes?: string[] | null }, context) => {
-    const events = [...labelEvents, ...comments].filter(
+  timelineItems: (
+    { labelEvents, renames, comments },
+    args: PageArgs & { itemTypes?: string[] | null },
+    context,
+  ) => {
+    const events = [...labelEvents, ...renames, ...comments].filter(
       ({ type }) => args.itemTypes?.includes(EVENT_TYPES[type]) ?? true,
     );
     return connection(events, args, context);
@@ -75,8 +87,8 @@ export const editView: View<Edit> = {
   editor: ({ editor }, _args, context) => actor(context, editor),
 };
 
-/** LabeledEvent and UnlabeledEvent. */
-export const labelEventView: View<LabelEvent> = {
+/** LabeledEvent, UnlabeledEvent and RenamedTitleEvent. */
+export const eventView: View<LabelEvent | Rename> = {
   ...identity,
   createdAt: ({ createdAt }) => isoTime(createdAt),
   actor: (event, _args, context) => actor(context, event.actor),

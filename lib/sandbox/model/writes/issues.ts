@@ -1,6 +1,6 @@
 import { hasName } from "../../../core/names.ts";
 import { canPush, sameLogin, type Visit } from "../access.ts";
-import { addComment, amend, closeItem, editBody, labelNamed, moveIssue, reopenItem } from "../changes.ts";
+import { addComment, closeItem, editBody, labelNamed, moveIssue, reopenItem, retitle } from "../changes.ts";
 import type { Comment, Issue, Item, Repo, StateReason } from "../records.ts";
 import { seedIssue } from "../seed.ts";
 import { fullLogin } from "../world.ts";
@@ -37,7 +37,7 @@ export function updateItem(visit: Visit, item: Item, fields: ItemFields): void {
   const { title, body, state, stateReason } = fields;
   requireEditor(visit, item);
   checkText(item.type, fields);
-  if (title != null && title !== item.title) amend(world, item, { title });
+  if (title != null) retitle(world, item, title, fullLogin(viewer));
   if (body != null && body !== item.body) editBody(world, item, body, fullLogin(viewer));
   replaceLists(visit, item, fields);
   if (state === "closed") closeItem(world, item, stateReason);
