@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { BIN } from "./cli.js";
 import { scratch } from "./world.js";
 
-const IDENTITY = {
+export const IDENTITY = {
   GIT_AUTHOR_NAME: "Test",
   GIT_AUTHOR_EMAIL: "test@example.com",
   GIT_COMMITTER_NAME: "Test",
@@ -26,7 +26,7 @@ export function script(folder, name, text) {
 }
 
 /** Backs a served world's repository with a real git remote. Each `clone()` is a host with a checkout of it. */
-export function withRemote({ repo, host }) {
+export function withRemote({ repo, host }, { squash = false } = {}) {
   const [remote, bin] = [scratch(), scratch()];
   git(remote, "init", "--bare", "--initial-branch=main");
   git(
@@ -45,7 +45,7 @@ export function withRemote({ repo, host }) {
       remote,
       "update-ref",
       "refs/heads/main",
-      git(remote, "commit-tree", "-m", "Merge", "-p", "main", "-p", head, tree),
+      git(remote, "commit-tree", "-m", "Merge", "-p", "main", ...(squash ? [] : ["-p", head]), tree),
     );
   };
 

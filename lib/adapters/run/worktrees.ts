@@ -1,93 +1,191 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import fs from "node:fs";
+import { dirname, join } from "node:path";
 import pLimit from "p-limit";
-import { x } from "tinyexec";
-import type { Workspace, Workspaces } from "../../shell/ports/workspaces.ts";
+import { type BranchState, openingFor } from "../../core/run/worktree.ts";
+import type { Workspace, WorkspaceRequest, Workspaces } from "../../shell/ports/workspaces.ts";
 import type { Host } from "../host/environment.ts";
+import { createGit, inSubmodules, linesOf } from "./git.ts";
+import { hideUntracked, restoreUntracked } from "./untracked.ts";
 
-const GIT_TIMEOUT_MS = 600_000;
+/** Empty files in a worktree's own git folder, so that they go when it does. */
+const MARKS = { made: "fleetgate-made", setUp: "fleetgate-set-up" };
+/** Where git notes the branch of a worktree that is detached for a rebase. */
+const REBASE_NOTES = ["rebase-merge/head-name", "rebase-apply/head-name"];
+
+const local = (branch: string) => `refs/heads/${branch}`;
+/** The ref that remembers where a Run left a branch. One that is elsewhere has been moved by a person. */
+const leftRef = (branch: string) => `refs/fleetgate-left/${branch}`;
 
 /** Git worktrees of the checkout around `host.cwd`, kept under `root`. Nothing unpushed is ever removed. */
 export function createWorktrees(host: Host, remote: string, root: string): Workspaces {
   // Git takes locks that its own parallel commands would trip over.
   const oneAtATime = pLimit(1);
-  const env = { ...host.env, GIT_TERMINAL_PROMPT: "0" };
-
-  async function git(cwd: string, ...args: string[]): Promise<string> {
-    const options = {
-      nodePath: false,
-      inheritEnv: false,
-      nodeOptions: { cwd, env, timeout: GIT_TIMEOUT_MS },
-    };
-    const { exitCode, stdout, stderr } = await x("git", args, options);
-    if (exitCode !== 0) throw new Error(`git ${args[0]}: ${stderr.trim().replace(/\/\/\S*@/g, "//")}`);
-    return stdout.trim();
-  }
-  const succeeds = (cwd: string, ...args: string[]) =>
-    git(cwd, ...args).then(
-      () => true,
-      () => false,
-    );
+  const git = createGit(host);
   const tracking = (branch: string) => `refs/remotes/${remote}/${branch}`;
-  const fetch = (branch: string) =>
-    git(host.cwd, "fetch", "--quiet", "--no-tags", remote, `+refs/heads/${branch}:${tracking(branch)}`);
+  const gitDirOf = (folder: string) => git(folder, "rev-parse", "--absolute-git-dir");
+  const tipOf = (ref: string) => git(host.cwd, "rev-parse", "--verify", ref).catch(() => undefined);
+  const branches = async () =>
+    linesOf(await git(host.cwd, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"));
 
-  /** The folder in which `branch` is checked out, which an earlier Run may have put anywhere. */
-  async function folderOf(branch: string): Promise<string | undefined> {
-    const records = (await git(host.cwd, "worktree", "list", "--porcelain")).split("\n\n").slice(1);
-    return /^worktree (.*)/.exec(
-      records.find((record) => record.split("\n").includes(`branch refs/heads/${branch}`)) ?? "",
-    )?.[1];
+  /** Tried twice, in case an agent was fetching too. */
+  async function fetch(branch: string): Promise<void> {
+    const refspec = `+${local(branch)}:${tracking(branch)}`;
+    const once = () =>
+      git(host.cwd, "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", remote, refspec);
+    await once().catch(once);
   }
 
-  async function open(number: number, branch: string, base: string): Promise<Workspace> {
-    // Once more, in case an agent was fetching too.
-    await fetch(base).catch(() => fetch(base));
-    const pushed = await fetch(branch).then(
-      () => true,
-      () => false,
-    );
+  /** Fetches a branch, and says whether the remote has it. A remote that does not answer is an error, never a no. */
+  async function fetchIfPushed(branch: string): Promise<boolean> {
+    const listed = linesOf(await git(host.cwd, "ls-remote", remote, local(branch)));
+    const pushed = listed.some((line) => line.endsWith(`\t${local(branch)}`));
+    if (pushed) await fetch(branch);
+    return pushed;
+  }
 
-    const own = join(root, String(number));
-    const listed = await folderOf(branch);
-    const folder = listed && existsSync(listed) ? listed : own;
-    if (!existsSync(folder)) {
-      const known = await succeeds(host.cwd, "show-ref", "--verify", `refs/heads/${branch}`);
-      const start = known
-        ? [folder, branch]
-        : ["--no-track", "-b", branch, folder, tracking(pushed ? branch : base)];
-      // Forced only over the record of a folder that has been deleted.
-      await git(host.cwd, "worktree", "add", "--quiet", ...(listed ? ["--force"] : []), ...start);
+  /** Whether `tips` lead to a commit that none of `known` leads to. */
+  const isAhead = async (folder: string, tips: string[], known: string[]) =>
+    (await git(folder, "rev-list", "-1", "--ignore-missing", ...tips, "--not", ...known, "--")) !== "";
+
+  async function holderOf(branch: string): Promise<BranchState["holder"]> {
+    for (const record of (await git(host.cwd, "worktree", "list", "--porcelain")).split("\n\n")) {
+      const [first = "", ...facts] = linesOf(record);
+      const named = facts.includes(`branch ${local(branch)}`);
+      if (!named && !facts.includes("detached")) continue;
+      const folder = first.replace(/^worktree /, "");
+      const present = fs.existsSync(join(folder, ".git"));
+      const gitDir = present ? await gitDirOf(folder) : undefined;
+      const read = (name: string) =>
+        gitDir && fs.existsSync(join(gitDir, name)) ? fs.readFileSync(join(gitDir, name), "utf8") : undefined;
+      if (!named && !REBASE_NOTES.some((note) => read(note)?.trim() === local(branch))) continue;
+      // The mark finds those of a Run with another state folder.
+      const ours = dirname(folder) === fs.realpathSync(root) || read(MARKS.made) !== undefined;
+      return { folder, present, ours };
     }
-    // Only ever forward: what has diverged is the agent's to merge.
-    for (const ref of pushed ? [branch, base] : [base])
-      await succeeds(folder, "merge", "--ff-only", "--quiet", tracking(ref));
+    return undefined;
+  }
+
+  /** A new folder for a Ticket. Its earlier ones stay where they are. */
+  function freeFolder(number: number): { folder: string; setAside?: string } {
+    let folder = join(root, String(number));
+    let setAside: string | undefined;
+    for (let count = 2; fs.existsSync(folder); count++) {
+      setAside = folder;
+      folder = join(root, `${number}-${count}`);
+    }
+    return { folder, setAside };
+  }
+
+  /** Only ever forward: what has diverged is the agent's to merge. Submodules that it may have worked in stay put. */
+  async function catchUp(folder: string, refs: string[]): Promise<void> {
+    const before = await git(folder, "rev-parse", "HEAD");
+    for (const ref of refs) await git(folder, "merge", "--ff-only", "--quiet", ref).catch(() => {});
+    if (!fs.existsSync(join(folder, ".gitmodules"))) return;
+    const moved = before !== (await git(folder, "rev-parse", "HEAD"));
+    if (moved || /^-/m.test(await git(folder, "submodule", "status", "--recursive")))
+      await git(folder, "submodule", "--quiet", "update", "--init", "--recursive");
+  }
+
+  /** Whether removing a worktree and its branches would lose nothing but ignored files. */
+  async function isSpent(folder: string, made: string[], known: string[]): Promise<boolean> {
+    if (await git(folder, "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none"))
+      return false;
+    if (await inSubmodules(git, folder, "git rev-list -1 --all --not --remotes --tags")) return false;
+    const tips = ["HEAD", ...made.map(local)];
+    if (!(await isAhead(folder, tips, known))) return true;
+    // The remote is asked, as a tracking ref outlives its branch.
+    const pushed: string[] = [];
+    for (const branch of made) if (await fetchIfPushed(branch)) pushed.push(tracking(branch));
+    return !(await isAhead(folder, tips, [...known, ...pushed]));
+  }
+
+  async function workspaceIn(folder: string, { branch, base }: WorkspaceRequest): Promise<Workspace> {
+    const gitDir = await gitDirOf(folder);
+    const mark = (name: string) => fs.writeFileSync(join(gitDir, name), "");
+    const remember = (name: string) => git(host.cwd, "update-ref", leftRef(name), local(name));
+    const older = await branches();
+    mark(MARKS.made);
+    await remember(branch);
+
+    /** The Job's branch, and those that are new since it began and were checked out here. */
+    async function branchesMade(): Promise<string[]> {
+      const log = await git(folder, "log", "--walk-reflogs", "--format=%gs", "HEAD", "--");
+      const current = await git(folder, "branch", "--show-current");
+      const visited = [
+        current,
+        ...[...log.matchAll(/^checkout: moving from \S+ to (\S+)$/gm)].map(([, to]) => to),
+      ];
+      return (await branches()).filter(
+        (name) => name === branch || (visited.includes(name) && !older.includes(name)),
+      );
+    }
+
+    async function close(delivered?: string): Promise<void> {
+      const made = await branchesMade();
+      for (const name of made) await remember(name);
+      if (!(await isSpent(folder, made, [tracking(base), ...(delivered ? [delivered] : [])]))) return;
+      // Unforced, git removes none that has submodules.
+      await git(host.cwd, "worktree", "remove", "--force", folder);
+      for (const name of made) {
+        await git(host.cwd, "branch", "-D", name);
+        await git(host.cwd, "update-ref", "-d", leftRef(name));
+      }
+    }
 
     return {
       folder,
-      commit: async () =>
-        (await git(folder, "status", "--porcelain", "--untracked-files=no"))
-          ? undefined
-          : git(folder, "rev-parse", "HEAD"),
-      close: (merged) =>
-        oneAtATime(async () => {
-          const unpushed = await git(
-            folder,
-            "rev-list",
-            "-1",
-            "HEAD",
-            `refs/heads/${branch}`,
-            "--not",
-            "--remotes",
-            ...(merged ? [merged] : []),
-            "--",
-          );
-          // Git itself refuses to remove one with changed or untracked files.
-          if (unpushed || folder !== own || !(await succeeds(host.cwd, "worktree", "remove", folder))) return;
-          await git(host.cwd, "branch", "-D", branch);
-        }),
+      isSetUp: fs.existsSync(join(gitDir, MARKS.setUp)),
+      markSetUp: async () => mark(MARKS.setUp),
+      close: (delivered) => oneAtATime(close, delivered),
+
+      async compare(head) {
+        const changed = await git(folder, "status", "--porcelain", "-uno", "--ignore-submodules=untracked");
+        if ((await git(folder, "rev-parse", "HEAD")) === head.sha) return { same: !changed, unpushed: false };
+        // Someone may have pushed on top. If that cannot be fetched, the work is not known to be there.
+        await oneAtATime(fetch, head.branch).catch(() => {});
+        return {
+          same: false,
+          unpushed: await isAhead(folder, ["HEAD", local(branch)], [head.sha, tracking(base)]),
+        };
+      },
+
+      async withoutUntracked(act) {
+        try {
+          return await act(await hideUntracked(git, folder));
+        } finally {
+          restoreUntracked(folder);
+        }
+      },
     };
   }
 
-  return { open: (...args) => oneAtATime(open, ...args) };
+  async function open(request: WorkspaceRequest): ReturnType<Workspaces["open"]> {
+    const { number, branch, base } = request;
+    fs.mkdirSync(root, { recursive: true });
+    await fetch(base);
+    const pushed = await fetchIfPushed(branch);
+    const opening = openingFor(branch, {
+      pushed,
+      holder: await holderOf(branch),
+      tip: await tipOf(local(branch)),
+      leftAt: await tipOf(leftRef(branch)),
+    });
+    if (opening.step === "refuse") return { refused: opening.why };
+
+    const { folder, setAside } =
+      opening.step === "resume" ? { folder: opening.folder, setAside: undefined } : freeFolder(number);
+    if (opening.step === "add") {
+      const start =
+        opening.from === "local"
+          ? [folder, branch]
+          : ["--no-track", "-b", branch, folder, tracking(opening.from === "remote" ? branch : base)];
+      // Forced over git's record of a folder that has been deleted.
+      await git(host.cwd, "worktree", "add", "--quiet", "--force", ...start);
+    }
+    restoreUntracked(folder);
+    await catchUp(folder, (pushed ? [branch, base] : [base]).map(tracking));
+    return { ...(await workspaceIn(folder, request)), setAside };
+  }
+
+  return { open: (request) => oneAtATime(open, request) };
 }

@@ -25,7 +25,14 @@ export interface AttemptRules {
 /** Something that happens to a lease. */
 export type Move =
   /** The issue shows the Claim. */
-  | { readonly type: "shown"; readonly assigned: boolean; readonly criteria: readonly string[] }
+  | {
+      readonly type: "shown";
+      readonly assigned: boolean;
+      readonly criteria: readonly string[];
+      readonly branch?: string;
+      /** The pull request on record is from before the issue was reopened, so its merge finishes nothing. */
+      readonly forgetPull?: boolean;
+    }
   | {
       readonly type: "renew";
       readonly ttl?: number;
@@ -144,12 +151,16 @@ export function advance(
 
   switch (move.type) {
     case "shown":
-      return to({
-        phase: "held",
-        assigned: move.assigned,
-        criteria: move.criteria,
-        expiresAt: now + lease.ttl,
-      });
+      return to(
+        {
+          phase: "held",
+          assigned: move.assigned,
+          criteria: move.criteria,
+          branch: move.branch ?? lease.branch,
+          expiresAt: now + lease.ttl,
+        },
+        move.forgetPull ? { pull: undefined } : {},
+      );
     case "renew": {
       const ttl = move.ttl ?? lease.ttl;
       const usual = now + (isAtWork(lease) ? ttl : (move.forMs ?? stepMs(lease)));

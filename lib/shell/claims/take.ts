@@ -25,6 +25,7 @@ import type { Context } from "../context.ts";
 import { awaitRoom } from "../pace/room.ts";
 import { randomId } from "../runtime.ts";
 import { ticketPolicy } from "../tickets/subjects.ts";
+import { findBranch } from "./branch.ts";
 import { lostSince } from "./holding.ts";
 import { mend } from "./mend.ts";
 import { intending, type Leased, makeMove } from "./moves.ts";
@@ -35,6 +36,8 @@ import { step } from "./step.ts";
 export interface Terms {
   readonly ttl: number;
   readonly managed: boolean;
+  /** Whether its branch will be checked out, so that any pull request that came from it must be known. */
+  readonly checksOut?: boolean;
   /** How many writes the hour must have room for first. Default: the Claim's own. */
   readonly reserve?: () => number;
   /** Decides, inside the swap, whether `entry` may be claimed, and whether it then holds a slot. */
@@ -92,6 +95,7 @@ export async function leaseFirst(
 async function showClaim(
   context: Context,
   { entry, before, at }: Leasing,
+  { checksOut = false }: Terms,
 ): Promise<Taken | Skipped | undefined> {
   const { platform } = context;
   const { lease, number } = entry;
@@ -122,9 +126,16 @@ async function showClaim(
     if (subject && !refusal) {
       const assigned = hasName(assignees ?? subject.issue.assignees, lease.login);
       const criteria = fingerprints(subject.reading.criteria).slice(0, MAX_GRADED);
-      const held = await makeMove(context, entry, { type: "shown", assigned, criteria });
+      const { branch, pull } = await findBranch(context, entry, subject.issue, checksOut);
+      const forgetPull = subject.issue.reopened && pull === undefined;
+      const held = await makeMove(context, entry, { type: "shown", assigned, criteria, branch, forgetPull });
       if (held.lease.slot === lease.slot)
-        return { entry: held, ticket: ticketOf(subject), brief: briefOf(subject, held, policy), readAt };
+        return {
+          entry: held,
+          ticket: ticketOf(subject),
+          brief: briefOf(subject, { ...held, pull }, policy),
+          readAt,
+        };
     }
   } catch (error) {
     // If this fails too, the intent lapses and a sweep gives it back.
@@ -147,7 +158,7 @@ export async function takeFrom(
     const leasing = rest.length > 0 && (await leaseFirst(context, rest, terms));
     if (!leasing) return { skipped: passed };
     try {
-      const result = await showClaim(context, leasing);
+      const result = await showClaim(context, leasing, terms);
       if (!result) continue;
       if (!("entry" in result)) passed.push(result);
       else if (!(await lostSince(context, result.entry.lease.id, result.readAt)))

@@ -1,8 +1,9 @@
 import { pullOpened } from "../../core/claims/agreement.ts";
 import { type Grading, MAX_GRADED } from "../../core/claims/grades.ts";
-import { messageOf } from "../../core/errors.ts";
+import { FleetgateError, isFleetgateError, messageOf } from "../../core/errors.ts";
 import { TRY_LATER } from "../../core/run/schedule.ts";
 import { unmetIn, wholeGrading } from "../../core/run/verdict.ts";
+import { undelivered } from "../../core/run/worktree.ts";
 import type { Ticket } from "../../core/tickets/frontier.ts";
 import { grade } from "../claims/holder.ts";
 import { holding } from "../claims/holding.ts";
@@ -51,7 +52,10 @@ export interface Plan {
 /** How an attempt came out. `why` is in fleetgate's own words, fit for GitHub; `detail` stays on this host. */
 export type Verdict =
   | { readonly kind: "done"; readonly sha?: string; readonly why?: string }
-  | { readonly kind: "failed"; readonly why: string; readonly detail?: string }
+  /** A `blameless` failure is the host's, and never counts against the Ticket. */
+  | { readonly kind: "failed"; readonly why: string; readonly detail?: string; readonly blameless?: boolean }
+  /** A person's folder or branch is in the way. */
+  | { readonly kind: "refused"; readonly detail: string }
   | { readonly kind: "later" };
 
 /** What an attempt needs of its Run. */
@@ -70,7 +74,7 @@ async function bounded(
   { clock }: Context,
   { timeout, signal }: Setting,
   act: (signal: AbortSignal) => Promise<unknown>,
-) {
+): Promise<PromiseSettledResult<unknown> | "timeout"> {
   signal.throwIfAborted();
   const [stop, ended] = [new AbortController(), new AbortController()];
   const result = Promise.allSettled([(async () => act(AbortSignal.any([signal, stop.signal])))()]).finally(
@@ -82,6 +86,35 @@ async function bounded(
   await clock.sleep(GRACE_MS, ended.signal).catch(() => {});
   signal.throwIfAborted();
   return "timeout";
+}
+
+/** A command that cannot start would fail every Ticket alike, so it stops the Run. */
+function throwIfCannotStart(error: unknown): void {
+  if (isFleetgateError(error) && error.details.cannotStart === true) throw error;
+}
+
+/** Runs `setup` in a worktree in which none has finished. It throws, and so stops the Run, if that fails. */
+async function setUp(
+  context: Context,
+  plan: Plan,
+  job: Omit<Job, "signal">,
+  setting: Setting,
+): Promise<void> {
+  const { workspace } = setting;
+  if (!plan.setup || !workspace || workspace.isSetUp) return;
+  const failure = (why: string) =>
+    new FleetgateError(
+      "invalid-config",
+      `Setup failed in the worktree of #${job.ticket.number}: ${why}`,
+      "Correct the setup, and start the Run again. No attempt was counted.",
+    );
+  const ended = await bounded(context, setting, async (signal) => plan.setup?.({ ...job, signal }));
+  if (ended === "timeout") throw failure("it ran out of time");
+  if (ended.status === "rejected")
+    throw isFleetgateError(ended.reason) ? ended.reason : failure(messageOf(ended.reason));
+  if (typeof ended.value === "number" && ended.value !== 0)
+    throw failure(`it exited with status ${ended.value}`);
+  await workspace.markSetUp();
 }
 
 /** Works on a Ticket, verifies it and lands it. It throws when the Claim is lost or the Run is stopped. */
@@ -96,6 +129,7 @@ export async function attempt(
   const job = { ticket, brief, claim, branch, cwd: workspace?.folder, attempt: entry.attempts + 1 };
   const surely = <T>(act: () => Promise<T>) => persist(context, act, signal);
 
+  await setUp(context, plan, job, setting);
   const worked = await bounded(context, setting, (signal) => plan.work({ ...job, signal }));
   if (worked === "timeout") return failed("the agent ran out of time");
   if (worked.status === "rejected") return failed("the agent failed", messageOf(worked.reason));
@@ -108,22 +142,32 @@ export async function attempt(
   if (pull && pull.state !== "closed") setting.onPull(pull);
   if (pull?.state === "merged" || !subject?.issue.open) return { kind: "done" };
   if (pull?.state !== "open") return failed("the agent ended with no open pull request for the Ticket");
-  if (!plan.verify && !plan.land) return { kind: "done" };
+  const exact = Boolean(plan.verify || plan.land);
+  if (!exact && !workspace) return { kind: "done" };
 
-  const headOf = async () => (await surely(() => context.platform.mergeability(entry.repo, pull.number))).sha;
-  let sha = await headOf();
-  const local = await workspace?.commit();
-  for (let looks = 1; workspace && local && local !== sha && looks < HEAD_LOOKS.times; looks++) {
-    sha = await context.clock.sleep(HEAD_LOOKS.pauseMs, signal).then(headOf);
+  let sha: string;
+  for (let looks = 1; ; looks++) {
+    ({ sha } = await surely(() => context.platform.mergeability(entry.repo, pull.number)));
+    const why = workspace && undelivered(await workspace.compare({ branch: pull.branch, sha }), exact);
+    if (!why) break;
+    if (looks === HEAD_LOOKS.times) return failed(why);
+    await context.clock.sleep(HEAD_LOOKS.pauseMs, signal);
   }
-  if (workspace && local !== sha)
-    return failed("the worktree differs from the pull request: commit and push everything");
+  if (!exact) return { kind: "done", sha };
 
   if (plan.verify) {
     setting.onPhase("verifying");
-    const verified = await bounded(context, setting, async (signal) => plan.verify?.({ ...job, signal }));
+    const verify = async (hidden: number) => ({
+      verified: await bounded(context, setting, async (signal) => plan.verify?.({ ...job, signal })),
+      hint:
+        hidden > 0 ? " (the worktree has files that were never committed, which verify does not see)" : "",
+    });
+    const { verified, hint } = await (workspace ? workspace.withoutUntracked(verify) : verify(0));
     if (verified === "timeout") return failed("verify ran out of time");
-    if (verified.status === "rejected") return failed("verify failed", messageOf(verified.reason));
+    if (verified.status === "rejected") {
+      throwIfCannotStart(verified.reason);
+      return failed(`verify failed${hint}`, messageOf(verified.reason));
+    }
     const grading = wholeGrading(verified.value, ticket.criteria.length);
     if (!grading)
       return failed(
@@ -136,7 +180,7 @@ export async function attempt(
     ]);
     await surely(() => grade(context, claim, Object.fromEntries(kept)));
     const unmet = unmetIn(grading);
-    if (unmet) return failed(unmet);
+    if (unmet) return failed(unmet + hint);
   } else if (held.lease.criteria.some((key) => held.grades[key] === "unmet")) {
     return { kind: "done", why: "not landed, as the agent graded a criterion unmet" };
   }

@@ -22,6 +22,9 @@ export interface Demand extends DryRun {
   readonly ttl: number;
   /** The Tickets that it holds. */
   held(): number[];
+  /** The Tickets that this host cannot work on for now. */
+  passedOver(): number[];
+  readonly checksOut: boolean;
   hasRoom(): boolean;
   onTaken(taken: Taken): void;
   onSwept(swept: SweepReport["swept"]): void;
@@ -43,7 +46,8 @@ export interface Intake {
 
 /** Creates the {@link Intake} of one Run. */
 export function createIntake(context: Context, demand: Demand): Intake {
-  const { named, lane, ttl, dryRun } = demand;
+  const { named, lane, ttl, dryRun, checksOut } = demand;
+  const unwanted = () => [...demand.held(), ...demand.passedOver()];
   const watch = createWatch(context);
   let survey = NO_SURVEY;
   let goodUntil = Number.NEGATIVE_INFINITY;
@@ -58,7 +62,7 @@ export function createIntake(context: Context, demand: Demand): Intake {
   }
 
   async function read({ best }: { best: boolean }): Promise<void> {
-    const options = { except: demand.held(), dryRun, best };
+    const options = { except: unwanted(), dryRun, best };
     const { swept, ...fresh } = await sweepAndSurvey(context, await ticketsOf(context, named), options);
     [survey, goodUntil] = [fresh, context.clock.now() + restMs(fresh)];
     demand.onSwept(swept);
@@ -78,11 +82,11 @@ export function createIntake(context: Context, demand: Demand): Intake {
       demand.hasRoom() ? writesToReserve(demand.held().length, leasesAreWrites(context)) : 0;
     let took = false;
     while (demand.hasRoom()) {
-      const frontier = survey.frontier.filter(({ number }) => !demand.held().includes(number));
+      const frontier = survey.frontier.filter(({ number }) => !unwanted().includes(number));
       const { taken, skipped } = await takeFrom(
         context,
         { ...survey, frontier },
-        { ttl, managed: true, admit, reserve },
+        { ttl, managed: true, checksOut, admit, reserve },
       );
       const gone = new Set([taken?.ticket, ...skipped].map((ticket) => ticket?.number));
       survey = { ...survey, skipped, frontier: frontier.filter(({ number }) => !gone.has(number)) };
@@ -126,7 +130,7 @@ export function createIntake(context: Context, demand: Demand): Intake {
         last: survey,
         closed: Boolean(closed),
         signal,
-        except: demand.held(),
+        except: unwanted(),
         onSwept: demand.onSwept,
       }),
 

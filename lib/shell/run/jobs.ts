@@ -19,6 +19,8 @@ export interface Crew {
   /** Ends every Job. */
   readonly signal: AbortSignal;
   stop(why: Stop, error?: unknown): void;
+  /** Keeps the Run from taking a Ticket again at once. */
+  passOver(number: number): void;
   /** Tells the Run where a Ticket now is; nowhere, once it has its outcome. */
   moved(number: number, to: "landing" | "in-doubt" | "working" | undefined): void;
 }
@@ -41,10 +43,27 @@ export async function runJob(context: Context, taken: Taken, crew: Crew): Promis
   tell("working");
   try {
     const { defaultBranch } = await context.platform.repository(entry.repo);
-    workspace = await crew.workspaces?.open(number, lease.branch, defaultBranch).catch((error) => {
-      verdict = { kind: "failed", why: "its worktree could not be prepared", detail: messageOf(error) };
-      return undefined;
-    });
+    const opened = await crew.workspaces
+      ?.open({ number, branch: lease.branch, base: defaultBranch })
+      .catch((error) => ({ failure: messageOf(error) }));
+    if (!opened || "folder" in opened) workspace = opened;
+    else {
+      crew.passOver(number);
+      verdict =
+        "refused" in opened
+          ? { kind: "refused", detail: opened.refused }
+          : {
+              kind: "failed",
+              why: "its worktree could not be prepared",
+              detail: opened.failure,
+              blameless: true,
+            };
+    }
+    if (workspace?.setAside)
+      context.emit({
+        type: "notice",
+        message: `#${number}: earlier work is set aside in ${workspace.setAside}`,
+      });
     verdict ??= await attempt(context, taken, crew.plan, {
       timeout: crew.timeout,
       signal,
@@ -68,9 +87,11 @@ export async function runJob(context: Context, taken: Taken, crew: Crew): Promis
   if (verdict?.kind === "failed") {
     const answer = crew.streak.fail(entry);
     if (crew.streak.tripped) crew.stop("failures");
-    if (typeof answer !== "boolean") crew.moved(number, "in-doubt");
-    counts = await answer;
-    crew.moved(number, "working");
+    if (!verdict.blameless) {
+      if (typeof answer !== "boolean") crew.moved(number, "in-doubt");
+      counts = await answer;
+      crew.moved(number, "working");
+    }
   }
 
   try {
@@ -89,7 +110,7 @@ export async function runJob(context: Context, taken: Taken, crew: Crew): Promis
     known = { ...known, detail: said || (outcome === "lost" ? known.detail : undefined) };
     // Tidying is a courtesy: a worktree left behind is reused or ignored.
     await workspace
-      ?.close(outcome === "merged" && verdict?.kind === "done" ? verdict.sha : undefined)
+      ?.close(isSuccess(outcome) && verdict?.kind === "done" ? verdict.sha : undefined)
       .catch(() => {});
     tell(outcome);
     return { ...known, outcome };

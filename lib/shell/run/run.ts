@@ -20,6 +20,8 @@ import { createStreak } from "./streak.ts";
 
 /** Short, so that a crash strands its Tickets soon. */
 const RUN_TTL_MS = 15 * MINUTE_MS;
+/** How long a Ticket that could be given no worktree is left to other hosts. */
+const PASS_OVER_MS = 10 * MINUTE_MS;
 
 /** What a Run does, and to which Tickets. */
 export interface RunOptions extends Plan, DryRun {
@@ -72,6 +74,7 @@ export async function run(given: Context, options: RunOptions, workspaces?: Work
   const active = new Map<number, Parameters<Crew["moved"]>[1]>();
   const counted = (state: string) => [...active.values()].filter((other) => other === state).length;
   const reports = new Map<number, JobReport>();
+  const passedOverUntil = new Map<number, number>();
   let [stale, nudge] = [true, new AbortController()];
   let stop: Stop | undefined;
 
@@ -87,6 +90,7 @@ export async function run(given: Context, options: RunOptions, workspaces?: Work
       if (why === "error") halt.abort(error);
       nudge.abort();
     },
+    passOver: (number) => void passedOverUntil.set(number, given.clock.now() + PASS_OVER_MS),
     moved(number, to) {
       if (to) active.set(number, to);
       else active.delete(number);
@@ -101,6 +105,9 @@ export async function run(given: Context, options: RunOptions, workspaces?: Work
     ttl,
     dryRun: options.dryRun,
     held: () => [...active.keys()],
+    passedOver: () =>
+      [...passedOverUntil].flatMap(([number, until]) => (until > given.clock.now() ? [number] : [])),
+    checksOut: Boolean(workspaces),
     hasRoom: () => !stop && !signal.aborted && counted("working") < jobs,
     onTaken(taken) {
       const { number } = taken.ticket;

@@ -1,0 +1,31 @@
+import { x } from "tinyexec";
+import type { Host } from "../host/environment.ts";
+
+const GIT_TIMEOUT_MS = 600_000;
+
+/** Runs git in a folder and returns what it printed, less the last line break. It throws if git fails. */
+export type Git = (cwd: string, ...args: string[]) => Promise<string>;
+
+/** A {@link Git} that never prompts. */
+export function createGit(host: Host): Git {
+  // A git hook sets these, and they would point every command at the person's checkout.
+  const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...inherited } = host.env;
+  const env = { ...inherited, GIT_TERMINAL_PROMPT: "0" };
+  return async (cwd, ...args) => {
+    const options = {
+      nodePath: false,
+      inheritEnv: false,
+      nodeOptions: { cwd, env, timeout: GIT_TIMEOUT_MS },
+    };
+    const { exitCode, stdout, stderr } = await x("git", args, options);
+    if (exitCode !== 0) throw new Error(`git ${args[0]}: ${stderr.trim().replace(/\/\/\S*@/g, "//")}`);
+    return stdout.replace(/\n$/, "");
+  };
+}
+
+/** The lines of a command's output. */
+export const linesOf = (output: string): string[] => output.split("\n").filter(Boolean);
+
+/** What a shell command prints in each submodule of `folder`, at any depth. */
+export const inSubmodules = (git: Git, folder: string, command: string): Promise<string> =>
+  git(folder, "submodule", "--quiet", "foreach", "--recursive", command);
