@@ -16,14 +16,15 @@ function fileText(
     `${inert(path)}:${line}: ${yellow(reason)}: ${inert(detail)}`,
     dim(`  fix: ${inert(fix)}`),
   ];
-  if (findings.length > 0) return findings.flatMap(lineText);
+  const noted = notes.flatMap((note) => lineText({ reason: "note", ...note }));
+  if (findings.length > 0) return [...noted, ...findings.flatMap(lineText)];
   const blockers = blockedBy.map((number) => (role ? `file ${number}` : `#${number}`));
   const read =
     count(criteria.length, "criterion", "criteria") +
     (blockers.length > 0 ? `, blocked by ${listOf(blockers)}` : "");
   return [
     `${inert(path)}: ${green("ok")}, ${role === "spec" ? "the Spec" : role === "finished" ? "finished" : read}`,
-    ...notes.flatMap((note) => lineText({ reason: "note", ...note })),
+    ...noted,
   ];
 }
 

@@ -1,3 +1,6 @@
+import { commentsIn, without } from "../markdown/comments.ts";
+import { cover, hiddenRanges } from "../markdown/hidden-text.ts";
+import { LINE_END } from "../markdown/source.ts";
 import type { TicketPolicy } from "../tickets/issue.ts";
 import { isNotice } from "../tickets/notices.ts";
 import type { Subject } from "../tickets/reasons.ts";
@@ -5,13 +8,11 @@ import { isTrusted } from "../tickets/trust.ts";
 import type { Entry, Lease } from "./board.ts";
 
 /** All that an agent needs to work on a Ticket, as Markdown. */
-export function briefOf(
-  { issue, reading }: Subject,
-  entry: Entry & { lease: Lease },
-  policy: TicketPolicy,
-): string {
+export function briefOf(subject: Subject, entry: Entry & { lease: Lease }, policy: TicketPolicy): string {
   const { id, branch, managed } = entry.lease;
+  const { issue } = subject;
   const { spec } = issue;
+  const { body, criteria } = quotable(subject, policy);
   const section = (title: string, ...paragraphs: (string | false | undefined)[]) => {
     const said = paragraphs.filter(Boolean);
     return said.length > 0 ? [`## ${title}`, ...said] : [];
@@ -37,8 +38,8 @@ export function briefOf(
   return `${[
     `# ${issue.title}`,
     `Ticket #${issue.number} of ${issue.repo}: ${issue.url}`,
-    issue.body.trim(),
-    ...section("Criteria", numbered(reading.criteria.map(({ text }) => text))),
+    body.trim(),
+    ...section("Criteria", numbered(criteria)),
     ...section(
       "Comments",
       ...comments.map(({ author, body }) => `### ${author.login ?? "ghost"}\n\n${body.trim()}`),
@@ -47,4 +48,20 @@ export function briefOf(
     ...section(`Why attempt ${entry.attempts} failed`, entry.attempts > 0 && entry.lastFailure),
     ...section("How to deliver", numbered(steps)),
   ].join("\n\n")}\n`;
+}
+
+/** The label vouches for what a maintainer saw on the page, so a stranger's hidden comments are left out. */
+function quotable({ issue, reading }: Subject, policy: TicketPolicy): { body: string; criteria: string[] } {
+  if (isTrusted(issue.author, policy))
+    return { body: issue.body, criteria: reading.criteria.map(({ text }) => text) };
+  if (reading.tooComplex) return { body: "", criteria: [] };
+  const hidden = commentsIn(issue.body);
+  const shownLines = cover(issue.body, hidden, " ").split(LINE_END);
+  const criteria = reading.criteria.map(({ text, line, comment }) => {
+    if (comment !== undefined) return text;
+    // It keeps its place, because grades go by number.
+    if (shownLines[line - 1]?.trim() === "") return "(hidden in a comment)";
+    return without(text, hiddenRanges(text, "markdown").comments).trim();
+  });
+  return { body: without(issue.body, hidden), criteria };
 }

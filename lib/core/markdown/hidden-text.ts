@@ -12,6 +12,15 @@ export type Range = readonly [start: number, end: number];
  */
 export function maskHiddenText(source: string, syntax: "markdown" | "html"): string {
   if (!/[~<]/.test(source)) return source;
+  const { comments, strikes } = hiddenRanges(source, syntax);
+  return cover(cover(source, strikes, STRUCK), comments, " ");
+}
+
+/** Where the source of one block has HTML comments and struck-out text. */
+export function hiddenRanges(
+  source: string,
+  syntax: "markdown" | "html",
+): Record<"comments" | "strikes", Range[]> {
   const comments: Range[] = [];
   const strikes: Range[] = [];
   const openStrikes = new Map<string, number>();
@@ -42,7 +51,7 @@ export function maskHiddenText(source: string, syntax: "markdown" | "html"): str
       }
     }
   }
-  return cover(cover(source, strikes, STRUCK), comments, " ");
+  return { comments, strikes };
 }
 
 /** CommonMark's flanking rule: whether a mark between these two characters holds on to the `inner` one. */

@@ -1,4 +1,4 @@
-/** A `Blocked by` label, as indexes into the text of its line. */
+/** A label such as `Blocked by`, as indexes into the text of its line. */
 export interface Label {
   /** Where the words start. */
   readonly start: number;
@@ -23,18 +23,18 @@ const BLOCKS = /(?<![A-Za-z0-9/-])(?:(?:Blocks|BLOCKS)(?![A-Za-z0-9/-]|\.\w)|blo
 const BLOCKS_FIELD = /^[*_]*blocks[*_]*(?::|$|\s+#\d)/i;
 const NONE = /^(?:<[a-z]+>|[^\p{L}\p{N}])*(?:none|nothing|n\/a)(?![\p{L}\p{N}]|[\w-]*\.md)/iu;
 
-/** Whether the words of the label are anywhere in `text`. */
+/** Whether the words `Blocked by` are anywhere in `text`. */
 export function mayHoldLabel(text: string): boolean {
   return WORDS.test(text);
 }
 
-/** The labels on a line: at its start, or after a `·` or `|`. */
-export function labelsIn(text: string): Label[] {
-  if (!mayHoldLabel(text)) return [];
+/** The labels on a line: at its start, or after a `·` or `|`. Their words match `pattern`. */
+export function labelsIn(text: string, pattern = WORDS): Label[] {
+  if (!pattern.test(text)) return [];
   const labels: Label[] = [];
   let leads = true;
   for (const { 0: field, index } of text.matchAll(/[^·|]+/g)) {
-    const words = WORDS.exec(field);
+    const words = pattern.exec(field);
     if (words !== null && isDress(field.slice(0, words.index))) {
       const start = index + words.index;
       DRESS_AFTER.lastIndex = start + words[0].length;

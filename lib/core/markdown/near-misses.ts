@@ -1,6 +1,8 @@
-import { criteriaIn } from "./criteria.ts";
+import { type Criterion, criteriaIn } from "./criteria.ts";
 import type { Document } from "./document.ts";
+import { areOnlyReferences } from "./epic.ts";
 import { type ProseLine, proseLines } from "./prose.ts";
+import { blockedBySections, dependencySections } from "./sections.ts";
 import { sourceLines } from "./source.ts";
 
 /** A line that was probably meant as a criterion. */
@@ -27,10 +29,18 @@ const MISWRITTEN_BOXES: readonly (readonly [RegExp, string])[] = [
 
 const CRITERIA_TITLE = /^[^\p{L}]*acceptance[\s-]+criteria(?!\p{L})/iu;
 
+const EPIC_FIX =
+  "Its boxes only name other issues: make those its sub-issues, or add a criterion of its own.";
+
 /** The lines of `doc` that look like criteria but are not, in order. */
 export function nearMissesIn(doc: Document): NearMiss[] {
   const source = sourceLines(doc);
-  const criteria = new Set(criteriaIn(doc).map(({ line }) => line));
+  const boxes = criteriaIn(doc);
+  const parts = areOnlyReferences(boxes) ? withoutBlockers(boxes, doc) : [];
+  if (parts.length > 0)
+    return parts.map(({ line }) => ({ line, text: source[line - 1] ?? "", fix: EPIC_FIX }));
+
+  const criteria = new Set(boxes.map(({ line }) => line));
   const misses: NearMiss[] = [];
   // The depth of the "Acceptance criteria" title above the current line, if there is one.
   let titleDepth: number | undefined;
@@ -46,6 +56,13 @@ export function nearMissesIn(doc: Document): NearMiss[] {
     if (fix !== undefined) misses.push({ line: prose.line, text, fix });
   }
   return misses;
+}
+
+/** A blocker with a box before it is no part of an epic. */
+function withoutBlockers(boxes: readonly Criterion[], doc: Document): Criterion[] {
+  const blockedBy = blockedBySections(doc);
+  const lines = new Set([...blockedBy, ...dependencySections(doc, blockedBy)].map(({ line }) => line));
+  return boxes.filter(({ line }) => !lines.has(line));
 }
 
 /** A heading's depth. A line in bold or ending in a colon serves as a title below every heading. */

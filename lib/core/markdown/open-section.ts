@@ -1,8 +1,9 @@
 import type { Document } from "./document.ts";
-import { labelsIn, startsWithBlocks, startsWithNone } from "./label.ts";
+import { startsWithNone } from "./label.ts";
 import { type ReferenceFinder, startsWithReference } from "./mentions.ts";
 import type { ProseLine } from "./prose.ts";
 import { type Passage, partOf, spanOf } from "./source.ts";
+import type { Wording } from "./wordings.ts";
 
 /** What a section holds below its label. */
 export interface SectionBody {
@@ -19,6 +20,7 @@ export function openSectionReader(
   doc: Document,
   lines: readonly ProseLine[],
   find: ReferenceFinder,
+  wording: Wording,
 ): (label: ProseLine, at: number) => SectionBody {
   // Where the last look ahead stopped. Labels before it share the answer, which keeps many labels linear.
   let stop = 0;
@@ -27,7 +29,8 @@ export function openSectionReader(
     const depth = label.lists.length;
     // A label in a list item speaks for that item only.
     const scopeEnd = label.item === undefined ? doc.source.length : spanOf(doc, label.item).end;
-    const ends = (line: ProseLine): boolean => line.offset >= scopeEnd || endsSection(doc, line, label, find);
+    const ends = (line: ProseLine): boolean =>
+      line.offset >= scopeEnd || endsSection(doc, line, label, find, wording);
 
     stop = Math.max(stop, at + 1);
     let ahead = lines[stop];
@@ -41,10 +44,10 @@ export function openSectionReader(
     let next = at + 1;
     for (let line = lines[next]; line !== undefined; line = lines[++next]) {
       if (line.offset >= (end ?? scopeEnd) || ends(line)) break;
-      const passage = withoutLabel(line);
+      const passage = withoutLabel(line, wording);
       if (line.offset < skipTo || passage.text === "") continue;
       const saysNone = startsWithNone(passage.text);
-      if (line.opensItem && line.item !== undefined && (saysNone || startsWithBlocks(passage.text))) {
+      if (line.opensItem && line.item !== undefined && (saysNone || wording.startsOtherField(passage.text))) {
         skipTo = spanOf(doc, line.item).end;
       } else if (saysNone && passages.length === 0 && line.lists.length === depth) {
         return { passages, next: next + 1 };
@@ -57,17 +60,23 @@ export function openSectionReader(
   };
 }
 
-function endsSection(doc: Document, line: ProseLine, label: ProseLine, find: ReferenceFinder): boolean {
+function endsSection(
+  doc: Document,
+  line: ProseLine,
+  label: ProseLine,
+  find: ReferenceFinder,
+  wording: Wording,
+): boolean {
   if (line.block.type === "thematicBreak") return true;
   if (line.block.type === "heading") return line.block !== label.block;
-  if (line.lists.length === label.lists.length) return startsWithBlocks(line.text);
+  if (line.lists.length === label.lists.length) return wording.startsOtherField(line.text);
   if (!line.opensItem || typeof line.item?.checked !== "boolean") return false;
   // From the source, because an item whose reference is struck out still belongs to the list.
-  const { offset, text } = withoutLabel(line);
+  const { offset, text } = withoutLabel(line, wording);
   return !startsWithReference(doc.source.slice(offset, offset + text.length), find);
 }
 
-function withoutLabel(line: ProseLine): Passage {
-  const [label] = labelsIn(line.text);
+function withoutLabel(line: ProseLine, wording: Wording): Passage {
+  const [label] = wording.labelsOn(line);
   return partOf(line, label?.leads ? label.end : 0);
 }

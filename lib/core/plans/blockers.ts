@@ -1,13 +1,15 @@
+import { criteriaIn } from "../markdown/criteria.ts";
 import type { Document } from "../markdown/document.ts";
+import { areOnlyReferences } from "../markdown/epic.ts";
 import { startsWithNone } from "../markdown/label.ts";
-import { blockedBySections } from "../markdown/sections.ts";
+import { blockedBySections, dependencySections } from "../markdown/sections.ts";
 import { spanOf } from "../markdown/source.ts";
 import type { Finding } from "../tickets/check.ts";
 import { clip, listOf } from "../words.ts";
 import { type Edit, mentionOf } from "./body.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Draft } from "./draft.ts";
-import { isRangeMark, type Reference, referencesIn } from "./references.ts";
+import { dependenciesIn, isRangeMark, type Reference, referencesIn } from "./references.ts";
 import { withWrappedLines } from "./wrapped.ts";
 
 /** What blocks one Ticket. */
@@ -17,14 +19,14 @@ export interface Blockers {
   readonly issues: Set<string>;
   /** They turn the references into mentions. */
   readonly edits: Edit[];
-  /** The lines of checkboxes that name blockers, and so are no criteria. */
+  /** The lines of checkboxes that name blockers or the parts of an epic, and so are no criteria. */
   readonly boxes: Set<number>;
   readonly findings: Finding[];
 }
 
 const NO_VALUE = /^(?:null|~|[–—-]|\[\]|)$/i;
 
-/** Resolves the blockers in a Ticket's front matter and `Blocked by` sections. */
+/** Resolves the blockers in a Ticket's front matter and sections. */
 export function blockersOf(draft: Draft, catalog: Catalog): Blockers {
   const blockers: Blockers = {
     files: new Map(),
@@ -41,16 +43,33 @@ export function blockersOf(draft: Draft, catalog: Catalog): Blockers {
     if (references.length === 0) blockers.findings.push(faultOf(text, [], line));
     record(blockers, references, value, line, catalog);
   }
-  if (draft.doc) readSections(blockers, draft.doc, draft, catalog);
+  if (draft.doc === undefined) return blockers;
+  readSections(blockers, draft.doc, draft, catalog);
+  const otherBoxes = criteriaIn(draft.doc).filter(({ line }) => !blockers.boxes.has(line));
+  if (areOnlyReferences(otherBoxes)) for (const { line } of otherBoxes) blockers.boxes.add(line);
   return blockers;
 }
 
-function readSections(blockers: Blockers, doc: Document, { lines }: Draft, catalog: Catalog): void {
-  const items = new Map(lines.filter(({ opensItem }) => opensItem).map(({ line, item }) => [line, item]));
+/** The passages that name blockers, each with its references. */
+function passagesOf(doc: Document, { path, lines }: Draft, catalog: Catalog) {
+  const blockersIn = (text: string) => referencesIn(text, catalog);
+  // A Ticket may well have the title of the package that it brings in.
+  const othersIn = (text: string) =>
+    dependenciesIn(text, catalog).filter(({ paths }) => paths.length !== 1 || paths[0] !== path);
   // These decide where a section ends, and "- [ ] 3 retries are made" is a criterion.
-  const find = (text: string) => (/^[1-9]\d* \p{Ll}/u.test(text) ? [] : referencesIn(text, catalog));
-  for (const { text, line, offset } of withWrappedLines(blockedBySections(doc, find), lines)) {
-    const references = referencesIn(text, catalog);
+  const find = (text: string) => (/^[1-9]\d* \p{Ll}/u.test(text) ? [] : blockersIn(text));
+  const blockedBy = withWrappedLines(blockedBySections(doc, find), lines);
+  const others = withWrappedLines(dependencySections(doc, blockedBy, othersIn), lines);
+  return [
+    ...blockedBy.map((passage) => ({ ...passage, references: blockersIn(passage.text) })),
+    ...others.map((passage) => ({ ...passage, references: othersIn(passage.text) })),
+  ];
+}
+
+function readSections(blockers: Blockers, doc: Document, draft: Draft, catalog: Catalog): void {
+  const { lines } = draft;
+  const items = new Map(lines.filter(({ opensItem }) => opensItem).map(({ line, item }) => [line, item]));
+  for (const { text, line, offset, references } of passagesOf(doc, draft, catalog)) {
     record(blockers, references, text, line, catalog);
     for (const { index, end, paths } of references) {
       const [path] = paths;

@@ -54,6 +54,41 @@ export function referencesIn(line: string, catalog: Catalog): Reference[] {
   return paths.length > 0 ? [{ index: 0, end: line.length, paths }] : [];
 }
 
+const NUMBERED_FILE = /(?:^|[\\/(`[])(?:0\d{1,2}-|\d{2,3}(?:-[^\\/]*)?\.md)/i;
+const ITEM_ENDS =
+  /^[*_`\]]*(?:\s*(?:$|[,;&/:、，；·|→–—(~〜]|\.(?!\w)|-[\s\d])|\s+(?:\+|(?:and|or|to|through)\b))/;
+
+/**
+ * As {@link referencesIn}, under `Dependencies` and the like. Packages, versions and documents are listed there
+ * too, so only what cannot be one of those is kept.
+ */
+export function dependenciesIn(line: string, catalog: Catalog): Reference[] {
+  const kept: Reference[] = [];
+  for (const reference of referencesIn(line, catalog)) {
+    if (namesTicket(reference, line, kept.length > 0)) kept.push(reference);
+  }
+  return kept;
+}
+
+function namesTicket(
+  { index, end, paths, number, issue }: Reference,
+  line: string,
+  followsOne: boolean,
+): boolean {
+  if (issue !== undefined) return true;
+  const written = line.slice(index, end);
+  if (number === undefined) {
+    const isPackageName = /^[^\p{L}\p{N}]*\p{Ll}+[^\p{L}\p{N}]*$/u.test(written);
+    return paths.length > 0 ? !isPackageName : NUMBERED_FILE.test(written);
+  }
+  const isMarked = /[#a-z]|\b0\d/i.test(written);
+  if (isMarked) return true;
+  // "1, 2" lists Tickets, but "node 18, 20", "2 GB of memory" and "Dependencies: 0" do not.
+  return (
+    (followsOne || leads(line, index)) && ITEM_ENDS.test(line.slice(end)) && (number > 0 || paths.length > 0)
+  );
+}
+
 /** The reference with the backticks or brackets around it. */
 function dressed(line: string, reference: Reference): Reference {
   let { index, end } = reference;

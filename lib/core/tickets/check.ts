@@ -1,7 +1,8 @@
 import { isFleetgateError } from "../errors.ts";
-import { referencesIn } from "../markdown/blocked-by.ts";
+import { blockersIn, type ForeignReference } from "../markdown/blocked-by.ts";
 import { criteriaIn } from "../markdown/criteria.ts";
 import { type Document, parseDocument } from "../markdown/document.ts";
+import { areOnlyReferences } from "../markdown/epic.ts";
 import { nearMissesIn } from "../markdown/near-misses.ts";
 import { clip } from "../words.ts";
 import { NO_CRITERIA } from "./reasons.ts";
@@ -23,7 +24,7 @@ export interface TicketCheck {
   readonly criteria: readonly { readonly text: string; readonly line: number }[];
   readonly blockedBy: readonly number[];
   readonly findings: readonly Finding[];
-  /** Lines that look like criteria and are not, beside some that are. They are no fault. */
+  /** What is no fault, but may surprise: near misses beside real criteria, and blockers in other repositories. */
   readonly notes?: readonly Note[];
 }
 
@@ -35,13 +36,30 @@ export interface TicketCheck {
 export function checkTicket(markdown: string, repo = ""): TicketCheck {
   try {
     const document = parseDocument(markdown);
-    const criteria = criteriaIn(document).map(({ text, line }) => ({ text, line }));
-    const blockedBy = referencesIn(document, repo).map(({ number }) => number);
-    if (criteria.length === 0) return { criteria, blockedBy, findings: noCriteriaFindings(document) };
-    return { criteria, blockedBy, findings: [], ...notesOn(document) };
+    const boxes = criteriaIn(document).map(({ text, line }) => ({ text, line }));
+    const criteria = areOnlyReferences(boxes) ? [] : boxes;
+    const { own, foreign } = blockersIn(document, repo);
+    const { notes: nearMisses = [] } = criteria.length > 0 ? notesOn(document) : {};
+    const notes = [...nearMisses, ...foreign.map((reference) => foreignNote(reference, repo))];
+    return {
+      criteria,
+      blockedBy: own.map(({ number }) => number),
+      findings: criteria.length > 0 ? [] : noCriteriaFindings(document),
+      ...(notes.length > 0 && { notes: notes.sort((a, b) => a.line - b.line) }),
+    };
   } catch (error) {
     return { criteria: [], blockedBy: [], findings: [tooComplexFinding(error)] };
   }
+}
+
+/** What to say of a blocker that the text names outside `home`, which is empty if no repository is known. */
+export function foreignNote({ repo, number, line }: ForeignReference, home: string): Note {
+  const where = home === "" ? "may be in another repository" : "is in another repository";
+  return {
+    line,
+    detail: `${repo}#${number} ${where}, where naming it blocks nothing`,
+    fix: 'To wait for it, add a native "blocked by" link.',
+  };
 }
 
 /** The near misses of a text, if it has any. */

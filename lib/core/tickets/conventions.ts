@@ -14,12 +14,14 @@ Agents take their work from this repository's issues through fleetgate. Follow t
 A Ticket is one agent's unit of work: an open issue labelled \`${labels["ready-for-agent"]}\`, with no assignee.
 
 - Give it at least one acceptance criterion, written exactly as \`- [ ] what must hold\`. Numbered, ticked and quoted boxes do not count, nor does anything in a code block.
+- Boxes that only name other issues (\`- [ ] #5\`) are not enough. Make those issues sub-issues of a Spec.
 - Criteria may also stand in a comment by a maintainer or by the fleet.
 
 ## Blockers
 
 - Only native "blocked by" links block: \`gh issue edit 15 --add-blocked-by 14\`.
 - A \`Blocked by\` section in the body is a copy for people. Every issue that it names needs its native link, or the Ticket is skipped.
+- The same holds for an open issue named under \`Depends on\`, \`Dependencies\`, \`Blocked on\`, \`Blockers\` or \`Prerequisites\`.
 - Add the label last, once the links exist.
 
 ## A Spec

@@ -1,6 +1,7 @@
 import { walk } from "../graph.ts";
 import { refOf, sameName } from "../names.ts";
 import { listOf } from "../words.ts";
+import { foreignNote } from "./check.ts";
 import { cycleRefusal } from "./frontier.ts";
 import type { IssueLink, NotAnIssue, TicketPolicy } from "./issue.ts";
 import type { Reading, TicketCriterion } from "./reading.ts";
@@ -72,6 +73,9 @@ export function explainIssue(
       .map(({ issue }) => ref(issue)),
     cycles,
     notes: [
+      ...reading.foreign
+        .map((reference) => foreignNote(reference, policy.repo))
+        .map(({ line, detail, fix }) => `Line ${line}: ${detail}. ${fix}`),
       ...dropped.map(
         ({ ref }) => `${ref} was closed as not planned: it no longer blocks, but its work was not done.`,
       ),

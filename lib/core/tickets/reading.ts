@@ -1,7 +1,8 @@
 import { FleetgateError, isFleetgateError } from "../errors.ts";
-import { type Reference, referencesIn } from "../markdown/blocked-by.ts";
+import { blockersIn, type ForeignReference, type Reference } from "../markdown/blocked-by.ts";
 import { criteriaIn, criteriaOf } from "../markdown/criteria.ts";
 import { parseDocument } from "../markdown/document.ts";
+import { areOnlyReferences } from "../markdown/epic.ts";
 import { nearMissesIn } from "../markdown/near-misses.ts";
 import { sameName } from "../names.ts";
 import type { Issue, TicketPolicy } from "./issue.ts";
@@ -26,6 +27,8 @@ export interface Reading {
   readonly nearMisses: readonly { readonly line: number; readonly text: string; readonly fix: string }[];
   /** What its Blocked-by sections name that no native link does. */
   readonly unlinked: readonly Reference[];
+  /** What they name in other repositories, with no native link. It blocks nothing. */
+  readonly foreign: readonly ForeignReference[];
   /** Why the text could not be read, if it is past a limit. */
   readonly tooComplex?: FleetgateError;
 }
@@ -34,15 +37,17 @@ export interface Reading {
 export function readIssue(issue: Issue, policy: TicketPolicy): Reading {
   try {
     const body = parseDocument(issue.body);
-    const criteria = [
+    const boxes = [
       ...criteriaIn(body).map(({ text, line }) => ({ text, line })),
       ...issue.comments
         .filter((comment) => isTrusted(comment.author, policy) && !isNotice(comment.body))
         .flatMap(({ body, url }) => criteriaOf(body).map(({ text, line }) => ({ text, line, comment: url }))),
     ];
+    const criteria = areOnlyReferences(boxes) ? [] : boxes;
+    const named = blockersIn(body, policy.repo);
     const linked = issue.blockers.filter(({ repo }) => sameName(repo, issue.repo));
     const known = new Set([issue, ...linked].map(({ number }) => number));
-    const unlinked = referencesIn(body, policy.repo).filter(({ number }) => !known.has(number));
+    const unlinked = named.own.filter(({ number }) => !known.has(number));
     if (unlinked.length > MAX_UNLINKED_REFERENCES) {
       throw new FleetgateError(
         "too-complex",
@@ -50,9 +55,13 @@ export function readIssue(issue: Issue, policy: TicketPolicy): Reading {
         "Name only what blocks it directly.",
       );
     }
-    return { criteria, unlinked, nearMisses: criteria.length === 0 ? nearMissesIn(body) : [] };
+    const foreign = named.foreign.filter(
+      ({ repo, number }) =>
+        !issue.blockers.some((link) => link.number === number && sameName(link.repo, repo)),
+    );
+    return { criteria, unlinked, foreign, nearMisses: criteria.length === 0 ? nearMissesIn(body) : [] };
   } catch (error) {
     if (!isFleetgateError(error, "too-complex")) throw error;
-    return { criteria: [], nearMisses: [], unlinked: [], tooComplex: error };
+    return { criteria: [], nearMisses: [], unlinked: [], foreign: [], tooComplex: error };
   }
 }

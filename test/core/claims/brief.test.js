@@ -1,6 +1,17 @@
 import t from "tap";
 import { briefOf } from "../../../lib/core/claims/brief.ts";
-import { comment, entry, expected, GHOST, INSIDER, lease, policy, STRANGER, subject } from "../examples.js";
+import {
+  comment,
+  entry,
+  expected,
+  GHOST,
+  INSIDER,
+  lease,
+  policy,
+  STRANGER,
+  subject,
+  table,
+} from "../examples.js";
 
 const spec = { title: "Refunds", url: "issues/1", body: "The whole plan.\n", author: INSIDER };
 const brief = (fields, more, rules = policy) =>
@@ -31,4 +42,32 @@ t.test("a stranger's Spec is only linked, and a deleted account is a ghost", asy
     brief({ comments: [comment("Hello", GHOST)] }, {}, { ...policy, trust: ["*"] }),
     "### ghost\n\nHello",
   );
+});
+
+t.test("a stranger's hidden comments are left out, and what the page shows is kept", async (t) => {
+  const quoted = (body) => brief({ body, author: STRANGER }).split("issues/12\n\n")[1].split("\n\n## How")[0];
+  const code =
+    "`<!-- a -->` \\<!-- b -->\n\n```html\n<!-- c -->\n```\n\nd <!-- e\n\n[f]: https://example.com";
+  table(t, quoted, [
+    ["\uFEFFa<!-- x -->b\r\n\r\n<!--\r\nx\r\n\r\nx\r\n-->", "ab"],
+    ["> a <!-- x\n> x -->\n\n# b<!-- x -->", "> a \n\n# b"],
+    ["|a<!-- x -->|\n|-|", "|a|\n|-|"],
+    ["<pre>`<!-- x -->`</pre>", "<pre>``</pre>"],
+    ["a\n\n[//]: # (x)\n\n<!-- x\n\nx", "a"],
+    ["- [ ] a <!-- x\n  x -->", "- [ ] a\n\n## Criteria\n\n1. a"],
+    [
+      "<p><!--\n\n- [ ] x\n\n<!-- x -->\n\n- [ ] a",
+      "<p>\n\n- [ ] a\n\n## Criteria\n\n1. (hidden in a comment)\n2. a",
+    ],
+    [code, code],
+    [`${">".repeat(65)} <!-- x -->`, ""],
+  ]);
+});
+
+t.test("a trusted author's hidden comments stay, and a stranger's Spec gives none", async (t) => {
+  const hidden = (fields) => brief(fields).match(/(?<=<!-- )\w+/g);
+  const body = "- [ ] a <!-- body -->";
+  t.strictSame(hidden({ body }), ["body", "body"]);
+  const others = { comments: [comment("- [ ] b <!-- ann -->")], spec: { ...spec, body, author: STRANGER } };
+  t.strictSame(hidden({ body, author: STRANGER, ...others }), ["ann", "ann"]);
 });

@@ -1,5 +1,5 @@
 import t from "tap";
-import { readBlockedBy, referencesIn } from "../../../lib/core/markdown/blocked-by.ts";
+import { blockersIn, readBlockedBy } from "../../../lib/core/markdown/blocked-by.ts";
 import { parseDocument } from "../../../lib/core/markdown/document.ts";
 import { blockedBySections } from "../../../lib/core/markdown/sections.ts";
 
@@ -84,7 +84,7 @@ for (const [rule, examples] of Object.entries(rules)) {
 }
 
 t.test("a reference quotes the line of its first mention", async (t) => {
-  t.strictSame(referencesIn(parseDocument(`${H}  - #5 \n  - #4, #5\n`), "acme/shop"), [
+  t.strictSame(blockersIn(parseDocument(`${H}  - #5 \n  - #4, #5\n`), "acme/shop").own, [
     { number: 4, line: 4, quote: "- #4, #5", onlyWhileOpen: false },
     { number: 5, line: 3, quote: "- #5", onlyWhileOpen: false },
   ]);

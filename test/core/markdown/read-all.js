@@ -1,5 +1,5 @@
 import { isFleetgateError } from "../../../lib/core/errors.ts";
-import { referencesIn } from "../../../lib/core/markdown/blocked-by.ts";
+import { blockersIn } from "../../../lib/core/markdown/blocked-by.ts";
 import { criteriaIn } from "../../../lib/core/markdown/criteria.ts";
 import { parseDocument } from "../../../lib/core/markdown/document.ts";
 import { nearMissesIn } from "../../../lib/core/markdown/near-misses.ts";
@@ -13,7 +13,7 @@ export function readAll(body) {
       criteria: criteriaIn(doc),
       nearMisses: nearMissesIn(doc),
       passages: blockedBySections(doc),
-      references: referencesIn(doc, "acme/shop"),
+      references: blockersIn(doc, "acme/shop").own,
     };
   } catch (error) {
     if (isFleetgateError(error, "too-complex")) return undefined;

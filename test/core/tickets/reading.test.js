@@ -40,7 +40,7 @@ t.test("more than 100 unlinked references spoil the reading, and a bug is not hi
       "Name only what blocks it directly.",
     ],
   );
-  t.strictSame(rest, { criteria: [], nearMisses: [], unlinked: [] });
+  t.strictSame(rest, { criteria: [], nearMisses: [], unlinked: [], foreign: [] });
   t.throws(() => read({ body: null }), TypeError);
   t.throws(() => tooComplexFinding(new RangeError("a bug")), RangeError);
 });
