@@ -163,3 +163,19 @@ t.test("a Release unassigns the fleet alone", async (t) => {
   t.same(shown(1), [READY, `@${COPILOT}`]);
   t.same(reasons(await worker().frontier()), { 1: "claimed" });
 });
+
+t.test('"Depends on" trips the Guard only while the issue named is open and unlinked', async (t) => {
+  const { repo, ticket, worker } = createWorld();
+  repo.addIssue();
+  const body = "**Depends on:** #1\n\n- [ ] it works";
+  ticket({ body });
+  ticket({ body, blockedBy: [1] });
+  ticket({ body: "Depends on: #2\n\n- [ ] it works" });
+  t.same(reasons(await worker().frontier()), {
+    2: "body-only-blockers",
+    3: "blocked",
+    4: "body-only-blockers",
+  });
+  repo.close(1);
+  t.same(reasons(await worker().frontier()), { 4: "body-only-blockers" });
+});
