@@ -5,28 +5,40 @@ import type { Context } from "../shell/context.ts";
 import { once } from "../shell/once.ts";
 import type { Store } from "../shell/ports/store.ts";
 import { openRecord } from "../shell/records/record.ts";
+import { createHttp } from "./github/http.ts";
 import { createPlatform } from "./github/platform.ts";
 import { createTransport, type Transport } from "./github/transport.ts";
-import { findToken, type Host } from "./host/environment.ts";
+import type { Host } from "./host/environment.ts";
 import { hostFetch } from "./host/fetch.ts";
 import { findRepo } from "./host/remotes.ts";
 import { type FleetOptions, setUp } from "./setup.ts";
 import { createGitHubStore } from "./stores/github.ts";
 import { rehearse } from "./stores/rehearsal.ts";
+import { scrubbed } from "./stores/scrubbed.ts";
+import { createAppIssuer } from "./tokens/app.ts";
+import { chooseIssuer } from "./tokens/issuers.ts";
+import { requireSameAccount } from "./tokens/same-account.ts";
+import { createTokenSource, type TokenSource } from "./tokens/source.ts";
 
 const PATIENT_MS = DAY_MS;
 
 /** A {@link Context}, and the host that it runs on. */
 export interface Connection extends Context {
   readonly host: Host;
+  readonly tokens: TokenSource;
 }
 
 /** Makes the ports real. Nothing is asked of GitHub until a use case needs it. */
 export function connect(options: FleetOptions): Connection {
-  const token: () => string = once(() => findToken(host, options.token));
-  const { host, apiUrl, identity, join, ...base } = setUp(options, token);
-  const fetch = options.fetch ?? hostFetch(host);
+  const account = async (): Promise<string> => issuer.account?.() ?? tokens.current();
+  const { host, apiUrl, identity, join, ...base } = setUp(options, account);
+  const { secrets } = base;
+  const http = createHttp(apiUrl, options.fetch ?? hostFetch(host));
   const repo = once(() => findRepo(host, options.repo));
+  const issuer = chooseIssuer(host, options.token, () => createAppIssuer({ ...base, host, http, repo }));
+  const tokens = createTokenSource(base, issuer, async (token) => {
+    if (!issuer.account) await requireSameAccount({ http, apiUrl, identity }, token);
+  });
   const unabortable = once(() => under(undefined));
 
   function under(given: AbortSignal | undefined, patience?: "patient"): Connection {
@@ -39,7 +51,7 @@ export function connect(options: FleetOptions): Connection {
     const pace = join(signal, () => transport.viewer(), config.pace);
     const transport: Transport = createTransport(
       { ...base, signal },
-      { apiUrl, token, fetch, identity, brake: pace.brake },
+      { apiUrl, http, tokens, secrets, identity, brake: pace.brake },
     );
     const platform = createPlatform(transport);
     const [kind, elsewhere] = base.config.store.split(":");
@@ -52,6 +64,7 @@ export function connect(options: FleetOptions): Connection {
         config,
         signal,
         host,
+        tokens,
         parentLock: host.env.FLEETGATE_LOCK,
         repo,
         platform,
@@ -66,7 +79,10 @@ export function connect(options: FleetOptions): Connection {
     return withLeases(
       once(() =>
         onGitHub
-          ? createGitHubStore({ ...base, ...pace, platform, repo }, transport, elsewhere ?? repo())
+          ? scrubbed(
+              createGitHubStore({ ...base, ...pace, platform, repo }, transport, elsewhere ?? repo()),
+              secrets,
+            )
           : base.local,
       ),
     );

@@ -25,6 +25,7 @@ import {
 import type { PublishReport } from "../shell/plans/publish.ts";
 import { writeByRelay } from "../shell/relay/send.ts";
 import type { RunReport } from "../shell/run/run.ts";
+import type { Secrets } from "../shell/secrets.ts";
 import { type StrokeReport, write } from "../shell/strokes/write.ts";
 import { explain } from "../shell/tickets/explain.ts";
 import { frontier } from "../shell/tickets/frontier.ts";
@@ -120,7 +121,7 @@ export interface Fleet {
  */
 export function createFleet(options: FleetOptions = {}): Fleet {
   const context = connect(options);
-  return {
+  return scrubbing<Fleet>(context.secrets, {
     frontier: (numbers) => frontier(context, numbers),
     explain: (number) => explain(context, number),
     check: (paths) => checkPaths(context, paths),
@@ -147,7 +148,11 @@ export function createFleet(options: FleetOptions = {}): Fleet {
     },
     lanes: (options) => lanes(context, options),
 
-    write: (stroke, { dryRun, relay } = {}) => (relay ? writeByRelay : write)(context, stroke, { dryRun }),
+    async write(stroke, { dryRun, relay } = {}) {
+      // The token must be known before the Stroke is scrubbed and hashed. A failure comes again, with the report.
+      await context.tokens.current().catch(() => {});
+      return (relay ? writeByRelay : write)(context, stroke, { dryRun });
+    },
     relay: {
       install: async (options) => installRelay(context, options),
       execute: (options) => executeOnRunner(context, options),
@@ -158,5 +163,24 @@ export function createFleet(options: FleetOptions = {}): Fleet {
       exec: (work, options) => execPaced(context, work, options),
       stop: (waitMs) => context.platform.viewer().then(() => context.brake.pull(waitMs)),
     },
-  };
+  });
+}
+
+/** `methods`, whose results and errors hold no secret. What `exec` returns is the caller's own, and is left alone. */
+function scrubbing<Methods extends object>(secrets: Secrets, methods: Methods): Methods {
+  const wrap =
+    (name: string, method: (...args: unknown[]) => unknown) =>
+    async (...args: unknown[]) => {
+      try {
+        const result = await method(...args);
+        return name === "exec" ? result : secrets.scrub(result);
+      } catch (error) {
+        throw secrets.scrub(error);
+      }
+    };
+  const entries = Object.entries(methods).map(([name, member]) => [
+    name,
+    typeof member === "function" ? wrap(name, member) : scrubbing(secrets, member),
+  ]);
+  return Object.fromEntries(entries);
 }

@@ -7,6 +7,7 @@ import { callerBatch } from "../shell/pace/commands.ts";
 import { type Reply, rateLimited, rateLimitOf } from "./github/failures.ts";
 import { CONNECTION_HEADERS } from "./github/http.ts";
 import { VIEWER } from "./github/transport.ts";
+import { addToken } from "./host/secrets.ts";
 import { type FleetOptions, setUp } from "./setup.ts";
 
 /**
@@ -25,8 +26,9 @@ export function pacedOctokit(octokit: Octokit, options: { auth?: unknown; fleetg
     return canonicalLogin(viewer.login);
   });
   // Other kinds of auth have no lasting token to remember the login by.
-  const token = () => (typeof options.auth === "string" ? options.auth : String(Math.random()));
+  const token = async () => (typeof options.auth === "string" ? options.auth : String(Math.random()));
   const setup = setUp(options.fleetgate ?? {}, token, octokit.request.endpoint.DEFAULTS.baseUrl);
+  if (typeof options.auth === "string") addToken(setup.secrets, options.auth);
   const pace = { ...setup, ...setup.join(setup.signal, viewer) };
 
   octokit.hook.wrap("request", async (request, endpoint) => {

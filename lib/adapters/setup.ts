@@ -15,12 +15,16 @@ import { createPacer } from "../shell/pace/pacer.ts";
 import type { Clock } from "../shell/ports/clock.ts";
 import type { Store } from "../shell/ports/store.ts";
 import type { Runtime } from "../shell/runtime.ts";
+import { createSecrets } from "../shell/secrets.ts";
 import { loadConfig } from "./host/config.ts";
 import { findApiUrl, type Host } from "./host/environment.ts";
+import { addToken, addVariables } from "./host/secrets.ts";
 import { createFileStore } from "./stores/file.ts";
 import { createMemoryStore } from "./stores/memory.ts";
 import { createRedisStore } from "./stores/redis.ts";
+import { scrubbed } from "./stores/scrubbed.ts";
 import { systemClock } from "./system-clock.ts";
+import { type TokenOption, withTokenFolder } from "./tokens/issuers.ts";
 
 /** The keys of `fleetgate.json`, which they override, and what only a program can give. */
 export interface FleetOptions extends Omit<ConfigInput, "store"> {
@@ -28,8 +32,11 @@ export interface FleetOptions extends Omit<ConfigInput, "store"> {
   store?: string | Store;
   /** `OWNER/REPO`. Default: `GH_REPO`, `GITHUB_REPOSITORY`, then the git remote. */
   repo?: string;
-  /** Default: `GH_TOKEN`, `GITHUB_TOKEN`, then `gh auth token`. */
-  token?: string;
+  /**
+   * A token, or a function that is asked for one at first and whenever GitHub rejects the last.
+   * Default: `FLEETGATE_TOKEN_COMMAND`, the App of `FLEETGATE_APP_ID`, then the token that `gh` would use.
+   */
+  token?: TokenOption;
   /** Default: the machine's clock. */
   clock?: Clock;
   /** Default: the runtime's, through the usual proxy variables. */
@@ -40,6 +47,8 @@ export interface FleetOptions extends Omit<ConfigInput, "store"> {
   signal?: AbortSignal;
   /** Hears of waits and progress. */
   onEvent?: (event: FleetEvent) => void;
+  /** Hears of each secret that the fleet comes to know, so that you can mask it in logs of your own. */
+  onSecret?: (secret: string) => void;
   /** Where the search for `fleetgate.json` and the git remote starts. Default: the working folder. */
   cwd?: string;
   /** Default: the process's environment. */
@@ -47,7 +56,8 @@ export interface FleetOptions extends Omit<ConfigInput, "store"> {
 }
 
 /** All of a {@link Context} that does not need a GitHub client, and what one is made from. */
-export interface Setup extends Pick<Context, keyof Runtime | "config" | "local" | "server" | "sender"> {
+export interface Setup
+  extends Pick<Context, keyof Runtime | "config" | "local" | "secrets" | "server" | "sender"> {
   readonly host: Host;
   readonly apiUrl: string;
   readonly identity: Identity;
@@ -68,27 +78,37 @@ export function stateFolder({ cwd, env }: Host): string {
 }
 
 /** Loads the config and opens the local store. `api` is the REST root, if the environment does not decide it. */
-export function setUp(options: FleetOptions, token: () => string, api?: string): Setup {
+export function setUp(options: FleetOptions, token: () => Promise<string>, api?: string): Setup {
   const {
     repo: _,
-    token: __,
-    fetch: ___,
+    token: given,
+    fetch: __,
     clock = systemClock,
     random = Math.random,
     signal,
     onEvent,
+    onSecret,
     cwd,
     env,
     store,
     ...settings
   } = options;
-  const host = { cwd: cwd ?? process.cwd(), env: env ?? process.env };
-  const config = loadConfig(host, { ...settings, store: typeof store === "object" ? "memory" : store });
-  const runtime: Runtime = { clock, random, signal, digest, emit: onEvent ?? (() => {}) };
+  const host = withTokenFolder({ cwd: cwd ?? process.cwd(), env: env ?? process.env });
+  const secrets = createSecrets(onSecret);
+  addVariables(secrets, host.env);
+  if (typeof given === "string") addToken(secrets, given);
+  let config: Setup["config"];
+  try {
+    config = loadConfig(host, { ...settings, store: typeof store === "object" ? "memory" : store }, secrets);
+  } catch (error) {
+    throw secrets.scrub(error);
+  }
+  const emit: Runtime["emit"] = (event) => onEvent?.(secrets.scrub(event));
+  const runtime: Runtime = { clock, random, signal, digest, emit };
 
   const apiUrl = api ?? findApiUrl(host);
   const server = new URL(apiUrl).host;
-  const local = typeof store === "object" ? store : localStore(config.store, host, clock);
+  const local = scrubbed(typeof store === "object" ? store : localStore(config.store, host, clock), secrets);
   const identity = createIdentity(runtime, local, server, token);
   const join: Setup["join"] = (signal, viewer, rules = config.pace) => {
     const brake = createBrake({ ...runtime, signal }, local, server, identity, rules);
@@ -99,7 +119,7 @@ export function setUp(options: FleetOptions, token: () => string, api?: string):
     };
   };
   const sender = once(() => digest(host.env.FLEETGATE_SENDER || `${hostname()} ${host.cwd}`).slice(0, 12));
-  return { ...runtime, host, config, apiUrl, server, local, identity, join, sender };
+  return { ...runtime, host, config, apiUrl, server, local, secrets, identity, join, sender };
 }
 
 /** Each change to a ledger on GitHub would itself be a write, so with that store the ledger stays on the host. */

@@ -1,14 +1,15 @@
 import { EXIT, FleetgateError, isFleetgateError, messageOf } from "../core/errors.ts";
 import type { Invocation } from "./commands.ts";
+import { processSecrets, scrubbedTerminal } from "./secrets.ts";
 import { createProgress } from "./text/progress.ts";
-import { createTerminal, inert } from "./text/terminal.ts";
+import { inert } from "./text/terminal.ts";
 
 /** Runs one command and prints its answer. */
 export async function perform({ spec, args, command, flags }: Invocation): Promise<number> {
-  const [out, err] = [createTerminal("stdout"), createTerminal("stderr")];
+  const [out, err] = [scrubbedTerminal("stdout"), scrubbedTerminal("stderr")];
   const progress = createProgress(err);
   const handler = await spec.load();
-  const options = { repo: flags.repo, onEvent: progress.hear };
+  const options = { repo: flags.repo, onEvent: progress.hear, onSecret: processSecrets().add };
   const answer = await handler({ args, command, flags, options, out, err }).finally(progress.end);
   if (answer.error) {
     if (!flags.json) out.print(answer.text());
@@ -31,7 +32,7 @@ export function report(thrown: unknown, json: boolean, answer?: object): number 
         },
       );
   const rest = Object.fromEntries(Object.entries(details).filter(([key]) => !(key in (answer ?? {}))));
-  const terminal = createTerminal(json ? "stdout" : "stderr");
+  const terminal = scrubbedTerminal(json ? "stdout" : "stderr");
   const { red, bold } = terminal.colors;
   terminal.print(
     json

@@ -1,5 +1,6 @@
 import { systemClock } from "../adapters/system-clock.ts";
 import type { Clock } from "../shell/ports/clock.ts";
+import { type AppAccount, addApp } from "./model/apps.ts";
 import { type RepoSeed, seedRepo } from "./model/seed.ts";
 import { createWorld, FLEET, fullLogin, issueToken, userNamed } from "./model/world.ts";
 import { type SandboxRepo, withActions } from "./sandbox-repo.ts";
@@ -46,8 +47,12 @@ export interface Sandbox {
   readonly maxInFlight: number;
   /** Adds a user, who is a stranger wherever `collaborators` does not name them. */
   addUser(login: string, options?: { bot?: boolean }): Account;
-  /** Issues another token of the same user. */
-  addToken(login: string): string;
+  /** Issues another token of the same user. After `lifeMs` on the Clock, it is answered with a 401. */
+  addToken(login: string, options?: { lifeMs?: number }): string;
+  /** From now on the token is answered with a 401. */
+  revokeToken(token: string): void;
+  /** Adds a GitHub App, whose installation tokens last an hour. */
+  addApp(slug: string): AppAccount;
   addRepo(nameWithOwner: string, seed?: RepoSeed): SandboxRepo;
   /** Makes requests go wrong. Returns a function that removes the fault. */
   inject(injection: Injection): () => void;
@@ -75,7 +80,8 @@ export function createSandbox(options: SandboxOptions = {}): Sandbox {
     latency,
     contentLimits,
   );
-  const addToken = (login: string) => issueToken(world, userNamed(world, login));
+  const addToken: Sandbox["addToken"] = (login, { lifeMs } = {}) =>
+    issueToken(world, userNamed(world, login), lifeMs);
 
   return {
     token: addToken(FLEET),
@@ -90,6 +96,11 @@ export function createSandbox(options: SandboxOptions = {}): Sandbox {
       return { login: fullLogin(user), token: addToken(login) };
     },
     addToken,
+    revokeToken(token) {
+      const issued = world.tokens.get(token);
+      if (issued) issued.expiresAt = clock.now();
+    },
+    addApp: (slug) => addApp(world, slug),
     addRepo: (nameWithOwner, seed = {}) => withActions(world, seedRepo(world, nameWithOwner, seed)),
     inject: faults.inject,
     listen: () => listen(pipeline.handle),

@@ -6,6 +6,7 @@ import type { Platform } from "./ports/platform.ts";
 import type { Store } from "./ports/store.ts";
 import type { SharedRecord } from "./records/record.ts";
 import type { Runtime } from "./runtime.ts";
+import type { Secrets } from "./secrets.ts";
 
 /** What a use case is handed. */
 export interface Context extends Runtime {
@@ -13,6 +14,7 @@ export interface Context extends Runtime {
   readonly platform: Platform;
   readonly pacer: Pacer;
   readonly brake: Brake;
+  readonly secrets: Secrets;
   /** The store of the ledger and the journals. */
   readonly local: Store;
   /** The API's host, which keeps the records of different servers apart. */

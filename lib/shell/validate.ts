@@ -3,6 +3,7 @@ import ms from "ms";
 import * as v from "valibot";
 import { type ErrorCode, FleetgateError } from "../core/errors.ts";
 import { MAX_ISSUE_NUMBER, REPO_PATTERN } from "../core/names.ts";
+import { withoutCredentials } from "../core/secrets.ts";
 import { clip } from "../core/words.ts";
 
 const LONGEST_DURATION = "14d";
@@ -89,9 +90,8 @@ export function validate<const Schema extends v.GenericSchema>(
 }
 
 function describe(value: unknown): string {
-  // A mistyped URL may still hold a real password.
   if (typeof value === "string" && value.length > 250) return `${[...value].length} characters long`;
-  if (typeof value === "string") return JSON.stringify(value.replace(/\/\/.*@/, "//…@"));
+  if (typeof value === "string") return JSON.stringify(withoutCredentials(value));
   if (Array.isArray(value)) return `a list of ${value.length}`;
   return typeof value === "object" && value !== null ? "this object" : String(value);
 }

@@ -1,6 +1,8 @@
 import { clearTimeout, setTimeout } from "node:timers";
 import { Octokit } from "@octokit/core";
-import type { Reply } from "./failures.ts";
+import { messageOf } from "../../core/errors.ts";
+import { once } from "../../shell/once.ts";
+import { outage, type Reply } from "./failures.ts";
 
 /** Twice what GitHub allows itself. */
 const TIMEOUT_MS = 20_000;
@@ -11,8 +13,13 @@ export const CONNECTION_HEADERS: Record<string, string> = "Deno" in globalThis ?
 const HEADERS = { "x-github-api-version": "2022-11-28", ...CONNECTION_HEADERS };
 const HEADERS_WITH_BODY = { ...HEADERS, "content-type": "application/json; charset=utf-8" };
 
+/** A JWT, which has three parts, is taken only as a bearer's. */
+const authorizationOf = (token: string) => `${token.split(".").length === 3 ? "bearer" : "token"} ${token}`;
+
 /** What a request may carry. */
 export interface HttpOptions {
+  /** A token, or an App's JWT. */
+  readonly token: string;
   readonly body?: object;
   readonly signal?: AbortSignal;
   /** The tag of an earlier reply. If that still holds, the answer is a bare 304. */
@@ -23,16 +30,13 @@ export interface HttpOptions {
 export type Http = (method: string, url: string, options: HttpOptions) => Promise<Reply>;
 
 /** Creates an {@link Http} on Octokit. Only a GET follows redirects. */
-export function createHttp(apiUrl: string, token: string, fetch: typeof globalThis.fetch): Http {
+export function createHttp(apiUrl: string, fetch: typeof globalThis.fetch): Http {
   // Octokit would print a deprecation notice, and a library never prints.
-  const octokit = new Octokit({
-    auth: token,
-    baseUrl: apiUrl,
-    userAgent: "fleetgate",
-    request: { fetch, log: { warn() {} } },
-  });
+  const octokit = once(
+    () => new Octokit({ baseUrl: apiUrl, userAgent: "fleetgate", request: { fetch, log: { warn() {} } } }),
+  );
 
-  return async (method, url, { body, signal, etag }) => {
+  return async (method, url, { token, body, signal, etag }) => {
     signal?.throwIfAborted();
     // `AbortSignal.timeout` would outlive the request, and on Deno keep the process alive.
     const cancel = new AbortController();
@@ -44,11 +48,15 @@ export function createHttp(apiUrl: string, token: string, fetch: typeof globalTh
     signal?.addEventListener("abort", abort);
     try {
       // Octokit would read a colon in the path as the start of a parameter.
-      const raw = await octokit.request(
+      const raw = await octokit().request(
         `${method} ${url.startsWith("/") ? url.replaceAll(":", "%3A") : url}`,
         {
           data: body && JSON.stringify(body),
-          headers: { ...(body ? HEADERS_WITH_BODY : HEADERS), ...(etag && { "if-none-match": etag }) },
+          headers: {
+            authorization: authorizationOf(token),
+            ...(body ? HEADERS_WITH_BODY : HEADERS),
+            ...(etag && { "if-none-match": etag }),
+          },
           // Its own JSON is several times slower, and takes a reply that broke off for a success.
           request: {
             signal: cancel.signal,
@@ -61,7 +69,8 @@ export function createHttp(apiUrl: string, token: string, fetch: typeof globalTh
     } catch (error) {
       const { response } = error as { response?: Reply };
       if (response) return response;
-      throw error;
+      signal?.throwIfAborted();
+      throw outage(`no reply from ${new URL(apiUrl).host} (${messageOf(error)})`);
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener("abort", abort);

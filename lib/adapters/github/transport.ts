@@ -1,10 +1,12 @@
 import pLimit from "p-limit";
-import { FleetgateError, isFleetgateError, messageOf } from "../../core/errors.ts";
+import { isFleetgateError } from "../../core/errors.ts";
 import { canonicalLogin } from "../../core/names.ts";
 import { once } from "../../shell/once.ts";
 import type { Brake } from "../../shell/pace/brake.ts";
 import type { Identity } from "../../shell/pace/identity.ts";
 import type { Runtime } from "../../shell/runtime.ts";
+import type { Secrets } from "../../shell/secrets.ts";
+import type { TokenSource } from "../tokens/source.ts";
 import {
   errorsOf,
   failureOf,
@@ -14,22 +16,29 @@ import {
   rateLimited,
   rateLimitOf,
 } from "./failures.ts";
-import { createHttp, type HttpOptions } from "./http.ts";
+import type { Http, HttpOptions } from "./http.ts";
 
 /** GitHub allows 100 requests in flight to a whole identity, and a fleet has many workers. */
 const READS_IN_FLIGHT = 4;
 const READ_ATTEMPTS = 6;
 const FIRST_BACKOFF_MS = 250;
 const NOT_MODIFIED = 304;
+const UNAUTHORIZED = 401;
+
+type RequestOptions = Omit<HttpOptions, "token">;
 
 /** Asks whose token this is. REST's `GET /user` is closed to Apps. */
 export const VIEWER = "query Viewer { viewer { login } }";
 
+/** The GraphQL endpoint that goes with a REST root. */
+export const graphqlUrlOf = (apiUrl: string): string => `${apiUrl.replace(/\/v3$/, "")}/graphql`;
+
 /** What a {@link Transport} is made from. */
 export interface TransportOptions {
   readonly apiUrl: string;
-  readonly token: () => string;
-  readonly fetch: typeof fetch;
+  readonly http: Http;
+  readonly tokens: TokenSource;
+  readonly secrets: Secrets;
   readonly identity: Identity;
   readonly brake: Brake;
 }
@@ -42,7 +51,7 @@ export interface Query {
   readonly expected?: (error: GraphqlError) => boolean;
 }
 
-/** Requests to GitHub, with its failures turned into fleetgate's errors. Reads are retried; writes never are. */
+/** Requests to GitHub, with its failures turned into fleetgate's errors. Reads are retried; a write only if its token was rejected. */
 export interface Transport {
   /** GitHub's time. */
   now(): number;
@@ -61,37 +70,46 @@ export interface Transport {
 /** Creates a {@link Transport} on Octokit. */
 export function createTransport(
   runtime: Runtime,
-  { apiUrl, token, fetch, identity, brake }: TransportOptions,
+  { apiUrl, http, tokens, secrets, identity, brake }: TransportOptions,
 ): Transport {
   const { clock, signal } = runtime;
-  const http = once(() => createHttp(apiUrl, token(), fetch));
-  const graphqlUrl = `${apiUrl.replace(/\/v3$/, "")}/graphql`;
+  const graphqlUrl = graphqlUrlOf(apiUrl);
   const inFlight = pLimit(READS_IN_FLIGHT);
   const polled = new Map<string, Reply>();
   let skew = 0;
 
-  async function exchange(method: string, url: string, options: HttpOptions): Promise<Reply> {
+  /** Replies are scrubbed too: a server may echo a request, and what was read may be clipped, compared or logged. */
+  async function send(method: string, url: string, options: RequestOptions, token: string): Promise<Reply> {
     const sentAt = clock.now();
-    const reply = await http()(method, url, options).catch((error) => {
-      options.signal?.throwIfAborted();
-      throw redacted(outage(`no reply from ${new URL(apiUrl).host} (${messageOf(error)})`));
+    const body = secrets.scrub(options.body);
+    const reply = await http(method, secrets.scrub(url), { ...options, body, token }).catch((error) => {
+      throw secrets.scrub(error);
     });
     // The header has whole seconds, so it only bounds the skew; move no further than it demands.
     const date = Date.parse(String(reply.headers.date));
     if (date) skew = Math.min(Math.max(skew, date - clock.now()), date + 999 - sentAt);
+    return { ...reply, data: secrets.scrub(reply.data) };
+  }
+
+  async function exchange(method: string, url: string, options: RequestOptions): Promise<Reply> {
+    const token = await tokens.current();
+    let reply = await send(method, url, options, token);
+    // A request whose token was rejected did nothing, so even a write can go again.
+    const fresh = reply.status === UNAUTHORIZED && (await tokens.refresh(token));
+    if (fresh) reply = await send(method, url, options, fresh);
 
     const limit = rateLimitOf(reply);
     if (!limit) return reply;
     await brake.pull(limit.waitMs);
-    throw redacted(rateLimited(reply));
+    throw rateLimited(reply);
   }
 
-  /** A proxy or server may echo the request back. */
-  function redacted({ code, message, fix, details }: FleetgateError): FleetgateError {
-    return new FleetgateError(code, message.replaceAll(token(), "[token]"), fix, details);
-  }
-
-  async function rest(method: string, path: string, options: HttpOptions, confined = false): Promise<Reply> {
+  async function rest(
+    method: string,
+    path: string,
+    options: RequestOptions,
+    confined = false,
+  ): Promise<Reply> {
     const follow = (reply: Reply) => {
       // After a rename or transfer. `fetch` would follow with a GET, and report a write that never happened.
       const { status, headers } = reply;
@@ -103,7 +121,7 @@ export function createTransport(
     };
     const reply = await exchange(method, path, options).then(follow);
     if (reply.status === NOT_MODIFIED && options.etag) return reply;
-    if (reply.status >= 300) throw redacted(failureOf(reply));
+    if (reply.status >= 300) throw failureOf(reply);
     if (reply.data === null && reply.status === 200) throw outage("its reply was empty");
     return reply;
   }
@@ -112,7 +130,7 @@ export function createTransport(
     const reply = await exchange("POST", graphqlUrl, { body: { query, variables }, signal: abort });
     const errors = errorsOf(reply).filter((error) => !expected?.(error));
     const { data } = (reply.data ?? {}) as { data?: Data & { viewer?: { login?: string } } };
-    if (errors.length > 0 || !data) throw redacted(failureOf(reply, errors));
+    if (errors.length > 0 || !data) throw failureOf(reply, errors);
     if (data.viewer?.login) await identity.learn(canonicalLogin(data.viewer.login));
     return data;
   }

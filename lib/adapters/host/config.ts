@@ -3,9 +3,11 @@ import { up } from "empathic/find";
 import { FleetgateError } from "../../core/errors.ts";
 import type { ConfigInput } from "../../shell/config/input.ts";
 import { type Config, configSchema } from "../../shell/config/schema.ts";
+import type { Secrets } from "../../shell/secrets.ts";
 import { validate } from "../../shell/validate.ts";
 import type { Host } from "./environment.ts";
 import { jsonOf, readText } from "./files.ts";
+import { addPasswords } from "./secrets.ts";
 
 type Layer = Record<string, unknown>;
 
@@ -20,8 +22,8 @@ export function configPath({ cwd, env }: Host): string | undefined {
   return env.FLEETGATE_CONFIG ? resolve(cwd, env.FLEETGATE_CONFIG) : up("fleetgate.json", { cwd });
 }
 
-/** The defaults, overridden by `fleetgate.json`, then by the environment, then by `options`. */
-export function loadConfig({ cwd, env }: Host, options: ConfigInput): Config {
+/** The defaults, overridden by `fleetgate.json`, then by the environment, then by `options`. Each store's password goes into `secrets`. */
+export function loadConfig({ cwd, env }: Host, options: ConfigInput, secrets?: Secrets): Config {
   const path = configPath({ cwd, env });
   const layers: [string, unknown][] = path
     ? [[path, jsonOf(readText(path, "invalid-config"), path, "invalid-config")]]
@@ -37,6 +39,7 @@ export function loadConfig({ cwd, env }: Host, options: ConfigInput): Config {
   let merged: unknown = {};
   let config: Config | undefined;
   for (const [source, layer] of layers) {
+    if (secrets && isLayer(layer) && typeof layer.store === "string") addPasswords(secrets, layer.store);
     merged = merge(merged, layer);
     config = validate(configSchema, merged, source, "invalid-config");
   }

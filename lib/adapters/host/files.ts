@@ -28,7 +28,9 @@ export function jsonOf(text: string, path: string, code: ErrorCode = "invalid-in
   try {
     return JSON.parse(text);
   } catch (error) {
-    const cause = messageOf(error);
+    // The parser quotes the text around a fault, which may be a piece of a password.
+    const hasPassword = /redis|:\S*@|password/i.test(text);
+    const cause = hasPassword ? messageOf(error).replace(/(?:^|, )(?:\.{3})?".*/s, "") : messageOf(error);
     const position = /at position (\d+)/.exec(cause)?.[1];
     const place = position ? ` at line ${text.slice(0, Number(position)).split("\n").length}` : "";
     throw badFile(

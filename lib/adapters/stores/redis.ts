@@ -14,9 +14,31 @@ redis.call('SET', KEYS[1], ARGV[2])
 if ARGV[3] ~= '' then redis.call('PEXPIRE', KEYS[1], ARGV[3]) end
 return 1`;
 
+/** The server that `url` names, with no credentials, and the password of its query string, which the client would ignore. */
+function readAddress(url: string): { server: string; password: string | undefined } {
+  try {
+    const { protocol, username, password, host, pathname, search, hash } = new URL(url);
+    // The client decodes these, and its complaint would not say what is wrong.
+    decodeURIComponent(username + password);
+    const inQuery = /[?&]password=([^&]*)/.exec(search)?.[1];
+    // A password with a bare "/", "?" or "#" spills out of its place, and part of it would pass for the server.
+    const spilt = hash !== "" || !/^(?:\/\d*)?$/.test(pathname) || /^[^=]*@/.test(search);
+    if (host && !spilt) {
+      return { server: `${protocol}//${host}${pathname}`, password: inQuery && decodeURIComponent(inQuery) };
+    }
+  } catch {
+    // Reported below, as the parser's own error holds the whole URL.
+  }
+  throw new FleetgateError(
+    "invalid-config",
+    'The Redis URL in "store" or FLEETGATE_STORE cannot be read',
+    'Write it as redis://:PASSWORD@HOST:PORT/DB. In the password, write "/" as %2F, "?" as %3F, "#" as %23 and "%" as %25.',
+  );
+}
+
 /** A Store for a whole fleet. A value is its own version, which stays true if the server loses its data. */
 export function createRedisStore(url: string): Store {
-  const server = url.replace(/\/\/.*@/, "//");
+  const { server, password } = readAddress(url);
   let connection: ReturnType<typeof connect> | undefined;
   let reached = false;
 
@@ -24,6 +46,7 @@ export function createRedisStore(url: string): Store {
     const { createClient } = await import("@redis/client");
     const client = createClient({
       url,
+      password,
       RESP: 2,
       socket: { reconnectStrategy: false, connectTimeout: TIMEOUT_MS },
     });

@@ -13,7 +13,9 @@ export interface World {
   readonly listingLagMs: number;
   readonly refLagMs: number;
   readonly users: Map<string, User>;
-  readonly tokens: Map<string, User>;
+  readonly tokens: Map<string, { readonly user: User; expiresAt: number }>;
+  /** By their ids. */
+  readonly apps: Map<string, { readonly bot: User; readonly publicKey: string }>;
   readonly repos: Map<string, Repo>;
   readonly nodes: Map<string, Entity>;
   lastId: number;
@@ -21,7 +23,7 @@ export interface World {
 
 /** Creates a world with nobody in it. */
 export function createWorld(clock: Clock, lags: Pick<World, "listingLagMs" | "refLagMs">): World {
-  const tables = { users: new Map(), tokens: new Map(), repos: new Map(), nodes: new Map() };
+  const tables = { users: new Map(), tokens: new Map(), apps: new Map(), repos: new Map(), nodes: new Map() };
   // Ids start past 32 bits, as GitHub's now do, so one mistaken for an issue number fails.
   return { clock, ...lags, ...tables, lastId: 3_000_000_000 };
 }
@@ -74,8 +76,15 @@ export function fullLogin(user: User): string {
 }
 
 /** Issues a new token for a user. */
-export function issueToken(world: World, user: User): string {
+export function issueToken(world: World, user: User, lifeMs: number = Number.POSITIVE_INFINITY): string {
   const token = `sandbox-token-${world.tokens.size + 1}`;
-  world.tokens.set(token, user);
+  world.tokens.set(token, { user, expiresAt: world.clock.now() + lifeMs });
   return token;
+}
+
+/** The user whose live token is in `authorization`, or why it is refused. */
+export function bearerOf(world: World, authorization: string | null): User | string {
+  if (!authorization) return "Requires authentication";
+  const issued = world.tokens.get(authorization.replace(/^(?:token|bearer) +/i, ""));
+  return issued && world.clock.now() < issued.expiresAt ? issued.user : "Bad credentials";
 }

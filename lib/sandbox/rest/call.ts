@@ -4,6 +4,7 @@ import { Refusal } from "../model/writes/rules.ts";
 import { type Call, type Incoming, type Reply, refusal, type Server } from "../transport/exchange.ts";
 import { Moved, notFound } from "./route.ts";
 import { actionRoutes } from "./routes/actions.ts";
+import { appRoutes } from "./routes/apps.ts";
 import { commentRoutes } from "./routes/comments.ts";
 import { gitRoutes } from "./routes/git.ts";
 import { issueRoutes } from "./routes/issues.ts";
@@ -18,6 +19,7 @@ const CREATES_CONTENT = /^POST \/repos\/[^/]+\/[^/]+\/(?:issues|pulls|issues\/\d
 const GIT_DATA = /^\w+ \/repos\/[^/]+\/[^/]+\/git\//;
 const TABLE = Object.entries({
   ...userRoutes,
+  ...appRoutes,
   ...repoRoutes,
   ...commentRoutes,
   ...issueRoutes,

@@ -1,7 +1,9 @@
 import { graphqlCall } from "../graphql/call.ts";
+import { signerOf } from "../model/apps.ts";
 import type { User } from "../model/records.ts";
-import { fullLogin } from "../model/world.ts";
+import { bearerOf, fullLogin } from "../model/world.ts";
 import { restCall } from "../rest/call.ts";
+import { APP_PATH } from "../rest/routes/apps.ts";
 import { budgetHeaders, createBudgets } from "./budgets.ts";
 import { type ContentLimits, createContentLimiter } from "./content-limits.ts";
 import {
@@ -35,7 +37,7 @@ export function createPipeline(
   latency: Latency,
   contentLimits: ContentLimits | false,
 ): Pipeline {
-  const { clock, tokens } = server.world;
+  const { clock } = server.world;
   const budgets = createBudgets(clock);
   const spend = (viewer: User, call: Call, points: number) =>
     budgets(`${viewer.id} ${call.resource}`, points);
@@ -46,7 +48,8 @@ export function createPipeline(
   async function handle(incoming: Incoming): Promise<Response> {
     const { method, url, authorization, text, signal } = incoming;
     const at = clock.now();
-    const viewer = tokens.get(authorization?.replace(/^(?:token|bearer) +/i, "") ?? "");
+    const caller = (APP_PATH.test(url.pathname) ? signerOf : bearerOf)(server.world, authorization);
+    const viewer = typeof caller === "string" ? undefined : caller;
     const parsed = parseJson(text);
     const body = parsed === MALFORMED ? text : parsed;
     const isGraphql = method === "POST" && /^(?:\/api)?\/graphql$/.test(url.pathname);
@@ -70,9 +73,9 @@ export function createPipeline(
     pipeline.requests.push(request);
     pipeline.maxInFlight = Math.max(pipeline.maxInFlight, ++inFlight);
     const answer = (partial: boolean) => {
-      if (!viewer) return refusal(401, authorization ? "Bad credentials" : "Requires authentication");
+      if (typeof caller === "string") return refusal(401, caller);
       if (parsed === MALFORMED) return refusal(400, "Problems parsing JSON");
-      return perform(call, viewer, request, partial);
+      return perform(call, caller, request, partial);
     };
     const dress = (reply: Reply) => ({
       ...reply,

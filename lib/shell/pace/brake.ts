@@ -51,7 +51,7 @@ export function createBrake(
     ledgers.set(login, ledger);
     return ledger;
   }
-  const current = async () => ledgerOf((await identity.known()) ?? identity.fingerprint());
+  const current = async () => ledgerOf((await identity.known()) ?? (await identity.fingerprint()));
   let announced = 0;
 
   return {

@@ -17,29 +17,27 @@ const LOGIN: Format<string | null> = {
 /** Whose token this is. The answer is kept, so that a stop is known before anything is sent. */
 export interface Identity {
   /** Stands in for the login until GitHub has told it. */
-  fingerprint(): string;
+  fingerprint(): Promise<string>;
   /** The login, if it is known without asking. */
   known(): Promise<string | undefined>;
   learn(login: string): Promise<void>;
 }
 
-/** Creates the {@link Identity} of `token`, which is stored only as a hash. */
+/** Creates the {@link Identity} of `token`, which is stored only as a hash. Any lasting name for the account will do as well. */
 export function createIdentity(
   runtime: Runtime,
   store: Store,
   server: string,
-  token: () => string,
+  token: () => Promise<string>,
 ): Identity {
-  const fingerprint = once(() => `token-${runtime.digest(`${server} ${token()}`).slice(0, 32)}`);
-  const record = once(() => openRecord(runtime, store, `login/${fingerprint()}`, LOGIN));
+  const fingerprint = once(async () => `token-${runtime.digest(`${server} ${await token()}`).slice(0, 32)}`);
+  const record = once(async () => openRecord(runtime, store, `login/${await fingerprint()}`, LOGIN));
   // Only a cache: where it fails, GitHub is asked.
-  const stored = once(() =>
-    record()
-      .read()
-      .then(
-        ({ state }) => state ?? undefined,
-        () => undefined,
-      ),
+  const stored = once(async () =>
+    (await record()).read().then(
+      ({ state }) => state ?? undefined,
+      () => undefined,
+    ),
   );
   let learnt: string | undefined;
   return {
@@ -48,10 +46,7 @@ export function createIdentity(
     async learn(login) {
       if (login === learnt) return;
       learnt = login;
-      if (login !== (await stored()))
-        await record()
-          .update(() => [login, undefined])
-          .catch(() => {});
+      if (login !== (await stored())) await (await record()).update(() => [login, undefined]).catch(() => {});
     },
   };
 }

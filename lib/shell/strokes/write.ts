@@ -43,8 +43,12 @@ export function withReport(
 }
 
 /** Validates a Stroke, and fills in its id and repositories. It sends nothing. */
-export function prepare(context: Pick<Context, "repo" | "digest" | "random">, input: Stroke): Sending {
-  const stroke = validateStroke(input);
+export function prepare(
+  context: Pick<Context, "repo" | "digest" | "random" | "secrets">,
+  input: Stroke,
+): Sending {
+  // Scrubbed first, so that the digest and the search for a lost write go by the text that GitHub gets.
+  const stroke = context.secrets.scrub(validateStroke(input));
   const actions = stroke.actions.map((action) => ({
     ...action,
     repo: action.repo ?? stroke.repo ?? context.repo(),
