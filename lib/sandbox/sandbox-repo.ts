@@ -6,6 +6,7 @@ import {
   addComment,
   addLabel,
   assign,
+  changeDraft,
   closeItem,
   editBody,
   merge,
@@ -15,7 +16,7 @@ import {
   setChecks,
   unassign,
 } from "./model/changes.ts";
-import type { Checks, Comment, Issue, PullRequest, Repo, StateReason } from "./model/records.ts";
+import type { Checks, Comment, Issue, Label, PullRequest, Repo, StateReason } from "./model/records.ts";
 import {
   type IssueSeed,
   type PullRequestSeed,
@@ -25,8 +26,10 @@ import {
   seedIssue,
   seedPullRequest,
 } from "./model/seed.ts";
+import { deleteLabel, newLabel } from "./model/settings.ts";
 import { MAINTAINER, type World } from "./model/world.ts";
 import { notMergeable } from "./model/writes/merging.ts";
+import { requireOpen } from "./model/writes/pulls.ts";
 
 /**
  * A repository, with what people do to it outside the API. These actions keep history, which assigning to
@@ -52,7 +55,17 @@ export interface SandboxRepo extends Repo {
   merge(number: number, by?: string | null): void;
   /** Success merges a pull request that has auto-merge on and no conflict. */
   setChecks(number: number, checks: Checks): void;
+  /** Also turns auto-merge off. Throws unless the pull request is open. */
+  makeDraft(number: number, by?: string | null): void;
+  /** Throws unless the pull request is open. */
+  markReady(number: number, by?: string | null): void;
   block(number: number, blocker: number | Issue): void;
+  /** A label that is made again has a new id, and is on no issue. Throws if the name is taken. */
+  createLabel(name: string): Label;
+  /** It vanishes from every issue and timeline, and its id no longer resolves. Throws if there is none. */
+  deleteLabel(name: string): void;
+  /** Open pull requests keep their base, so merging them no longer closes issues. */
+  setDefaultBranch(name: string): void;
   /**
    * Lets repository dispatches start a one-job workflow, with `runner` in place of its steps. `github.token`
    * belongs to `github-actions[bot]`, who becomes a writer. Throws on an expression that is not modelled.
@@ -66,6 +79,10 @@ export interface SandboxRepo extends Repo {
 export function withActions(world: World, repo: Repo): SandboxRepo {
   const item = (number: number) => requireItem(repo, number);
   const pullRequest = (number: number) => requirePullRequest(repo, number);
+  const setDraft = (number: number, draft: boolean, by: string | null) => {
+    requireOpen(pullRequest(number));
+    changeDraft(world, pullRequest(number), draft, by);
+  };
   const actions: Omit<SandboxRepo, keyof Repo> = {
     addIssue: (seed = {}) => seedIssue(world, repo, seed),
     addPullRequest: (seed = {}) => seedPullRequest(world, repo, seed),
@@ -86,6 +103,13 @@ export function withActions(world: World, repo: Repo): SandboxRepo {
     },
     setChecks: (number, checks) => setChecks(world, pullRequest(number), checks),
     block: (number, blocker) => addBlocker(requireIssue(repo, number), requireIssue(repo, blocker)),
+    makeDraft: (number, by = MAINTAINER) => setDraft(number, true, by),
+    markReady: (number, by = MAINTAINER) => setDraft(number, false, by),
+    createLabel: (name) => newLabel(world, repo, name),
+    deleteLabel: (name) => deleteLabel(world, repo, name),
+    setDefaultBranch: (name) => {
+      repo.defaultBranch = name;
+    },
     installWorkflow: (...args) => installWorkflow(world, repo, ...args),
     cancelRun: (id) => {
       const run = repo.runs.find((other) => other.id === id);

@@ -2,6 +2,7 @@ import { systemClock } from "../adapters/system-clock.ts";
 import type { Clock } from "../shell/ports/clock.ts";
 import { type AppAccount, addApp } from "./model/apps.ts";
 import { type RepoSeed, seedRepo } from "./model/seed.ts";
+import { renameRepo } from "./model/settings.ts";
 import { createWorld, FLEET, fullLogin, issueToken, userNamed } from "./model/world.ts";
 import { type SandboxRepo, withActions } from "./sandbox-repo.ts";
 import type { ContentLimits } from "./transport/content-limits.ts";
@@ -54,6 +55,11 @@ export interface Sandbox {
   /** Adds a GitHub App, whose installation tokens last an hour. */
   addApp(slug: string): AppAccount;
   addRepo(nameWithOwner: string, seed?: RepoSeed): SandboxRepo;
+  /**
+   * Renames a repository, or moves it to another owner. Until the old name is taken again, GraphQL answers
+   * under it with the new `nameWithOwner`, and REST redirects: reads with a 301 and writes with a 307.
+   */
+  renameRepo(from: string, to: string): void;
   /** Makes requests go wrong. Returns a function that removes the fault. */
   inject(injection: Injection): () => void;
   /** Serves HTTP on a free loopback port, also as a proxy that forwards nothing. */
@@ -102,6 +108,7 @@ export function createSandbox(options: SandboxOptions = {}): Sandbox {
     },
     addApp: (slug) => addApp(world, slug),
     addRepo: (nameWithOwner, seed = {}) => withActions(world, seedRepo(world, nameWithOwner, seed)),
+    renameRepo: (from, to) => renameRepo(world, from, to),
     inject: faults.inject,
     listen: () => listen(pipeline.handle),
   };

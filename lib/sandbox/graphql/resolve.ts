@@ -22,6 +22,8 @@ const VIEWS: Readonly<Record<string, View<never>>> = {
   LabeledEvent: eventView,
   UnlabeledEvent: eventView,
   RenamedTitleEvent: eventView,
+  ConvertToDraftEvent: eventView,
+  ReadyForReviewEvent: eventView,
 };
 
 /** Resolves any field. One the sandbox does not model is an error, since a null would pass for an answer. */

@@ -1,5 +1,5 @@
 import type { Entity, Permission, Repo, User } from "./records.ts";
-import { loginKey, userNamed, type World } from "./world.ts";
+import { loginKey, repoNamed, userNamed, type World } from "./world.ts";
 
 /** Who is asking, and of which world. */
 export interface Visit {
@@ -30,9 +30,9 @@ export function canSee(user: User, entity: Entity): boolean {
   return entity.type !== "Repository" || permissionOf(user, entity) !== "none";
 }
 
-/** Finds a repository by `owner/name`, unless it is hidden from the viewer. */
+/** Finds a repository by its present or a former `owner/name`, unless it is hidden from the viewer. */
 export function visibleRepo({ world, viewer }: Visit, nameWithOwner: string): Repo | undefined {
-  const repo = world.repos.get(nameWithOwner.toLowerCase());
+  const repo = repoNamed(world, nameWithOwner);
   return repo && canSee(viewer, repo) ? repo : undefined;
 }
 

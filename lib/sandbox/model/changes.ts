@@ -6,6 +6,7 @@ import { sameLogin } from "./access.ts";
 import type {
   Checks,
   Comment,
+  DraftEvent,
   Edit,
   Issue,
   Item,
@@ -17,7 +18,7 @@ import type {
   Repo,
   StateReason,
 } from "./records.ts";
-import { register, reregister, type World } from "./world.ts";
+import { register, repoNamed, reregister, type World } from "./world.ts";
 
 const CLOSING =
   /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+(?:([\w.-]+\/[\w.-]+)?#|https?:\/\/[^/\s]+\/([\w.-]+\/[\w.-]+)\/issues\/)(\d+)\b/gi;
@@ -155,8 +156,17 @@ export function merge(world: World, pull: PullRequest, method: MergeMethod, by: 
   }
   closeItem(world, pull);
   amend(world, pull, { state: "merged", headSha, mergedWith: { method, by } });
-  for (const issue of pull.closes) closeItem(world, issue);
+  // The default branch may have changed since the issues were linked.
+  if (pull.base === pull.repo.defaultBranch) for (const issue of pull.closes) closeItem(world, issue);
   return true;
+}
+
+/** Makes a pull request a draft, which turns auto-merge off, or marks it ready, unless it is so. */
+export function changeDraft(world: World, pull: PullRequest, draft: boolean, actor: string | null): void {
+  if (pull.draft === draft) return;
+  amend(world, pull, { draft, autoMerge: null });
+  const type = draft ? "ConvertToDraftEvent" : "ReadyForReviewEvent";
+  pull.draftEvents.push(register<DraftEvent>(world, { type, item: pull, actor, createdAt: pull.updatedAt }));
 }
 
 /** Reports checks. Success sets off auto-merge, unless there is a conflict. */
@@ -212,7 +222,7 @@ export function linkClosedIssues(world: World, pull: PullRequest): void {
   pull.closes = [];
   if (pull.base !== pull.repo.defaultBranch) return;
   for (const [, named, linked, number] of pull.body.matchAll(CLOSING)) {
-    const repo = world.repos.get((named ?? linked ?? pull.repo.nameWithOwner).toLowerCase());
+    const repo = repoNamed(world, named ?? linked ?? pull.repo.nameWithOwner);
     const issue = repo?.items.get(Number(number));
     if (issue?.type !== "Issue" || pull.closes.includes(issue)) continue;
     pull.closes.push(issue);

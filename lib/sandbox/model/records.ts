@@ -14,7 +14,7 @@ export type Checks = "pending" | "success" | "failure" | "none";
 export type MergeMethod = "merge" | "squash" | "rebase";
 
 /** Anything with a node id. `type` is its GraphQL type and `id` its REST id. */
-export type Entity = User | Repo | Label | Item | Comment | Edit | LabelEvent | Rename;
+export type Entity = User | Repo | Label | Item | Comment | Edit | LabelEvent | Rename | DraftEvent;
 
 /** A person or an App. A bot's `login` has no `[bot]` here. */
 export interface User {
@@ -126,6 +126,8 @@ export interface PullRequest extends Conversation {
   readonly type: "PullRequest";
   state: "open" | "closed" | "merged";
   draft: boolean;
+  /** Oldest first. Opening it as a draft is no event. */
+  draftEvents: DraftEvent[];
   /** A branch, or `owner:branch` for one in a fork. */
   head: string;
   headSha: string;
@@ -172,6 +174,15 @@ export interface Rename {
   readonly item: Item;
   previousTitle: string;
   currentTitle: string;
+  actor: string | null;
+  createdAt: number;
+}
+
+/** A pull request being made a draft or marked ready. */
+export interface DraftEvent {
+  readonly type: "ConvertToDraftEvent" | "ReadyForReviewEvent";
+  readonly id: number;
+  readonly item: PullRequest;
   actor: string | null;
   createdAt: number;
 }

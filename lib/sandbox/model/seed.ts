@@ -20,6 +20,7 @@ import type {
   Repo,
   StateReason,
 } from "./records.ts";
+import { freeName } from "./settings.ts";
 import { FLEET, MAINTAINER, register, userNamed, type World } from "./world.ts";
 
 /** How a repository starts out. */
@@ -67,11 +68,7 @@ export interface PullRequestSeed extends ConversationSeed {
 
 /** Adds a repository. Throws if the name is malformed or taken. */
 export function seedRepo(world: World, nameWithOwner: string, seed: RepoSeed): Repo {
-  const [, owner, name] = /^([\w.-]+)\/([\w.-]+)$/.exec(nameWithOwner) ?? [];
-  if (!owner || !name)
-    throw new TypeError(`Cannot add repository: expected OWNER/NAME, got "${nameWithOwner}"`);
-  if (world.repos.has(nameWithOwner.toLowerCase()))
-    throw new RangeError(`Cannot add repository: ${nameWithOwner} exists`);
+  const names = freeName(world, nameWithOwner, "add");
   const grants = Object.entries<Permission>({
     [FLEET]: "admin",
     [MAINTAINER]: "write",
@@ -83,9 +80,7 @@ export function seedRepo(world: World, nameWithOwner: string, seed: RepoSeed): R
     world,
     {
       type: "Repository",
-      owner,
-      name,
-      nameWithOwner,
+      ...names,
       private: seed.private ?? false,
       defaultBranch: "main",
       collaborators: new Map(grants.map(([login, permission]) => [userNamed(world, login), permission])),
@@ -145,6 +140,7 @@ export function seedPullRequest(world: World, repo: Repo, seed: PullRequestSeed)
     ...shared,
     state: seed.state ?? "open",
     draft: seed.draft ?? false,
+    draftEvents: [],
     head,
     headSha: seed.headSha ?? shaAfter(head),
     base: seed.base ?? repo.defaultBranch,

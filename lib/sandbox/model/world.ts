@@ -16,7 +16,10 @@ export interface World {
   readonly tokens: Map<string, { readonly user: User; expiresAt: number }>;
   /** By their ids. */
   readonly apps: Map<string, { readonly bot: User; readonly publicKey: string }>;
+  /** By lower-case `owner/name`. */
   readonly repos: Map<string, Repo>;
+  /** Renamed repositories, by each lower-case `owner/name` that they once had. */
+  readonly formerNames: Map<string, Repo>;
   readonly nodes: Map<string, Entity>;
   lastId: number;
 }
@@ -25,7 +28,7 @@ export interface World {
 export function createWorld(clock: Clock, lags: Pick<World, "listingLagMs" | "refLagMs">): World {
   const tables = { users: new Map(), tokens: new Map(), apps: new Map(), repos: new Map(), nodes: new Map() };
   // Ids start past 32 bits, as GitHub's now do, so one mistaken for an issue number fails.
-  return { clock, ...lags, ...tables, lastId: 3_000_000_000 };
+  return { clock, ...lags, ...tables, formerNames: new Map(), lastId: 3_000_000_000 };
 }
 
 /** The GraphQL id of an entity. */
@@ -50,6 +53,12 @@ export function reregister(world: World, entity: Entity): void {
   world.nodes.delete(nodeId(entity));
   Object.assign(entity, { id: ++world.lastId });
   world.nodes.set(nodeId(entity), entity);
+}
+
+/** The repository with a name, or else the one that last had it. */
+export function repoNamed(world: World, nameWithOwner: string): Repo | undefined {
+  const key = nameWithOwner.toLowerCase();
+  return world.repos.get(key) ?? world.formerNames.get(key);
 }
 
 /** What every spelling of one login has in common. */

@@ -2,6 +2,7 @@ import { shaAfter } from "../model/changes.ts";
 import type { User } from "../model/records.ts";
 import { Refusal } from "../model/writes/rules.ts";
 import { type Call, type Incoming, type Reply, refusal, type Server } from "../transport/exchange.ts";
+import { redirectIfRenamed, withRepoName } from "./renames.ts";
 import { Moved, notFound } from "./route.ts";
 import { actionRoutes } from "./routes/actions.ts";
 import { appRoutes } from "./routes/apps.ts";
@@ -37,7 +38,9 @@ const TABLE = Object.entries({
 }));
 
 /** Understands a REST request. */
-export function restCall(server: Server, { method, url, ifNoneMatch }: Incoming, body: unknown): Call {
+export function restCall(server: Server, incoming: Incoming, body: unknown): Call {
+  const { method, ifNoneMatch } = incoming;
+  const url = withRepoName(server.world, incoming.url);
   const prefix = url.pathname.startsWith("/api/v3/") ? "/api/v3" : "";
   const line = `${method} ${url.pathname.slice(prefix.length)}`;
 
@@ -65,7 +68,9 @@ export function restCall(server: Server, { method, url, ifNoneMatch }: Incoming,
     lease: GIT_DATA.test(line),
     creations: CREATES_CONTENT.test(line) ? 1 : 0,
     perform({ viewer, charge }) {
-      const reply = method === "GET" ? tagged(answer(viewer)) : answer(viewer);
+      const reply =
+        redirectIfRenamed({ world: server.world, viewer }, method, url) ??
+        (method === "GET" ? tagged(answer(viewer)) : answer(viewer));
       const unchanged = ifNoneMatch && ifNoneMatch === reply.headers?.etag;
       if (unchanged) return { status: 304, headers: reply.headers };
       charge(1);

@@ -1,7 +1,7 @@
 import { associationOf, sameLogin } from "../../model/access.ts";
 import { labelNamed } from "../../model/changes.ts";
 import { commentUpdatedAt, isoTime, webUrl } from "../../model/present.ts";
-import type { Comment, Edit, Item, LabelEvent, Rename } from "../../model/records.ts";
+import type { Comment, DraftEvent, Edit, Item, LabelEvent, Rename } from "../../model/records.ts";
 import { userNamed } from "../../model/world.ts";
 import { BY_ID, connection, emptyConnection, type PageArgs } from "../connection.ts";
 import { actor, identity, type View } from "../view.ts";
@@ -10,6 +10,8 @@ const EVENT_TYPES = {
   LabeledEvent: "LABELED_EVENT",
   UnlabeledEvent: "UNLABELED_EVENT",
   RenamedTitleEvent: "RENAMED_TITLE_EVENT",
+  ConvertToDraftEvent: "CONVERT_TO_DRAFT_EVENT",
+  ReadyForReviewEvent: "READY_FOR_REVIEW_EVENT",
   IssueComment: "ISSUE_COMMENT",
 };
 
@@ -58,12 +60,9 @@ export const conversationView: View<Item> = {
       context,
     ),
   comments: ({ comments }, args: PageArgs, context) => connection(comments, args, context),
-  timelineItems: (
-    { labelEvents, renames, comments },
-    args: PageArgs & { itemTypes?: string[] | null },
-    context,
-  ) => {
-    const events = [...labelEvents, ...renames, ...comments].filter(
+  timelineItems: (item, args: PageArgs & { itemTypes?: string[] | null }, context) => {
+    const draftEvents = item.type === "PullRequest" ? item.draftEvents : [];
+    const events = [...item.labelEvents, ...item.renames, ...draftEvents, ...item.comments].filter(
       ({ type }) => args.itemTypes?.includes(EVENT_TYPES[type]) ?? true,
     );
     return connection(events, args, context);
@@ -87,8 +86,8 @@ export const editView: View<Edit> = {
   editor: ({ editor }, _args, context) => actor(context, editor),
 };
 
-/** LabeledEvent, UnlabeledEvent and RenamedTitleEvent. */
-export const eventView: View<LabelEvent | Rename> = {
+/** Every event of a timeline. */
+export const eventView: View<LabelEvent | Rename | DraftEvent> = {
   ...identity,
   createdAt: ({ createdAt }) => isoTime(createdAt),
   actor: (event, _args, context) => actor(context, event.actor),

@@ -1,3 +1,4 @@
+import { sameName } from "../../../core/names.ts";
 import { visibleRepo } from "../../model/access.ts";
 import { type Filter, itemOrder, listItems } from "../../model/listing.ts";
 import { connection, type PageArgs } from "../connection.ts";
@@ -32,7 +33,8 @@ export function search(_root: unknown, args: PageArgs & { query: string }, conte
   }
   const items = (repos.length > 0 ? repos : [...context.world.repos.keys()]).flatMap((name) => {
     const repo = visibleRepo(context, name);
-    return repo ? listItems(context.world, repo, filter) : [];
+    // Search does not follow a rename.
+    return repo && sameName(repo.nameWithOwner, name) ? listItems(context.world, repo, filter) : [];
   });
   // gh pages a search forwards with `last`, and GitHub obliges.
   const page = { first: args.first ?? args.last, after: args.after };

@@ -1,5 +1,5 @@
 import { isCollaborator, sameLogin, type Visit } from "../access.ts";
-import { amend, shaAfter } from "../changes.ts";
+import { amend, changeDraft, shaAfter } from "../changes.ts";
 import { liveHead } from "../heads.ts";
 import { headLabel } from "../present.ts";
 import type { PullRequest, Repo } from "../records.ts";
@@ -58,7 +58,7 @@ export function requestReviews(
 export function setDraft(visit: Visit, pull: PullRequest, draft: boolean): void {
   requireEditor(visit, pull);
   requireOpen(pull);
-  if (pull.draft !== draft) amend(visit.world, pull, { draft, autoMerge: null });
+  changeDraft(visit.world, pull, draft, fullLogin(visit.viewer));
 }
 
 /** Merges the base into the head, which moves the head. */
