@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import t from "tap";
 import { git } from "../test/support/checkout.js";
 import { serveWorld, start } from "../test/support/cli.js";
+import { matches } from "../test/support/match.js";
 import { DENO } from "../test/support/programs.js";
 import { scratch } from "../test/support/world.js";
 
@@ -44,9 +45,9 @@ async function installAndUse(t, source) {
     [process.execPath, "program.js"],
     [DENO, "run", ...PERMISSIONS, "program.js"],
   ]) {
-    t.match(JSON.parse(await passes(t, command, args, { cwd, env })), { frontier: [{ number: 1 }] });
+    matches(t, JSON.parse(await passes(t, command, args, { cwd, env })), { frontier: [{ number: 1 }] });
   }
-  t.match(await start(cli, ["demo"], { cwd, env }), { status: 3, stderr: /npm install graphql/ });
+  matches(t, await start(cli, ["demo"], { cwd, env }), { status: 3, stderr: /npm install graphql/ });
 }
 
 await t.test("from npm pack", async (t) => {

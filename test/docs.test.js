@@ -4,6 +4,7 @@ import t from "tap";
 import { parse } from "../lib/cli/parse.ts";
 import { createFleet } from "../mod.ts";
 import { serveWorld, start } from "./support/cli.js";
+import { matches } from "./support/match.js";
 import { createWorld, scratch } from "./support/world.js";
 
 const PAGES = ["README.md", ...readdirSync("docs").map((name) => `docs/${name}`)].map((path) => ({
@@ -33,7 +34,8 @@ t.test("every JavaScript example runs", async (t) => {
     const { host, ticket } = await serveWorld(t);
     ticket();
     const { cwd, env } = host({ cwd: project(), config: { pace: { gap: "5ms" } } });
-    t.match(
+    matches(
+      t,
       await start(process.execPath, ["--input-type=module", "-e", code], { cwd, env }),
       { status: 0, stderr: /^$/ },
       path,

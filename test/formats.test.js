@@ -11,6 +11,7 @@ import { openRecord } from "../lib/shell/records/record.ts";
 import { CARRIED } from "../lib/shell/relay/carry.ts";
 import { JOURNAL } from "../lib/shell/strokes/journal.ts";
 import { createMemoryStore } from "../mod.ts";
+import { matches } from "./support/match.js";
 import { createWorld } from "./support/world.js";
 
 const records = JSON.parse(readFileSync(new URL("fixtures/formats-v1.json", import.meta.url), "utf8"));
@@ -38,5 +39,5 @@ t.test("version 1 of the markers, the digest of actions and the fingerprints sti
     requestId: "r-1",
     actions: [{ title: "A", op: "issue_create", labels: ["x"] }],
   });
-  t.match(results, [{ status: "already-done", number: 1 }]);
+  matches(t, results, [{ status: "already-done", number: 1 }]);
 });

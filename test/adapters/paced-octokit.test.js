@@ -2,6 +2,7 @@ import { Octokit } from "@octokit/core";
 import t from "tap";
 import { RATE_LIMITS } from "../../lib/sandbox/mod.ts";
 import { pacedOctokit } from "../../mod.ts";
+import { rejects } from "../support/match.js";
 import { creates, createWorld, gaps, isWrite } from "../support/world.js";
 
 function script() {
@@ -38,6 +39,6 @@ t.test("a rate limit is waited out; other failures come back as they are, unrepe
   await run(create());
   t.same([gaps(writes()), repo.items.size], [[90_000], 1]);
   github.inject({ when: isWrite, fault: { status: 502 } });
-  await t.rejects(run(create()), { status: 502 });
+  await rejects(t, run(create()), { status: 502 });
   t.equal(writes().length, 3);
 });

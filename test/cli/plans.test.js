@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import t from "tap";
 import { serveWorld } from "../support/cli.js";
+import { matches } from "../support/match.js";
 import { addTicketFile, writePlan } from "../support/plans.js";
 
 const config = { pace: { gap: "5ms", batchGap: "5ms" }, claims: { settle: "0s" } };
@@ -8,7 +9,10 @@ const config = { pace: { gap: "5ms", batchGap: "5ms" }, claims: { settle: "0s" }
 t.test("check, graph, publish, and the graph of the Spec", async (t) => {
   const cli = (await serveWorld(t)).host({ config });
   const dir = writePlan([[], [1], [1], [3]]);
-  t.match(await cli(["check", dir]), { status: 0, stdout: /04-step.md: ok, 1 criterion, blocked by file 3/ });
+  matches(t, await cli(["check", dir]), {
+    status: 0,
+    stdout: /04-step.md: ok, 1 criterion, blocked by file 3/,
+  });
   t.same((await cli(["graph", dir])).stdout.split("\n"), [
     "* 01 [takeable] Step 1",
     "├─ 02 [blocked] Step 2",
@@ -18,18 +22,22 @@ t.test("check, graph, publish, and the graph of the Spec", async (t) => {
     "* Critical path: 01 → 03 → 04",
     "",
   ]);
-  t.match(
+  matches(
+    t,
     (await cli(["publish", dir, "--dry-run"])).stdout,
     /create +04-step.md +Step 4 +\(blocked by 03-step.md\)\nDry run: 16 writes in/,
   );
-  t.match((await cli(["publish", dir, "--json"])).json, {
+  matches(t, (await cli(["publish", dir, "--json"])).json, {
     spec: 1,
-    tickets: [{ path: /01-step.md$/, number: 2 }],
+    tickets: [{ path: /01-step.md$/, number: 2 }, { number: 3 }, { number: 4 }, { number: 5 }],
   });
   await cli("next");
   for (const line of ["graph 1 --json", "graph --json"]) {
-    t.match((await cli(line)).json, {
-      nodes: [{ ref: "#2", state: "claimed" }],
+    matches(t, (await cli(line)).json, {
+      nodes: [
+        { ref: "#2", state: "claimed" },
+        ...["#3", "#4", "#5"].map((ref) => ({ ref, state: "blocked" })),
+      ],
       criticalPath: ["#2", "#4", "#5"],
     });
   }
@@ -39,12 +47,13 @@ t.test("titles stay text, a cycle is drawn and named, and findings are annotatio
   const cli = (await serveWorld(t)).host({ env: { GH_TOKEN: "" } });
   const dir = writePlan([[2], [1], []]);
   addTicketFile(dir, 3, [], 'Say "hi"] --> x[<b>``` \u001b[2J');
-  t.match(
+  matches(
+    t,
     (await cli(["graph", dir, "--mermaid"])).stdout,
-    'n2["03 Say #34;hi#34;#93; #45;#45;#62; x#91;#60;b#62;#96;#96;#96;  #91;2J<br>',
+    /n2\["03 Say #34;hi#34;#93; #45;#45;#62; x#91;#60;b#62;#96;#96;#96; {2}#91;2J<br>/,
   );
-  t.match((await cli(["graph", dir])).stdout, /\ufffd\[2J\n.*01 \[[\s\S]*Cycle: 01 → 02 → 01/);
-  t.match(await cli(["check", dir], { env: { GITHUB_ACTIONS: "true" } }), {
+  matches(t, (await cli(["graph", dir])).stdout, /\ufffd\[2J\n.*01 \[[\s\S]*Cycle: 01 → 02 → 01/);
+  matches(t, await cli(["check", dir], { env: { GITHUB_ACTIONS: "true" } }), {
     status: 1,
     stdout: /^::error file=.*-step.md,line=9,title=cycle::/,
   });
@@ -55,6 +64,6 @@ t.test("Ctrl-C frees the plan's lease, so that publishing again does not wait", 
   const running = host()(["publish", writePlan([[], [1]])]);
   while (repo.items.size === 0) await setTimeout(20);
   running.child.kill("SIGINT");
-  t.match(await running, { status: 130, stdout: /Publishing again finishes/ });
+  matches(t, await running, { status: 130, stdout: /Publishing again finishes/ });
   t.same(board().locks, []);
 });

@@ -4,6 +4,7 @@ import t from "tap";
 import { parse } from "yaml";
 import { BUDGET_MS, ORDINARY_CEILING_MS } from "../../lib/core/pace/budget.ts";
 import { serveWorld, start } from "../support/cli.js";
+import { matches } from "../support/match.js";
 import { needs } from "../support/programs.js";
 import { creates, scratch } from "../support/world.js";
 
@@ -23,14 +24,14 @@ t.test("install works offline, and its timeout is the budget's", async (t) => {
   t.equal(jobs.execute["timeout-minutes"] * 60_000, BUDGET_MS + ORDINARY_CEILING_MS);
   t.same([permissions, github.requests], [{ contents: "read" }, []]);
   t.notMatch(JSON.stringify(jobs), "github.event", "no payload text reaches a step");
-  t.match(stdout, /fleetgate@\d+\.\d+\.\d+[\s\S]*FLEETGATE_TOKEN/);
-  t.match(await cli("relay install --package fleetgate@latest"), { status: 2, stderr: /Pin it/ });
+  matches(t, stdout, /fleetgate@\d+\.\d+\.\d+[\s\S]*FLEETGATE_TOKEN/);
+  matches(t, await cli("relay install --package fleetgate@latest"), { status: 2, stderr: /Pin it/ });
 
   writeFileSync(
     join(cli.cwd, "package-lock.json"),
     JSON.stringify({ packages: { "node_modules/fleetgate": { resolved: PINNED } } }),
   );
-  t.match((await cli("relay install --json")).json, { package: PINNED, files: [{ status: "kept" }] });
+  matches(t, (await cli("relay install --json")).json, { package: PINNED, files: [{ status: "kept" }] });
 });
 
 t.test("actionlint passes the workflows, but for the queue key", needs("actionlint"), async (t) => {
@@ -40,7 +41,7 @@ t.test("actionlint passes the workflows, but for the queue key", needs("actionli
     (await installed(t, ` --app --senders a,b[bot] --repos a/b --package ${PINNED}`)).text,
     nightly,
   ]) {
-    t.match(await start("actionlint", ["-ignore", 'unexpected key "queue"', "-"], { input }), {
+    matches(t, await start("actionlint", ["-ignore", 'unexpected key "queue"', "-"], { input }), {
       status: 0,
       stdout: /^$/,
     });
@@ -67,17 +68,18 @@ t.test("through the built CLI at both ends, with a summary even for a refusal", 
       input: JSON.stringify({ actions }),
     });
 
-  t.match(await send(creates(2)), {
+  matches(t, await send(creates(2)), {
     status: 0,
     stdout: /2\. +issue_create +done +http/,
     stderr: /waiting up to 5 min/,
   });
-  t.match(await send(creates(1, { repo: "acme/other" })), {
+  matches(t, await send(creates(1, { repo: "acme/other" })), {
     status: 4,
     stdout: /not-run/,
     stderr: /error: The Relay refused maintainer/,
   });
-  t.match(
+  matches(
+    t,
     readFileSync(summary, "utf8"),
     /fleetgate: done[\s\S]*\| 2 \| issue_create \| done[\s\S]*fleetgate: stopped[\s\S]*\n {4}The Relay refused/,
   );

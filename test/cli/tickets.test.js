@@ -3,6 +3,7 @@ import { join } from "node:path";
 import t from "tap";
 import { COMMANDS } from "../../lib/cli/commands.ts";
 import { BIN, serveWorld, start } from "../support/cli.js";
+import { matches } from "../support/match.js";
 
 t.test("frontier prints plain text in a pipe, and titles stay text", async (t) => {
   const { ticket, host } = await serveWorld(t);
@@ -17,18 +18,18 @@ t.test("frontier prints plain text in a pipe, and titles stay text", async (t) =
     "skipped #2 blocked  waits for #1",
     "",
   ]);
-  t.match((await cli("frontier --json")).json, {
+  matches(t, (await cli("frontier --json")).json, {
     frontier: [{ number: 1, criteria: [{ text: "it works" }] }],
   });
-  t.match((await cli("explain #2")).stdout, /└─ #1 \[takeable\].*\n\nWhat can move now: #1/);
+  matches(t, (await cli("explain #2")).stdout, /└─ #1 \[takeable\].*\n\nWhat can move now: #1/);
 });
 
 t.test("an empty Frontier says why, and what would open it", async (t) => {
   const { ticket, host } = await serveWorld(t);
-  t.match((await host()("frontier")).stdout, /no open issue carries/);
+  matches(t, (await host()("frontier")).stdout, /no open issue carries/);
   ticket({ body: "" });
   ticket({ blockedBy: [1] });
-  t.match((await host()("frontier")).stdout, /1 no-criteria and 1 blocked.\nTo open it, start with #1/);
+  matches(t, (await host()("frontier")).stdout, /1 no-criteria and 1 blocked.\nTo open it, start with #1/);
 });
 
 t.test("check reads files and stdin with no token, and exits 1 on findings", async (t) => {
@@ -39,13 +40,16 @@ t.test("check reads files and stdin with no token, and exits 1 on findings", asy
     [good.status, good.json.files],
     [0, [{ path: "good.md", criteria: [{ text: "one", line: 1 }], blockedBy: [14], findings: [] }]],
   );
-  t.match(await cli("check -", { input: "Intro\n\n1. [ ] one" }), { status: 1, stdout: /^-:3: no-criteria/ });
+  matches(t, await cli("check -", { input: "Intro\n\n1. [ ] one" }), {
+    status: 1,
+    stdout: /^-:3: no-criteria/,
+  });
 });
 
 t.test("standard input may be slow to arrive", async (t) => {
   const { cwd, env } = (await serveWorld(t)).host();
   const pipeline = `(sleep 0.5; echo '- [ ] late') | "${process.execPath}" "${BIN}" check -`;
-  t.match(await start("sh", ["-c", pipeline], { cwd, env }), { status: 0, stdout: /ok, 1 criterion/ });
+  matches(t, await start("sh", ["-c", pipeline], { cwd, env }), { status: 0, stdout: /ok, 1 criterion/ });
 });
 
 t.test("bad input gets one message, its fix and its exit code", async (t) => {
@@ -67,8 +71,8 @@ t.test("bad input gets one message, its fix and its exit code", async (t) => {
     [old.host(), "frontier", 5, "unsupported-server"],
   ]) {
     const [text, json] = await Promise.all([cli(args), cli(`${args} --json`)]);
-    t.match(text, { status, stdout: /^$/, stderr: /^error: .+\nfix: .+\n$/ }, args);
-    t.match(json.json, { error: { code, message: String, fix: String } }, code);
+    matches(t, text, { status, stdout: /^$/, stderr: /^error: .+\nfix: .+\n$/ }, args);
+    matches(t, json.json, { error: { code, message: String, fix: String } }, code);
     t.notMatch(text.stderr + json.stdout, "ghp_secret");
   }
 });
@@ -83,13 +87,16 @@ t.test("requests go through HTTP_PROXY", async (t) => {
 t.test("every command has help with an example", async (t) => {
   const cli = (await serveWorld(t)).host();
   for (const { name } of Object.values(COMMANDS).flat()) {
-    t.match(await cli(`${name} --help`), { status: 0, stdout: new RegExp(`Examples:\n  fleetgate ${name}`) });
+    matches(t, await cli(`${name} --help`), {
+      status: 0,
+      stdout: new RegExp(`Examples:\n  fleetgate ${name}`),
+    });
   }
 });
 
 t.test("check notes a miswritten box beside real criteria, and still passes", async (t) => {
   const cli = (await serveWorld(t)).host();
-  t.match(await cli("check -", { input: "- [ ] one\n\n-\u00a0[ ] two\n" }), {
+  matches(t, await cli("check -", { input: "- [ ] one\n\n-\u00a0[ ] two\n" }), {
     status: 0,
     stdout: /ok, 1 criterion\n-:3: note: not a criterion: .*two\n {2}fix: .*ordinary space/,
   });

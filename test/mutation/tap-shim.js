@@ -15,9 +15,7 @@ function throws(run, wanted) {
     run();
   } catch (error) {
     if (wanted instanceof RegExp) check(wanted.test(error.message), error.message);
-    else if (wanted instanceof Error) check(match(error.message, wanted.message).match, error.message);
     else if (typeof wanted === "function") check(error instanceof wanted, error.message);
-    else if (typeof wanted === "object") check(match(error, wanted).match, error.message);
     return error;
   }
   check(false, "expected to throw");
@@ -34,7 +32,6 @@ export const assertions = {
   strictSame: comparing(strict),
   has: comparing(has),
   hasStrict: comparing(hasStrict),
-  match: comparing(match),
   notMatch: comparing(match, false),
   throws,
   doesNotThrow: (run) => void run(),

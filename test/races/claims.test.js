@@ -2,6 +2,7 @@ import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { BIN, serveWorld, start } from "../support/cli.js";
+import { matches } from "../support/match.js";
 import { needs, onStores } from "../support/programs.js";
 import { scratch, times } from "../support/world.js";
 
@@ -39,10 +40,11 @@ t.test("the shell loop in the docs drains the Frontier", needs("jq"), async (t) 
     readFileSync("docs/claims.md", "utf8"),
   );
   const cli = host({ config, env: { PATH: `${bin}:${process.env.PATH}` } });
-  t.match(await start("sh", ["-c", loop], { cwd: cli.cwd, env: cli.env }), { status: 0 });
-  t.match((await cli("status")).stdout, /#1 +in-review .*pull request #3.*\n +#2 +cooling-down/);
+  matches(t, await start("sh", ["-c", loop], { cwd: cli.cwd, env: cli.env }), { status: 0 });
+  matches(t, (await cli("status")).stdout, /#1 +in-review .*pull request #3.*\n +#2 +cooling-down/);
   repo.merge(3);
-  t.match(
+  matches(
+    t,
     [(await cli("sweep")).stdout, repo.issue(1).state, shown(2)],
     ["#1 merged\n", "closed", ["ready-for-agent"]],
   );

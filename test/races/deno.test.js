@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import t from "tap";
 import { script, withRemote } from "../support/checkout.js";
 import { serveWorld, start } from "../support/cli.js";
+import { matches } from "../support/match.js";
 import { writePlan } from "../support/plans.js";
 import { DENO, needs, startRedis } from "../support/programs.js";
 
@@ -27,7 +28,7 @@ t.test(
       "git commit --allow-empty -qm Work; git push -q origin HEAD; fleetgate pr open --title Work",
     );
 
-    t.match(await deno("publish", writePlan([[], [1]])), { status: 0 });
-    t.match(await deno("run", "1", "--land", "--", agent), { status: 0, stdout: /2 merged/ });
+    matches(t, await deno("publish", writePlan([[], [1]])), { status: 0 });
+    matches(t, await deno("run", "1", "--land", "--", agent), { status: 0, stdout: /2 merged/ });
   },
 );

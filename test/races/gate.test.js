@@ -1,6 +1,7 @@
 import t from "tap";
 import { ghEnv } from "../sandbox/gh-env.js";
 import { BIN, serveWorld, start } from "../support/cli.js";
+import { matches } from "../support/match.js";
 import { needs, onStores } from "../support/programs.js";
 import { REPO, times } from "../support/world.js";
 
@@ -91,11 +92,12 @@ t.test("pr exec wraps the real gh, and a command that calls fleetgate itself", n
     ...gh,
     ...`gh pr create -R ${REPO} --base main --title T --body B --head ${head}`.split(" "),
   ];
-  t.match(await cli(["pr", "exec", "--", ...create("a")]), { status: 0, stdout: /pull\/12/ });
-  t.match(
+  matches(t, await cli(["pr", "exec", "--", ...create("a")]), { status: 0, stdout: /pull\/12/ });
+  matches(
+    t,
     await cli(["pr", "exec", "--", process.execPath, BIN, "pr", "open", "--head", "b", "--title", "T"]),
     { status: 0 },
   );
-  t.match(await cli(["pr", "exec", "--", ...create("c")]), { status: 11 });
+  matches(t, await cli(["pr", "exec", "--", ...create("c")]), { status: 11 });
   t.same([openPulls(repo), board().locks], [5, []]);
 });

@@ -2,6 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import t from "tap";
 import { serveWorld, start } from "../support/cli.js";
+import { matches } from "../support/match.js";
 import { violations } from "../support/pace-rules.js";
 import { DENO, onStores } from "../support/programs.js";
 import { isWrite, nth } from "../support/world.js";
@@ -57,7 +58,7 @@ t.test("on Deno, a dropped reply or a kill at any write leaves one of each", asy
       const killing = (_, proceed) => first.child.kill("SIGKILL") && proceed();
       github.inject({ when: nth(n, isWrite), fault: kill ? killing : "drop-reply" });
       t.equal((await first).status, kill ? "SIGKILL" : 0);
-      t.match(await send(), { status: 0 });
+      matches(t, await send(), { status: 0 });
       t.same(
         [repo.items.size, repo.issue(1).comments.length],
         [2, 1],

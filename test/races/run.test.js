@@ -4,6 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import t from "tap";
 import { git, script, withRemote } from "../support/checkout.js";
 import { serveWorld } from "../support/cli.js";
+import { matches } from "../support/match.js";
 import { randomGraph, seeded } from "../support/random.js";
 import { READY, scratch, times } from "../support/world.js";
 
@@ -102,7 +103,7 @@ t.test("a Run that is stopped leaves no process, and loses no work", async (t) =
     if (signal === "SIGINT") t.same([world.shown(1), world.board().entries], [[READY], []]);
     else await until(() => world.board().entries[0].lease.expiresAt < Date.now());
 
-    t.match(await cli(["run", "--land", "--", script(bin, "agent", DELIVER)]), {
+    matches(t, await cli(["run", "--land", "--", script(bin, "agent", DELIVER)]), {
       status: 0,
       stdout: /#1 +merged +PR #2/,
     });
@@ -126,7 +127,7 @@ t.test("a hostile title stays text, and output goes only to the Job's log", asyn
     [status, readFileSync(/log: (.*)/.exec(stdout)[1], "utf8")],
     [1, `# ${title}\n# ${title}\nfleetgate/1\nsecret\n`],
   );
-  t.match(stderr, /^\d\d:\d\d:\d\d #1 working: \$\(touch x\) \.\.\/\.\. `touch y` \ufffd\[2J$/m);
+  matches(t, stderr, /^\d\d:\d\d:\d\d #1 working: \$\(touch x\) \.\.\/\.\. `touch y` \ufffd\[2J$/m);
   t.notMatch(JSON.stringify(world.github.requests), "secret");
 });
 
@@ -144,21 +145,21 @@ t.test("a hung agent's whole group is stopped, and unpushed commits are not land
     "--",
     script(bin, "hang", `sleep 999 & echo $! > ${pid}; wait`),
   ]);
-  t.match(hung.stdout, /ran out of time/);
+  matches(t, hung.stdout, /ran out of time/);
   await until(() => !isRunning(readFileSync(pid, "utf8").trim()));
   const sloppy = script(bin, "sloppy", `touch a; ${DELIVER}; git commit --allow-empty -qm Later`);
-  t.match((await cli(["run", "2", "--land", "--", sloppy])).stdout, /commit and push everything/);
+  matches(t, (await cli(["run", "2", "--land", "--", sloppy])).stdout, /commit and push everything/);
 });
 
 t.test("a missing command stops the Run before any request, and a closed Gate exits 11", async (t) => {
   const { github, repo, ticket, host, writes } = await serveWorld(t);
   ticket();
   for (const line of ["run", "run my-agent", "run -- no-such-agent", "run -j 0 -- true"])
-    t.match(await host()(line), { status: 2 }, line);
+    matches(t, await host()(line), { status: 2 }, line);
   t.same(github.requests, []);
-  t.match(await host()("run --dry-run -- true"), { status: 0, stdout: /not taken: #1/ });
+  matches(t, await host()("run --dry-run -- true"), { status: 0, stdout: /not taken: #1/ });
   repo.addPullRequest();
-  t.match(await host({ config: { gate: { cap: 1 } } })("run -- true"), {
+  matches(t, await host({ config: { gate: { cap: 1 } } })("run -- true"), {
     status: 11,
     stdout: /Gate is closed/,
   });

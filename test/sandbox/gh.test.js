@@ -2,6 +2,7 @@ import { execFile, spawnSync } from "node:child_process";
 import { promisify } from "node:util";
 import t from "tap";
 import { createSandbox } from "../../lib/sandbox/mod.ts";
+import { matches, rejects } from "../support/match.js";
 import { ghEnv } from "./gh-env.js";
 
 const github = createSandbox();
@@ -40,12 +41,12 @@ t.test("gh lists labelled issues as JSON, across pages", options, async (t) => {
 });
 
 t.test("gh lists the newest issues", options, async (t) => {
-  t.match(await gh("issue list"), /^122\tOPEN\tIssue 122\tready-for-agent/);
+  matches(t, await gh("issue list"), /^122\tOPEN\tIssue 122\tready-for-agent/);
 });
 
 t.test("gh views an issue and its comments", options, async (t) => {
-  t.match(await gh("issue view 2"), "It holds things");
-  t.match(await gh("issue view 2 --comments"), "Mind the tax");
+  matches(t, await gh("issue view 2"), /It holds things/);
+  matches(t, await gh("issue view 2 --comments"), /Mind the tax/);
 });
 
 t.test("gh follows REST pages", options, async (t) => {
@@ -56,6 +57,6 @@ t.test("gh comments and opens a pull request", options, async (t) => {
   await gh("issue comment 1 --body Hello");
   t.has(repo.issue(1).comments, [{ body: "Hello", author: "fleet" }]);
   const create = "pr create --head basket --base main --title T --body X -R acme/shop";
-  t.match(await gh(create), "/pull/124");
-  await t.rejects(gh(create), /already exists/);
+  matches(t, await gh(create), /\/pull\/124$/m);
+  await rejects(t, gh(create), /already exists/);
 });

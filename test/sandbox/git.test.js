@@ -1,4 +1,5 @@
 import t from "tap";
+import { matches } from "../support/match.js";
 import { setup } from "./setup.js";
 
 const ZERO = "0".repeat(40);
@@ -44,7 +45,7 @@ t.test("updateRefs is an atomic swap, and REST is not", async (t) => {
     ["x", ZERO, b],
   ]);
   t.strictSame(lost, { data: null, errors: [{ message: lost.errors[0].message }] });
-  t.match(lost.errors[0].message, /^Something went wrong/);
+  matches(t, lost.errors[0].message, /^Something went wrong/);
   t.same([...repo.refs], [["refs/fleetgate/x", a]]);
   t.ok((await swap([["x", a, b]], { force: false })).errors);
   t.notOk((await swap([["x", a, await commit("c", [a])]], { force: false })).errors);

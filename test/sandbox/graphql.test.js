@@ -1,4 +1,5 @@
 import t from "tap";
+import { rejects } from "../support/match.js";
 import { inRepo, numbers, setup } from "./setup.js";
 
 t.test("what is absent or hidden is NOT_FOUND", async (t) => {
@@ -23,12 +24,12 @@ t.test("what is absent or hidden is NOT_FOUND", async (t) => {
 
 t.test("bad pages, bad syntax and unmodelled fields are errors", async (t) => {
   const { read } = setup();
-  await t.rejects(read("issues { nodes { id } }"), /must provide a `first` or `last`/);
-  await t.rejects(read("issues(first: 101) { nodes { id } }"), /exceeds the `first` limit/);
-  await t.rejects(read("issues(last: 0) { nodes { id } }"), /less than 1/);
-  await t.rejects(read('issues(first: 1, after: "?") { nodes { id } }'), /valid cursor/);
-  await t.rejects(read("{"), /Syntax Error/);
-  await t.rejects(read("homepageUrl"), /does not model Repository.homepageUrl/);
+  await rejects(t, read("issues { nodes { id } }"), /must provide a `first` or `last`/);
+  await rejects(t, read("issues(first: 101) { nodes { id } }"), /exceeds the `first` limit/);
+  await rejects(t, read("issues(last: 0) { nodes { id } }"), /less than 1/);
+  await rejects(t, read('issues(first: 1, after: "?") { nodes { id } }'), /valid cursor/);
+  await rejects(t, read("{"), /Syntax Error/);
+  await rejects(t, read("homepageUrl"), /does not model Repository.homepageUrl/);
 });
 
 t.test("points assume full pages, and follow ids and directives", async (t) => {
@@ -77,7 +78,8 @@ t.test("blockers include closed ones, and an unreadable one is null", async (t) 
 t.test("an old server has no dependencies", async (t) => {
   const { repo, read, send } = setup({ dependencies: false });
   repo.addIssue();
-  await t.rejects(
+  await rejects(
+    t,
     read("issue(number: 1) { blockedBy { totalCount } }"),
     /Field 'blockedBy' doesn't exist on type 'Issue'/,
   );

@@ -1,5 +1,6 @@
 import t from "tap";
 import { createManualClock } from "../../lib/sandbox/manual-clock.ts";
+import { rejects } from "../support/match.js";
 
 t.test("sleepers wake at their own moment, in order", async (t) => {
   const clock = createManualClock(0);
@@ -23,5 +24,5 @@ t.test("an aborted sleep rejects with the reason", async (t) => {
   const stop = new AbortController();
   const sleep = createManualClock().sleep(10, stop.signal);
   stop.abort(new Error("enough"));
-  await t.rejects(sleep, { message: "enough" });
+  await rejects(t, sleep, { message: "enough" });
 });

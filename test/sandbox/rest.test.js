@@ -1,4 +1,5 @@
 import t from "tap";
+import { matches } from "../support/match.js";
 import { numbers, setup } from "./setup.js";
 
 t.test("tokens name their users", async (t) => {
@@ -26,9 +27,10 @@ t.test("the issue listing filters, pages and includes pull requests", async (t) 
   repo.comment(1, "hello");
   t.same(await list("since=2030-01-01T00:00:00Z"), [1]);
   t.same(await list("sort=updated"), [1, 3]);
-  t.match(
+  matches(
+    t,
     (await send("/repos/acme/shop/issues?per_page=1")).headers.get("link"),
-    'per_page=1&page=2>; rel="next"',
+    /per_page=1&page=2>; rel="next"/,
   );
 });
 

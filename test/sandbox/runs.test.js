@@ -1,4 +1,5 @@
 import t from "tap";
+import { matches, throws } from "../support/match.js";
 import { setup } from "./setup.js";
 
 const PATH = ".github/workflows/relay.yml";
@@ -37,7 +38,7 @@ t.test("a dispatch is checked, and starts only workflows that listen", async (t)
   t.equal(await go({ a: "x".repeat(65_526) }, "other"), 204);
   t.has(github.requests.at(-1), { write: true, content: false });
   t.same(repo.runs, []);
-  t.throws(() => repo.installWorkflow(PATH, workflow().replace("secrets.KEY", "toJSON(vars)")), /toJSON/);
+  throws(t, () => repo.installWorkflow(PATH, workflow().replace("secrets.KEY", "toJSON(vars)")), /toJSON/);
 });
 
 t.test("a run gets its event and env, and reports through annotations", async (t) => {
@@ -52,7 +53,7 @@ t.test("a run gets its event and env, and reports through annotations", async (t
   await go({ id: "r1" });
   const [run] = repo.runs;
   const jobs = async () => (await rest(`GET /actions/runs/${run.id}/jobs`)).jobs;
-  t.match(await jobs(), [{ status: "queued", steps: { length: 0 } }]);
+  matches(t, await jobs(), [{ status: "queued", steps: { length: 0 } }]);
   await clock.advance(5000);
   t.has(job.event, { action: "go", sender: { login: "fleet", type: "User" } });
   t.has(job.env, { A: "job", B: "1", KEY: "k", GITHUB_REPOSITORY: "acme/shop", GITHUB_RUN_ID: `${run.id}` });

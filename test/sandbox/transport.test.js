@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
 import t from "tap";
+import { matches, rejects } from "../support/match.js";
 import { inRepo, setup } from "./setup.js";
 
 t.test("latency passes on the Clock, and the log records it all", async (t) => {
@@ -32,7 +33,7 @@ t.test("an abort ends the wait, even for a fault that hangs", async (t) => {
   github.inject({ fault: () => new Promise(() => {}) });
   const controller = new AbortController();
   const waits = [1, 2].map(() =>
-    t.rejects(send("/user", { signal: controller.signal }), { name: "AbortError" }),
+    rejects(t, send("/user", { signal: controller.signal }), { name: "AbortError" }),
   );
   controller.abort();
   await Promise.all(waits);
@@ -54,7 +55,7 @@ t.test("a dropped reply took effect, and a dropped request did not", async (t) =
   const { github, send } = setup();
   for (const fault of ["drop-request", "drop-reply"]) {
     github.inject({ fault });
-    await t.rejects(send("/user"), TypeError);
+    await rejects(t, send("/user"), TypeError);
   }
   t.has(github.requests, [
     { status: 0, points: 0 },
@@ -100,5 +101,5 @@ t.test("over HTTP it serves direct requests and tunnels, and drops sockets", asy
   socket.write(
     `GET /user HTTP/1.1\r\nhost: api.github.localhost\r\nauthorization: token ${github.token}\r\nconnection: close\r\n\r\n`,
   );
-  t.match(await text(socket), '"login":"fleet"');
+  matches(t, await text(socket), /"login":"fleet"/);
 });

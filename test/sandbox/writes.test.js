@@ -1,5 +1,6 @@
 import t from "tap";
 import { RATE_LIMITS } from "../../lib/sandbox/mod.ts";
+import { matches } from "../support/match.js";
 import { numbers, setup } from "./setup.js";
 
 t.test("issues are written within limits and permissions, with history", async (t) => {
@@ -55,7 +56,7 @@ t.test("mutations run in order, and a transferred issue redirects", async (t) =>
   t.has(github.requests.at(-1), { content: true });
   t.has(depot.issue(1), { labels: ["wontfix"], assignees: ["fleet"] });
   t.has(await rest("GET /issues/1", undefined, { redirect: "manual" }), { code: 301 });
-  t.match((await send("/repos/acme/shop/issues/1")).url, "/acme/depot/issues/1");
+  matches(t, (await send("/repos/acme/shop/issues/1")).url, /\/acme\/depot\/issues\/1$/);
   t.has(await rest("POST /issues/1/comments", { body: "lost" }), { code: 200, length: 0 });
 });
 
@@ -72,7 +73,7 @@ t.test("pull requests merge by hand or when checks pass", async (t) => {
   await mutate("markPullRequestReadyForReview");
   t.has(await rest("PUT /pulls/2/update-branch"), { code: 202 });
   t.has(await rest("PUT /pulls/2/merge", { sha: head.sha }), { code: 409 });
-  t.match(await mutate("enablePullRequestAutoMerge"), [{ message: /clean status/ }]);
+  matches(t, await mutate("enablePullRequestAutoMerge"), [{ message: /clean status/ }]);
   repo.setChecks(2, "pending");
   await mutate("enablePullRequestAutoMerge");
   t.same(

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import t from "tap";
 import { OPS } from "../../../lib/core/strokes/ops.ts";
 import { relayRunner } from "../../../lib/sandbox/mod.ts";
+import { matches } from "../../support/match.js";
 import { createWorld, HOUR, isWrite, scratch } from "../../support/world.js";
 import { loadDescription } from "./description.js";
 
@@ -177,6 +178,6 @@ t.test("a wrong request fails", async (t) => {
     ["issues/remove-label", { body: { name: "x" } }, /body must NOT be valid/],
   ]) {
     const request = requests.find((request) => idOf(request) === id);
-    t.match(github.faultsOf({ ...request, ...change }), [fault], id);
+    matches(t, github.faultsOf({ ...request, ...change }), [fault], id);
   }
 });

@@ -1,4 +1,5 @@
 import t from "tap";
+import { matches, rejects } from "../../support/match.js";
 import { createWorld, numbers, times } from "../../support/world.js";
 
 const details = ({ operation }) => operation === "Issues";
@@ -6,7 +7,7 @@ const details = ({ operation }) => operation === "Issues";
 t.test("a criterion in comment 131 of 260 counts", async (t) => {
   const { ticket, fleet } = createWorld();
   ticket({ body: "", comments: times(260, (i) => (i === 130 ? "- [ ] found" : "+1")) });
-  t.match((await fleet().frontier()).frontier, [{ criteria: [{ text: "found" }] }]);
+  matches(t, (await fleet().frontier()).frontier, [{ criteria: [{ text: "found" }] }]);
 });
 
 t.test("300 Candidates cost under 6 points a hundred, with 4 reads in flight", async (t) => {
@@ -43,14 +44,14 @@ t.test("failed reads are retried with growing waits, then reported", async (t) =
   );
 
   github.inject({ times: 99, fault: { status: 500 } });
-  await t.rejects(run(fleet().frontier()), { code: "github-failed", exitCode: 5 });
+  await rejects(t, run(fleet().frontier()), { code: "github-failed", exitCode: 5 });
 });
 
 t.test("partial data is an error, never an absence of blockers", async (t) => {
   const { github, ticket, fleet, run } = createWorld();
   ticket({ blockedBy: [ticket({ labels: [] }).number] });
   github.inject({ when: details, times: 99, fault: "partial" });
-  await t.rejects(run(fleet().frontier()), { code: "github-failed" });
+  await rejects(t, run(fleet().frontier()), { code: "github-failed" });
 });
 
 t.test("a token that is echoed back is not repeated", async (t) => {
@@ -59,7 +60,7 @@ t.test("a token that is echoed back is not repeated", async (t) => {
     when: ({ operation }) => operation,
     fault: { status: 400, body: { message: `bad header ${github.token}` } },
   });
-  await t.rejects(fleet().frontier(), { message: "GitHub refused: bad header [token]" });
+  await rejects(t, fleet().frontier(), { message: "GitHub refused: bad header [token]" });
 });
 
 t.test("the signal ends a read", async (t) => {
@@ -67,5 +68,5 @@ t.test("the signal ends a read", async (t) => {
   const stop = new AbortController();
   const reading = fleet({ signal: stop.signal }).frontier();
   stop.abort(new Error("enough"));
-  await t.rejects(reading, { message: "enough" });
+  await rejects(t, reading, { message: "enough" });
 });

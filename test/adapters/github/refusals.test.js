@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import t from "tap";
 import { connect } from "../../../lib/adapters/connect.ts";
+import { rejects } from "../../support/match.js";
 import { createWorld, isWrite, REPO } from "../../support/world.js";
 
 // Refusals that no permission of the token would cure.
@@ -60,7 +61,7 @@ t.test("the fix for SAML is the link that GitHub gives", async (t) => {
 t.test("SAML is named when it hides a Relay's results", async (t) => {
   const { github, options, run } = createWorld();
   github.inject({ when: ({ path }) => path.endsWith("/annotations"), fault: refused(SAML) });
-  await t.rejects(run(connect(options()).platform.annotationsOf(REPO, 1)), {
+  await rejects(t, run(connect(options()).platform.annotationsOf(REPO, 1)), {
     code: "unconfirmed",
     fix: /^Authorize it/,
   });
@@ -86,6 +87,6 @@ t.test(
       await namesCause(t, ask(), "proxy", /GraphQL API is blocked/);
     }
     answer = [403, "application/json", '{"message":"Resource not accessible by integration"}'];
-    await t.rejects(ask(), { code: "no-permission", fix: /^Grant it/ });
+    await rejects(t, ask(), { code: "no-permission", fix: /^Grant it/ });
   },
 );

@@ -1,6 +1,7 @@
 import t from "tap";
 import { connect } from "../../../lib/adapters/connect.ts";
 import { secretsFor } from "../../../lib/core/relay/workflow.ts";
+import { matches, rejects } from "../../support/match.js";
 import { createWorld, isWrite, REPO, reasons } from "../../support/world.js";
 
 // Replies that GitHub gives, and the sandbox does not of its own accord.
@@ -20,7 +21,7 @@ t.test("a refusal that quotes the words 'rate limit' stops nobody", async (t) =>
   const errors = [{ resource: "Label", field: "name", code: "invalid", value: "rate limit" }];
   github.inject({ when: isWrite, fault: { status: 422, body: { message: "Validation Failed", errors } } });
   const actions = [{ op: "labels_add", issue: 1, labels: ["rate limit"] }];
-  await t.rejects(worker().write({ actions }), { code: "github-refused" });
+  await rejects(t, worker().write({ actions }), { code: "github-refused" });
   t.equal(writes().length, 1);
 });
 
@@ -30,7 +31,7 @@ t.test("an invalid variable is a refusal, not a write that may have landed", asy
   const message = "Variable $a of type EnablePullRequestAutoMergeInput! was provided invalid value for sha";
   github.inject({ when: isWrite, times: 9, fault: inA200({ message }) });
   const actions = [{ op: "automerge_enable", pr: 1, sha: "d5914a8" }];
-  await t.rejects(worker().write({ actions }), { code: "github-refused" });
+  await rejects(t, worker().write({ actions }), { code: "github-refused" });
   t.equal(writes().length, 1);
 });
 
@@ -40,18 +41,18 @@ t.test("any field that the server lacks is named, and not asked for again", asyn
     when: named("Candidates"),
     fault: inA200({ message: "Field 'fullDatabaseId' doesn't exist on type 'Issue'" }),
   });
-  await t.rejects(worker().frontier(), { code: "unsupported-server", message: /too old.*fullDatabaseId/ });
+  await rejects(t, worker().frontier(), { code: "unsupported-server", message: /too old.*fullDatabaseId/ });
 });
 
 t.test("the fix names the permission that GitHub asks for", async (t) => {
   const { github, worker } = createWorld();
   const headers = { "x-accepted-github-permissions": "actions=write" };
   github.inject({ when: isWrite, fault: { status: 403, headers, body: { message: "Not accessible" } } });
-  await t.rejects(worker().write({ actions: [{ op: "run_rerun_failed", run: 7 }] }), {
+  await rejects(t, worker().write({ actions: [{ op: "run_rerun_failed", run: 7 }] }), {
     code: "no-permission",
     fix: /actions=write/,
   });
-  t.match(secretsFor({}), [/Actions: write/], "and so does the Relay's set-up");
+  matches(t, secretsFor({}), [/Actions: write/], "and so does the Relay's set-up");
 });
 
 t.test("a blocker whose repository is forbidden blocks, and spoils nothing", async (t) => {
@@ -85,14 +86,14 @@ t.test("without a rollup of checks, the merge state stands in", async (t) => {
       return hidden ? [forbidden("repository", "k0", "statusCheckRollup")] : undefined;
     };
     github.inject({ when: named("Mergeability"), fault: edited(hide) });
-    t.match(await run(connect(options()).platform.mergeability(REPO, 1)), { checks }, mergeStateStatus);
+    matches(t, await run(connect(options()).platform.mergeability(REPO, 1)), { checks }, mergeStateStatus);
   }
 });
 
 t.test("results that the sender may not read are unconfirmed", async (t) => {
   const { github, options, run } = createWorld();
   github.inject({ when: ({ path }) => path.endsWith("/annotations"), fault: { status: 403 } });
-  await t.rejects(run(connect(options()).platform.annotationsOf(REPO, 1)), {
+  await rejects(t, run(connect(options()).platform.annotationsOf(REPO, 1)), {
     exitCode: 6,
     fix: /Checks: read/,
   });
@@ -102,19 +103,19 @@ t.test("a reason that GitHub ignores on a closed issue is reported", async (t) =
   const { repo, ticket, worker } = createWorld();
   repo.close(ticket().number, "completed");
   const actions = [{ op: "issue_patch", issue: 1, state: "closed", stateReason: "not_planned" }];
-  await t.rejects(worker().write({ actions }), { message: /silently ignored the reason not_planned/ });
+  await rejects(t, worker().write({ actions }), { message: /silently ignored the reason not_planned/ });
 });
 
 t.test("a swap that is refused, rather than failed, is lost and tried again", async (t) => {
   const { github, ticket, worker } = createWorld();
   ticket();
   github.inject({ when: named("Swap"), fault: inA200({ type: "UNPROCESSABLE", message: "The ref moved" }) });
-  t.match(await worker().next(), { ticket: { number: 1 } });
+  matches(t, await worker().next(), { ticket: { number: 1 } });
 });
 
 t.test("a value is measured in bytes before it becomes a commit's message", async (t) => {
   const { options, run } = createWorld();
-  await t.rejects(run(connect(options()).leases().swap("key", undefined, "語".repeat(30_000))), {
+  await rejects(t, run(connect(options()).leases().swap("key", undefined, "語".repeat(30_000))), {
     message: /outgrown 60000 bytes/,
   });
 });

@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { loadConfig } from "../../../lib/adapters/host/config.ts";
+import { throws } from "../../support/match.js";
 import { scratch } from "../../support/world.js";
 
 function load(text, { env = {}, options = {} } = {}) {
@@ -44,8 +45,11 @@ t.test("a fault names its place and its fix", async (t) => {
     ['{"trust": [],}', /not valid JSON at line 1/, /trailing commas/],
     [Buffer.from("\ufeff{}", "utf16le"), /not UTF-8/, /Save it as UTF-8/],
   ]) {
-    t.throws(() => load(text), { code: "invalid-config", message, fix });
+    throws(t, () => load(text), { code: "invalid-config", message, fix });
   }
-  t.throws(() => load("{}", { env: { FLEETGATE_GATE: "of" } }), { message: /^FLEETGATE_GATE/, fix: /"off"/ });
-  t.throws(() => load('{"store": "rediz://:hunter2@db"}'), { message: /cannot be "rediz:\/\/…@db"/ });
+  throws(t, () => load("{}", { env: { FLEETGATE_GATE: "of" } }), {
+    message: /^FLEETGATE_GATE/,
+    fix: /"off"/,
+  });
+  throws(t, () => load('{"store": "rediz://:hunter2@db"}'), { message: /cannot be "rediz:\/\/…@db"/ });
 });

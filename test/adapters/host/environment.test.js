@@ -3,6 +3,7 @@ import { join } from "node:path";
 import t from "tap";
 import { connect } from "../../../lib/adapters/connect.ts";
 import { findApiUrl, findToken, outputOf } from "../../../lib/adapters/host/environment.ts";
+import { throws } from "../../support/match.js";
 import { needs } from "../../support/programs.js";
 import { createWorld, scratch } from "../../support/world.js";
 
@@ -72,12 +73,12 @@ t.test("a server named only by GITHUB_API_URL takes GH_TOKEN or GITHUB_TOKEN", a
 });
 
 t.test("a token for other servers is passed over, and the error says so", async (t) => {
-  t.throws(() => findToken(withoutGh({ GH_HOST: CORP, GH_TOKEN: "x" })), {
+  throws(t, () => findToken(withoutGh({ GH_HOST: CORP, GH_TOKEN: "x" })), {
     code: "no-token",
     message: `No GitHub token was found for ${CORP}: GH_TOKEN is for other servers`,
     fix: /^Set GH_ENTERPRISE_TOKEN, or run "gh auth login --hostname git\.corp\.test"/,
   });
-  t.throws(() => findToken(withGh({ GITHUB_API_URL: STAND_IN, GH_ENTERPRISE_TOKEN: "x" })), {
+  throws(t, () => findToken(withGh({ GITHUB_API_URL: STAND_IN, GH_ENTERPRISE_TOKEN: "x" })), {
     code: "no-token",
   });
 });
@@ -107,7 +108,7 @@ t.test("a variable that names no server is named", async (t) => {
     ["GH_REPO", `ada@${CORP}/acme/shop`],
     ["GITHUB_API_URL", CORP],
   ]) {
-    t.throws(() => findApiUrl(withoutGh({ [name]: value })), {
+    throws(t, () => findApiUrl(withoutGh({ [name]: value })), {
       code: "invalid-config",
       message: `${name} does not name a server`,
     });

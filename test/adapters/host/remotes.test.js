@@ -7,6 +7,7 @@ import { findRepo, ghRepoFor, remoteFor } from "../../../lib/adapters/host/remot
 import { ghEnv } from "../../sandbox/gh-env.js";
 import { git, script } from "../../support/checkout.js";
 import { serveWorld, start } from "../../support/cli.js";
+import { throws } from "../../support/match.js";
 import { needs } from "../../support/programs.js";
 import { scratch } from "../../support/world.js";
 
@@ -28,7 +29,7 @@ function counts(t, origin, env) {
 
 function isForeign(t, origin, env) {
   const host = checkout({ origin }, env);
-  t.throws(() => findRepo(host), { code: "no-repository" }, origin);
+  throws(t, () => findRepo(host), { code: "no-repository" }, origin);
   t.equal(remoteFor(host, SHOP), undefined, origin);
 }
 
@@ -83,7 +84,7 @@ t.test("an origin on disk is a mirror of the repository, and names none", async 
   for (const origin of ["/srv/acme/shop.git", "../shop", "shop.git", "file:///srv/shop"]) {
     const host = checkout({ origin });
     t.equal(remoteFor(host, SHOP), "origin", origin);
-    t.throws(() => findRepo(host), { code: "no-repository" });
+    throws(t, () => findRepo(host), { code: "no-repository" });
   }
 });
 
@@ -120,7 +121,7 @@ t.test("GH_REPO may name the host, and a child keeps it", async (t) => {
 
 t.test("a repository that is given cannot be on another server", async (t) => {
   t.equal(findRepo(checkout({}), `GitHub.com/${SHOP}`), SHOP);
-  t.throws(() => findRepo(checkout({}), `${CORP}/${SHOP}`), {
+  throws(t, () => findRepo(checkout({}), `${CORP}/${SHOP}`), {
     code: "invalid-input",
     message: `The repository ${CORP}/${SHOP} is not on github.com`,
   });

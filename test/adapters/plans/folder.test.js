@@ -1,6 +1,7 @@
 import { join, relative } from "node:path";
 import t from "tap";
 import { readPlanFolder } from "../../../lib/adapters/plans/folder.ts";
+import { matches, rejects } from "../../support/match.js";
 
 const BOX = "- [ ] it works\n";
 const child = (parent) => `## Parent\n\n${parent}\n\n## Criteria\n\n${BOX}`;
@@ -44,7 +45,7 @@ t.test("a Parent is the Spec only inside the project", async (t) => {
   const read = (name) => readPlanFolder(join(dir, "repo/a/b", name));
   t.equal((await read("inside")).spec.path, join(dir, "repo/docs/shop.md"));
   t.equal((await read("outside")).spec, undefined);
-  t.match((await read("linked")).tickets, [{ body: { length: 0 }, findings: [{ reason: "unreadable" }] }]);
+  matches(t, (await read("linked")).tickets, [{ body: { length: 0 }, findings: [{ reason: "unreadable" }] }]);
 });
 
 t.test("nothing that looks like a Ticket is passed over in silence", async (t) => {
@@ -65,8 +66,8 @@ t.test("nothing that looks like a Ticket is passed over in silence", async (t) =
 
 t.test("a folder with no Ticket is refused", async (t) => {
   const dir = t.testdir({ "spec.md": "# Shop", "1-a.md": BOX });
-  await t.rejects(readPlanFolder(dir), { code: "invalid-input", message: /no Ticket file.*1-a\.md/ });
-  await t.rejects(readPlanFolder(join(dir, "gone")), { code: "invalid-input" });
+  await rejects(t, readPlanFolder(dir), { code: "invalid-input", message: /no Ticket file.*1-a\.md/ });
+  await rejects(t, readPlanFolder(join(dir, "gone")), { code: "invalid-input" });
 });
 
 t.test("files with no slug are Tickets, and an index is not", async (t) => {

@@ -6,6 +6,7 @@ import { createFileStore } from "../../../lib/adapters/stores/file.ts";
 import { createMemoryStore } from "../../../lib/adapters/stores/memory.ts";
 import { createRedisStore } from "../../../lib/adapters/stores/redis.ts";
 import { systemClock as clock } from "../../../lib/adapters/system-clock.ts";
+import { rejects } from "../../support/match.js";
 import { needs, startRedis } from "../../support/programs.js";
 import { createWorld, scratch } from "../../support/world.js";
 import { storeContract } from "./contract.js";
@@ -43,9 +44,9 @@ t.test("redis", needs("redis-server"), async (t) => {
     await store.swap("kept", undefined, "1");
     await down();
     const reading = store.read("kept");
-    await t.rejects(createRedisStore(url.replace("//", "//:hunter2@")).read("kept"), {
+    await rejects(t, createRedisStore(url.replace("//", "//:hunter2@")).read("kept"), {
       exitCode: 3,
-      message: `Redis at ${url} cannot be used`,
+      message: `Redis at ${url} cannot be used: connect ECONNREFUSED ${new URL(url).host}`,
       fix: /"github".*"file"/,
     });
     await up();

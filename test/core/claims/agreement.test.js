@@ -8,6 +8,7 @@ import {
   takenAway,
   UNTRUSTED_EDIT_REASON,
 } from "../../../lib/core/claims/agreement.ts";
+import { matches } from "../../support/match.js";
 import { entry, issue, labels, lease, pull, table } from "../examples.js";
 
 const claimed = (more) => issue({ labels: ["in-progress"], assignees: ["fleet"], ...more });
@@ -116,7 +117,7 @@ t.test("a Release or Hand-off sets the next stage, unless a human has", async (t
     [{ labels: [], assignees: [] }, undefined],
   ]);
   changes(t, "handing-off", [[{}, { ...LEAVE, addLabel: "ready-for-human" }]]);
-  t.match(UNTRUSTED_EDIT_REASON, /not trusted.*Read it/);
+  matches(t, UNTRUSTED_EDIT_REASON, /not trusted.*Read it/);
 });
 
 t.test("a merge closes the issue, unless a human has reopened it", async (t) => {

@@ -1,5 +1,6 @@
 import t from "tap";
 import { briefOf } from "../../../lib/core/claims/brief.ts";
+import { matches } from "../../support/match.js";
 import {
   comment,
   entry,
@@ -37,10 +38,11 @@ t.test("a later attempt under a Run gets trusted comments, the Spec and the last
 });
 
 t.test("a stranger's Spec is only linked, and a deleted account is a ghost", async (t) => {
-  t.match(brief({ spec: { ...spec, author: STRANGER } }), "part of\n\nissues/1\n\n## How to deliver");
-  t.match(
+  matches(t, brief({ spec: { ...spec, author: STRANGER } }), /part of\n\nissues\/1\n\n## How to deliver/);
+  matches(
+    t,
     brief({ comments: [comment("Hello", GHOST)] }, {}, { ...policy, trust: ["*"] }),
-    "### ghost\n\nHello",
+    /### ghost\n\nHello/,
   );
 });
 

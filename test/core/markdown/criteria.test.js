@@ -2,6 +2,7 @@ import t from "tap";
 import { criteriaOf, parseCriteria } from "../../../lib/core/markdown/criteria.ts";
 import { parseDocument } from "../../../lib/core/markdown/document.ts";
 import { nearMissesIn } from "../../../lib/core/markdown/near-misses.ts";
+import { matches } from "../../support/match.js";
 
 t.test("a criterion has its line, and its offset on request", async (t) => {
   const body = "\uFEFFDone when:\r\n- [ ] it builds\r\n";
@@ -38,7 +39,7 @@ t.test("a miswritten box is reported with its own fix", async (t) => {
     ["[ ] a", /before the box/],
     ["      - [ ] a", /Indent/],
   ]) {
-    t.match(nearMissesIn(parseDocument(`Intro\n${text}\n`)), [{ line: 2, text, fix }], text);
+    matches(t, nearMissesIn(parseDocument(`Intro\n${text}\n`)), [{ line: 2, text, fix }], text);
   }
 });
 

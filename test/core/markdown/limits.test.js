@@ -1,6 +1,7 @@
 import t from "tap";
 import { parseDocument } from "../../../lib/core/markdown/document.ts";
 import { MAX_LENGTH, MAX_LINES, MAX_NESTING } from "../../../lib/core/markdown/limits.ts";
+import { throws } from "../../support/match.js";
 import { awkwardBodies } from "./awkward-bodies.js";
 import { readAll } from "./read-all.js";
 
@@ -44,7 +45,7 @@ t.test("each limit is exact, and its error names the line and the limit", async 
     [MAX_LINES, (size) => "\r\n".repeat(size), MAX_LINES + 1],
   ]) {
     t.doesNotThrow(() => parseDocument(make(limit)));
-    t.throws(() => parseDocument(make(limit + 1)), {
+    throws(t, () => parseDocument(make(limit + 1)), {
       code: "too-complex",
       message: new RegExp(`line ${line} .*${limit}`),
       details: { line },

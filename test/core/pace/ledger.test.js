@@ -10,6 +10,7 @@ import {
 } from "../../../lib/core/pace/ledger.ts";
 import { contentOf } from "../../../lib/core/pace/requests.ts";
 import { readyAt, roomAt, takeTurn } from "../../../lib/core/pace/turns.ts";
+import { matches } from "../../support/match.js";
 
 const rules = DEFAULT_PACE;
 const waiter = (id, since, content = false) => ({ id, since, content });
@@ -30,14 +31,14 @@ t.test("the oldest eligible waiter goes first, and a dead one is passed", async 
   let ledger = stamp(EMPTY_LEDGER, { content: false }, 0, rules);
   [ledger] = takeTurn(ledger, waiter("old", 1), 1, rules);
   [ledger] = takeTurn(ledger, waiter("new", 2), 2, rules);
-  t.match(takeTurn(ledger, waiter("new", 2), 3000, rules)[1], { kind: "wait", checkAt: 3250 });
-  t.match(takeTurn(ledger, waiter("old", 1), 3000, rules), [{ waiters: [{ id: "new" }] }, { kind: "go" }]);
+  matches(t, takeTurn(ledger, waiter("new", 2), 3000, rules)[1], { kind: "wait", checkAt: 3250 });
+  matches(t, takeTurn(ledger, waiter("old", 1), 3000, rules), [{ waiters: [{ id: "new" }] }, { kind: "go" }]);
   t.has(takeTurn(ledger, waiter("new", 2), 3250, rules), [{ waiters: { length: 0 } }, { kind: "go" }]);
 });
 
 t.test("a silent flight ends by itself and counts once, even if it lands late", async (t) => {
   const [flying, { flight }] = takeTurn(EMPTY_LEDGER, waiter("a", 0, true), 0, rules);
-  t.match(takeTurn(flying, waiter("b", 1), 1, rules)[1], { kind: "wait" });
+  matches(t, takeTurn(flying, waiter("b", 1), 1, rules)[1], { kind: "wait" });
   const lapsed = asOf(flying, 2000, rules);
   t.has(lapsed, { flight: undefined, sent: [1500], content: [1500] });
   t.same(land(lapsed, flight, "done", 9000, rules).content, [9000]);

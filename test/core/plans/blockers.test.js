@@ -2,6 +2,7 @@ import t from "tap";
 import { overLimit, tooLong } from "../../../lib/core/plans/limits.ts";
 import { MAX_PLAN_BODY } from "../../../lib/core/plans/plan.ts";
 import { MAX_BODY } from "../../../lib/core/strokes/marker.ts";
+import { matches } from "../../support/match.js";
 import { table } from "../examples.js";
 import { BOX, EARLIER, planOf, shown, ticketOf } from "./files.js";
 
@@ -197,7 +198,7 @@ t.test("outside code, a link or number that means one file becomes its mention",
 });
 
 t.test("a fault quotes the reference alone, and a field below a wrapped line is not read", async (t) => {
-  t.match(ticketOf(`Blocked by: 01, 07\n${BOX}`).findings[0].detail, /^07 matches/);
+  matches(t, ticketOf(`Blocked by: 01, 07\n${BOX}`).findings[0].detail, /^07 matches/);
   t.strictSame(blockers("Blocked by: 01,\nOwner: #02"), [1]);
   t.strictSame(blockers("Blocked by: 01,\nthen #02"), [1, 2]);
 });

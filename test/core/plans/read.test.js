@@ -4,6 +4,7 @@ import { readBlockedBy } from "../../../lib/core/markdown/blocked-by.ts";
 import { parseCriteria } from "../../../lib/core/markdown/criteria.ts";
 import { MAX_PLAN_BODY } from "../../../lib/core/plans/plan.ts";
 import { readPlan } from "../../../lib/core/plans/read.ts";
+import { matches } from "../../support/match.js";
 import { seeded } from "../../support/random.js";
 
 const BOX = "## Acceptance criteria\n\n- [ ] it works\n";
@@ -56,7 +57,7 @@ t.test("a checkbox that names a blocker is no criterion", async (t) => {
   const ticket = last("## Blocked by\n\n- [ ] 01-cart.md\n- [x] `02-tax-rules`\n");
   t.equal(shown(ticket), "## Blocked by\n\n- <01-cart.md>\n- <02-tax-rules.md>");
   t.same(faults(ticket), ["no-criteria:1"]);
-  t.match(last("Blocked by:\n- [ ] 01\n- [ ] 3 tries are made\n"), {
+  matches(t, last("Blocked by:\n- [ ] 01\n- [ ] 3 tries are made\n"), {
     criteria: { length: 1 },
     blockers: { length: 1 },
   });
@@ -82,7 +83,7 @@ t.test("the Status gives the label", async (t) => {
     ["- **Status**: `needs-info`", "needs-info", false],
     ["Status: open\nType: HITL", "ready-for-human", false],
   ]) {
-    t.match(last(text), { label, finished, findings: { length: 0 } }, text);
+    matches(t, last(text), { label, finished, findings: { length: 0 } }, text);
   }
 });
 
@@ -114,7 +115,7 @@ t.test("faults are found on their lines", async (t) => {
   const twins = read({ ...FIRST, "01-twin.md": BOX, "04-d.md": `Blocked by: 01\n${BOX}` });
   t.same(twins.tickets.flatMap(faults), ["ambiguous-blocker:1"]);
   const ring = { "01-a.md": `Blocked by: 02\n${BOX}`, "02-b.md": `Blocked by: 01\n${BOX}` };
-  t.match(read(ring).tickets[0].findings, [{ detail: /01-a.md → 02-b.md → 01-a.md/ }]);
+  matches(t, read(ring).tickets[0].findings, [{ detail: /01-a.md → 02-b.md → 01-a.md/ }]);
   t.same(read({ ...ring, "02-b.md": "Status: done\nBlocked by: 01, 08" }).tickets.flatMap(faults), []);
   const many = Object.fromEntries(Array.from({ length: 101 }, (_, i) => [`${100 + i}-t.md`, BOX]));
   t.same(faults(read(many, "# Big").spec), ["too-many:1"]);

@@ -2,6 +2,7 @@ import t from "tap";
 import { isContentCreating } from "../../../lib/core/strokes/op.ts";
 import { OPS } from "../../../lib/core/strokes/ops.ts";
 import { strokePacing } from "../../../lib/core/strokes/pacing.ts";
+import { throws } from "../../support/match.js";
 
 const creates = (n) => Array(n).fill({ op: "issue_create", title: "x" });
 const label = { op: "labels_add", issue: 1, labels: ["a"] };
@@ -55,5 +56,5 @@ t.test("a batch runs from the first write through the last content-creating one"
     [11, 12].map((n) => pacing(creates(n)).fits),
     [true, false],
   );
-  t.throws(() => pacing({ op: "constructor" }), { code: "invalid-input" });
+  throws(t, () => pacing({ op: "constructor" }), { code: "invalid-input" });
 });

@@ -1,6 +1,7 @@
 import t from "tap";
 import { CONVENTIONS_PATH, conventions } from "../../../lib/core/tickets/conventions.ts";
 import { LABELS } from "../../../lib/core/tickets/labels.ts";
+import { matches } from "../../support/match.js";
 import { expected, labels } from "../examples.js";
 
 t.test("the conventions use the repository's own names for the labels", async (t) => {
@@ -9,5 +10,5 @@ t.test("the conventions use the repository's own names for the labels", async (t
 });
 
 t.test("each label has a colour that GitHub takes", async (t) => {
-  for (const { color } of Object.values(LABELS)) t.match(color, /^[\da-f]{6}$/);
+  for (const { color } of Object.values(LABELS)) matches(t, color, /^[\da-f]{6}$/);
 });

@@ -2,6 +2,7 @@ import t from "tap";
 import { checkTicket, tooComplexFinding } from "../../../lib/core/tickets/check.ts";
 import { readIssue } from "../../../lib/core/tickets/reading.ts";
 import { NO_CRITERIA } from "../../../lib/core/tickets/reasons.ts";
+import { throws } from "../../support/match.js";
 import { comment, issue, link, policy, REPO, STRANGER, table } from "../examples.js";
 
 const read = (fields) => readIssue(issue(fields), policy);
@@ -41,8 +42,8 @@ t.test("more than 100 unlinked references spoil the reading, and a bug is not hi
     ],
   );
   t.strictSame(rest, { criteria: [], nearMisses: [], unlinked: [], foreign: [] });
-  t.throws(() => read({ body: null }), TypeError);
-  t.throws(() => tooComplexFinding(new RangeError("a bug")), RangeError);
+  throws(t, () => read({ body: null }), TypeError);
+  throws(t, () => tooComplexFinding(new RangeError("a bug")), RangeError);
 });
 
 t.test("a text is checked as the Guards would read it", async (t) => {

@@ -1,6 +1,7 @@
 import t from "tap";
 import { handOffNotice, isNotice } from "../../../lib/core/tickets/notices.ts";
 import { editedSinceLabelled, ignoredAuthors } from "../../../lib/core/tickets/trust.ts";
+import { matches } from "../../support/match.js";
 import { comment, GHOST, INSIDER, issue, policy, STRANGER, table } from "../examples.js";
 
 t.test("insiders, the fleet and listed logins are trusted", async (t) => {
@@ -53,5 +54,5 @@ t.test("only the author's own edit, from the last labelling on, undoes the label
 
 t.test("a Hand-off's comment is a notice that gives the reason", async (t) => {
   t.ok(isNotice(handOffNotice("")));
-  t.match(handOffNotice("It is unclear."), /needs a person\.\n\nIt is unclear\.$/);
+  matches(t, handOffNotice("It is unclear."), /needs a person\.\n\nIt is unclear\.$/);
 });

@@ -1,5 +1,6 @@
 import t from "tap";
 import { warningFor } from "../../../lib/core/tickets/warnings.ts";
+import { matches } from "../../support/match.js";
 import { comment, policy, STRANGER, stored, subject, table } from "../examples.js";
 
 const warning = (fields) => stored(warningFor(subject(fields), policy, 0));
@@ -46,7 +47,7 @@ t.test("near misses are quoted, ten at most, in a block that they cannot leave",
     'These lines come close. Put "- " before the box.',
     "`````text\nline 1: [ ] a ```` <!- - b\nline 2: [ ] c\n`````",
   ]);
-  t.match(warning({ body: "[ ] a\n".repeat(11) }).body, /line 10: \[ \] a\n```$/);
+  matches(t, warning({ body: "[ ] a\n".repeat(11) }).body, /line 10: \[ \] a\n```$/);
 });
 
 t.test("a missing link quotes its line once, with the command that adds it", async (t) => {

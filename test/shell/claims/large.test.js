@@ -1,5 +1,6 @@
 import process from "node:process";
 import t from "tap";
+import { matches } from "../../support/match.js";
 import { randomGraph, seeded } from "../../support/random.js";
 import { createWorld, HOUR, READY, times } from "../../support/world.js";
 
@@ -118,7 +119,7 @@ t.test(
     }
     const { tickets, untaken, skipped, gate } = await run(own.run({ jobs: 30, worktrees: false, work }));
     t.same([most, tickets.length, untaken.length, gate.open], [30, 30, 169, false]);
-    t.match(skipped, [{ number: 200, reason: "no-criteria" }]);
+    matches(t, skipped, [{ number: 200, reason: "no-criteria" }]);
     t.equal(repo.issue(200).comments.length, 1);
   },
 );

@@ -1,4 +1,5 @@
 import t from "tap";
+import { matches, rejects } from "../../support/match.js";
 import {
   createWorld,
   HOUR,
@@ -22,18 +23,18 @@ async function claimed(seed, sandbox) {
 
 t.test("a Claim is shown in one request that adds and removes, and a Release undoes it", async (t) => {
   const { id, shown, writes, worker, board } = await claimed({ labels: [READY, "bug"] });
-  t.match(id, /^1-[a-z\d]{6}$/);
+  matches(t, id, /^1-[a-z\d]{6}$/);
   t.same(shown(1), ["bug", ...CLAIMED]);
   t.equal(writes().filter(({ lease }) => !lease).length, 1);
-  t.match(await worker().next(), { claim: null });
-  t.match((await worker().explain(1)).reasons[0], { reason: "claimed", detail: "held by a Claim" });
-  t.match(await worker().status(), {
+  matches(t, await worker().next(), { claim: null });
+  matches(t, (await worker().explain(1)).reasons[0], { reason: "claimed", detail: "held by a Claim" });
+  matches(t, await worker().status(), {
     tickets: [{ number: 1, state: "held", claim: id, remainingMs: 2 * HOUR }],
   });
 
-  t.match(await worker().release(id), { outcome: "released" });
+  matches(t, await worker().release(id), { outcome: "released" });
   t.same([shown(1), board().entries], [["bug", READY], []]);
-  await t.rejects(worker().renew(id), { exitCode: 12 });
+  await rejects(t, worker().renew(id), { exitCode: 12 });
 });
 
 t.test("the brief holds what an agent needs, and no stranger's words", async (t) => {
@@ -43,7 +44,8 @@ t.test("the brief holds what an agent needs, and no stranger's words", async (t)
   await worker().release((await worker().next()).claim.id, { failed: true, reason: "the tests hang" });
   await clock.advance(HOUR);
   const { brief } = await worker().next();
-  t.match(
+  matches(
+    t,
     brief,
     /^# API\n[\s\S]*1\. it works\n2\. it is fast[\s\S]*The big picture[\s\S]*attempt 1 failed\n\nthe tests hang[\s\S]*Closes #2/,
   );
@@ -54,20 +56,20 @@ t.test("failed attempts cool down, the last is a Hand-off, and a human can start
   const { id, worker, clock, shown, repo } = await claimed();
   await worker().release(id, { failed: true });
   t.same(reasons(await worker().frontier()), { 1: "cooling-down" });
-  t.match((await worker().status()).tickets, [{ state: "cooling-down", attempts: 1 }]);
+  matches(t, (await worker().status()).tickets, [{ state: "cooling-down", attempts: 1 }]);
   const start = clock.now();
   await worker().release((await worker().next({ wait: true })).claim.id, { failed: true });
   t.ok(clock.now() - start < 610_000, "--wait wakes when the cool-down ends");
   await clock.advance(HOUR);
-  t.match(await worker().release((await worker().next()).claim.id, { failed: true, reason: "flaky" }), {
+  matches(t, await worker().release((await worker().next()).claim.id, { failed: true, reason: "flaky" }), {
     outcome: "handed-off",
   });
   t.same(shown(1), ["ready-for-human"]);
-  t.match(repo.issue(1).comments, [{ body: /Attempt 3 of 3 failed: flaky/ }]);
+  matches(t, repo.issue(1).comments, [{ body: /Attempt 3 of 3 failed: flaky/ }]);
 
   repo.unlabel(1, "ready-for-human");
   repo.label(1, READY);
-  t.match(await worker().release((await worker().next()).claim.id, { failed: true }), {
+  matches(t, await worker().release((await worker().next()).claim.id, { failed: true }), {
     outcome: "released",
   });
 });
@@ -79,7 +81,7 @@ t.test("a paused worker is taken over, whatever the clocks say, and its id is re
   t.equal((await skewed(HOUR).next()).claim, null);
   await clock.advance(0.5 * HOUR + 1000);
   ticket({ labels: [READY, "p0"] });
-  t.match((await worker({ priority: ["p0"] }).frontier()).frontier, [
+  matches(t, (await worker({ priority: ["p0"] }).frontier()).frontier, [
     { number: 1, stranded: true },
     { number: 2 },
   ]);
@@ -92,16 +94,16 @@ t.test("a paused worker is taken over, whatever the clocks say, and its id is re
     (w) => w.deliver(id),
     (w) => w.grade(id, { met: [1] }),
   ]) {
-    await t.rejects(act(worker()), { exitCode: 12, message: /someone else holds/ });
+    await rejects(t, act(worker()), { exitCode: 12, message: /someone else holds/ });
   }
-  await t.rejects(run(claim.renew()), { code: "claim-lost" });
+  await rejects(t, run(claim.renew()), { code: "claim-lost" });
   t.same([claim.signal.aborted, shown(1)], [true, CLAIMED]);
 });
 
 t.test("a lapsed Claim that nobody took is still its holder's", async (t) => {
   const { id, worker, clock } = await claimed();
   await clock.advance(3 * HOUR);
-  t.match(await worker().renew(id, { ttl: "1h" }), { expiresAt: "2030-01-01T04:00:00Z" });
+  matches(t, await worker().renew(id, { ttl: "1h" }), { expiresAt: "2030-01-01T04:00:00Z" });
   t.equal((await worker().next()).claim, null);
 });
 
@@ -117,7 +119,7 @@ t.test("a Claim renews itself, and its signal fires when a human takes the issue
     t.same([claim.signal.aborted, (await worker().status()).tickets[0].state], [false, "held"]);
     act(repo);
     await clock.advance(HOUR);
-    t.match(claim.signal.reason, { code: "claim-lost" });
+    matches(t, claim.signal.reason, { code: "claim-lost" });
     t.same(
       [(await worker().sweep()).swept, shown(1), board().entries],
       [[{ number: 1, outcome: "withdrawn" }], left, []],
@@ -135,7 +137,7 @@ t.test("a lost reply to the swap is a win, even when reads lag", async (t) => {
     board().entries.map(({ lease }) => [lease.id, lease.phase]),
     [[claim.id, "held"]],
   );
-  t.match(await worker().grade(claim.id, { met: [1] }), { grades: ["met"] });
+  matches(t, await worker().grade(claim.id, { met: [1] }), { grades: ["met"] });
 });
 
 t.test("a Ticket that changes between listing and Claim is not handed out", async (t) => {
@@ -151,7 +153,7 @@ t.test("a Ticket that changes between listing and Claim is not handed out", asyn
       if (when === "before the swap")
         github.inject({ when: isWrite, fault: (_, proceed) => void change(repo) || proceed() });
       else await fleet.pace.exec(async () => void clock.sleep(1000).then(() => change(repo)));
-      t.match(await fleet.next(), { claim: null, skipped: [{ number: 1, reason }] }, `${reason}, ${when}`);
+      matches(t, await fleet.next(), { claim: null, skipped: [{ number: 1, reason }] }, `${reason}, ${when}`);
       t.same([shown(1), board().entries], [left, []]);
     }
   }
@@ -161,7 +163,7 @@ t.test("a Stranded Ticket that now fails a Guard is Released, not resumed", asyn
   const { repo, worker, clock, shown } = await claimed();
   repo.editBody(1, "No criteria any more");
   await clock.advance(3 * HOUR);
-  t.match(await worker().next(), { claim: null, skipped: [{ reason: "no-criteria" }] });
+  matches(t, await worker().next(), { claim: null, skipped: [{ reason: "no-criteria" }] });
   t.same(shown(1), [READY]);
 });
 
@@ -170,12 +172,12 @@ t.test("only the fleet's pull request is a delivery", async (t) => {
   repo.close(
     repo.addPullRequest({ body: "Fixes #1", author: "stranger", head: "stranger:fleetgate/1" }).number,
   );
-  await t.rejects(worker().deliver(id), { message: /no open pull request/ });
+  await rejects(t, worker().deliver(id), { message: /no open pull request/ });
   const pull = repo.addPullRequest({ head: "fleetgate/1" });
   await clock.advance(3 * HOUR);
   t.equal((await worker().next()).claim, null, "a Claim that lapses with its pull request open is delivered");
   await clock.advance(100 * HOUR);
-  t.match((await worker().status()).tickets, [{ state: "in-review", pullRequest: pull.number }]);
+  matches(t, (await worker().status()).tickets, [{ state: "in-review", pullRequest: pull.number }]);
   repo.close(pull.number);
   t.same((await worker().sweep()).swept, [{ number: 1, outcome: "handed-off" }]);
   t.same(shown(1), ["ready-for-human"]);
@@ -235,7 +237,7 @@ t.test("an App claims without being assigned", async (t) => {
   const app = worker({ token, repo: "acme/api" });
   const { claim } = await app.next();
   t.has(repo.issue(1), { labels: ["in-progress"], assignees: { length: 0 } });
-  t.match(await app.renew(claim.id), { outcome: "renewed" });
+  matches(t, await app.renew(claim.id), { outcome: "renewed" });
 });
 
 t.test("--force ends anyone's Claim, even one whose store is gone", async (t) => {
@@ -243,7 +245,7 @@ t.test("--force ends anyone's Claim, even one whose store is gone", async (t) =>
     const { worker, shown } = await claimed();
     await worker({ store }).release(1, { force: true });
     t.same(shown(1), [READY]);
-    await t.rejects(worker({ store }).release(1, { force: true }), { message: "#1 is not claimed" });
+    await rejects(t, worker({ store }).release(1, { force: true }), { message: "#1 is not claimed" });
   }
 });
 
@@ -251,30 +253,30 @@ t.test("bad input and dry runs change nothing", async (t) => {
   const { id, github, repo, ticket, worker, writes } = await claimed();
   ticket();
   const before = writes().length;
-  await t.rejects(worker().release("twelve"), { exitCode: 2, message: /not a Claim's id/ });
-  await t.rejects(worker().release("2-abcdef"), { exitCode: 12, message: /never made/ });
-  await t.rejects(worker().grade(id, { met: [1, 2] }), { exitCode: 2, message: /no criterion 2/ });
-  await t.rejects(worker().grade(id, { met: [1], unmet: [1] }), { exitCode: 2, message: /both/ });
-  await t.rejects(worker().handOff(id, { reason: " " }), { exitCode: 2 });
-  await t.rejects(worker().next({ ttl: "2" }), { exitCode: 2 });
-  t.match(await worker().next({ dryRun: true }), { claim: null, ticket: { number: 2 } });
-  t.match(await worker().release(id, { dryRun: true }), { outcome: "released" });
-  t.match(await worker().renew(id, { dryRun: true }), { outcome: "renewed" });
-  await t.rejects(worker({ store: "github:acme/typo" }).frontier(), {
+  await rejects(t, worker().release("twelve"), { exitCode: 2, message: /not a Claim's id/ });
+  await rejects(t, worker().release("2-abcdef"), { exitCode: 12, message: /never made/ });
+  await rejects(t, worker().grade(id, { met: [1, 2] }), { exitCode: 2, message: /no criterion 2/ });
+  await rejects(t, worker().grade(id, { met: [1], unmet: [1] }), { exitCode: 2, message: /both/ });
+  await rejects(t, worker().handOff(id, { reason: " " }), { exitCode: 2 });
+  await rejects(t, worker().next({ ttl: "2" }), { exitCode: 2 });
+  matches(t, await worker().next({ dryRun: true }), { claim: null, ticket: { number: 2 } });
+  matches(t, await worker().release(id, { dryRun: true }), { outcome: "released" });
+  matches(t, await worker().renew(id, { dryRun: true }), { outcome: "renewed" });
+  await rejects(t, worker({ store: "github:acme/typo" }).frontier(), {
     exitCode: 3,
     message: /cannot be kept in acme\/typo/,
   });
   github.addRepo("acme/bare", { labels: [READY] });
-  await t.rejects(worker({ repo: "acme/bare" }).next(), { exitCode: 3, fix: /fleetgate init/ });
+  await rejects(t, worker({ repo: "acme/bare" }).next(), { exitCode: 3, fix: /fleetgate init/ });
 
   const commit = repo.commits.get(repo.refs.get("refs/fleetgate/board"));
   const { message } = commit;
   commit.message = message.replace('"version":1', '"version":2');
-  await t.rejects(worker().next(), { exitCode: 3, message: /newer fleetgate/ });
+  await rejects(t, worker().next(), { exitCode: 3, message: /newer fleetgate/ });
   t.equal(writes().length, before);
 
   commit.message = message;
-  await t.rejects(worker({ token: github.addUser("reader").token }).next(), {
+  await rejects(t, worker({ token: github.addUser("reader").token }).next(), {
     exitCode: 3,
     fix: /github:OWNER\/REPO.*file.*redis/,
   });
@@ -335,7 +337,7 @@ t.test(
     const claims = [];
     while (ticket().number < 5) claims.push((await run(worker("1m").next())).claim.id);
     const [before, start] = [writes().length, clock.now()];
-    await t.rejects(run(worker("1m").next()), { exitCode: 10 });
+    await rejects(t, run(worker("1m").next()), { exitCode: 10 });
     t.equal(writes().length, before);
     await run(Promise.all(claims.map((id) => worker("9h").release(id))));
     t.ok(clock.now() - start < 4 * HOUR);
@@ -352,7 +354,7 @@ t.test("renewals that would fill the hour by themselves leave room for the work"
   await clock.advance(2 * HOUR);
   const opening = host.pr.open({ claim: claims[0].id, title: "Work" });
   await clock.advance(HOUR);
-  t.match(await Promise.race([opening, "still waiting"]), { created: true });
+  matches(t, await Promise.race([opening, "still waiting"]), { created: true });
   t.same(
     (await worker().status()).tickets.map(({ state }) => state),
     ["in-review", ...times(4, () => "held")],
@@ -370,7 +372,7 @@ t.test("while nothing changes, a waiter's polls cost none of the REST allowance"
   t.same([...new Set(polls.map(({ status }) => status))], [304]);
   const filed = clock.now();
   ticket();
-  t.match(await run(waiting), { ticket: { number: 2 } });
+  matches(t, await run(waiting), { ticket: { number: 2 } });
   t.ok(clock.now() - filed <= 60_000);
 });
 
@@ -383,7 +385,7 @@ t.test("a Claim that a person takes away while next posts warnings is not handed
       .then(() => repo.close(1))
       .then(proceed);
   github.inject({ when: ({ content }) => content, fault });
-  t.match(await worker().next(), { ticket: { number: 2 } });
+  matches(t, await worker().next(), { ticket: { number: 2 } });
 });
 
 t.test("nor is one that is taken away while its last swap is held up", async (t) => {
@@ -395,7 +397,7 @@ t.test("nor is one that is taken away while its last swap is held up", async (t)
       .then(() => repo.close(1))
       .then(proceed);
   github.inject({ when: nth(1, ({ operation }) => operation === "Swap"), fault });
-  t.match(await worker().next(), { ticket: { number: 2 } });
+  matches(t, await worker().next(), { ticket: { number: 2 } });
 });
 
 t.test("a step or lock that the hour has no room for is refused before its lease is written", async (t) => {
@@ -404,7 +406,7 @@ t.test("a step or lock that the hour has no room for is refused before its lease
   const fleet = worker({ pace: { hourly: 8 } });
   const { claim } = await fleet.next({ numbers: [1] });
   const before = writes().length;
-  await t.rejects(fleet.release(claim.id), { code: "throttled" });
-  await t.rejects(fleet.guard(), { code: "throttled" });
+  await rejects(t, fleet.release(claim.id), { code: "throttled" });
+  await rejects(t, fleet.guard(), { code: "throttled" });
   t.equal(writes().length, before);
 });

@@ -1,4 +1,5 @@
 import t from "tap";
+import { matches, rejects, throws } from "../../support/match.js";
 import { createWorld, HOUR, mortal, nth, times } from "../../support/world.js";
 
 const queueRead = ({ operation }) => operation === "Queue";
@@ -21,14 +22,14 @@ t.test("drafts count, other authors' do not, even among 1,000", async (t) => {
     gate.pullRequests.map(({ number }) => number),
     [4, 255, 506, 757, 1008],
   );
-  t.match(gate.fix, /close 1 of them \(drafts count, and 3 are\), or set "gate.cap" to 6/);
+  matches(t, gate.fix, /close 1 of them \(drafts count, and 3 are\), or set "gate.cap" to 6/);
   t.has(await worker({ gate: { authors: ["*"], caps: { "Acme/Shop": 2000 } } }).gate(), {
     open: true,
     queue: 1005,
   });
 
-  t.match(await worker().next(), { claim: null, gate: { open: false } });
-  await t.rejects(worker().pr.open(pull), {
+  matches(t, await worker().next(), { claim: null, gate: { open: false } });
+  await rejects(t, worker().pr.open(pull), {
     exitCode: 11,
     message: /#4, #255/,
     fix: /Lanes still open: cleanup/,
@@ -40,14 +41,14 @@ t.test("a Claim's slot is its own, and becomes its pull request", async (t) => {
   const { repo, worker, clock } = withQueue(4, { listingLagMs: 60_000 });
   const { claim } = await worker().next();
   t.has(await worker().gate(), { open: false, queue: 4, slots: [claim.id] });
-  await t.rejects(worker().pr.open(pull), { exitCode: 11 });
+  await rejects(t, worker().pr.open(pull), { exitCode: 11 });
 
   const opened = await worker().pr.open({ ...pull, claim: claim.id, body: "```\nunclosed", draft: true });
-  t.match(repo.pullRequest(opened.number), { body: /^Closes #1\n\n```/, draft: true });
+  matches(t, repo.pullRequest(opened.number), { body: /^Closes #1\n\n```/, draft: true });
   t.has(await worker().gate(), { queue: 5, reserved: 0 }, "it is counted before any listing shows it");
   t.same(await worker().pr.open({ ...pull, claim: claim.id }), { ...opened, created: false });
   await clock.advance(9 * HOUR);
-  t.match(await worker().status(), { tickets: [{ state: "in-review" }], gate: { queue: 5 } });
+  matches(t, await worker().status(), { tickets: [{ state: "in-review" }], gate: { queue: 5 } });
 });
 
 t.test(
@@ -68,10 +69,10 @@ t.test("an internal Lane, or a Ticket whose pull request is open, needs no slot"
   const first = await worker().next();
   repo.addPullRequest({ head: "fleetgate/1", body: "Closes #1" });
   await worker().release(first.claim.id);
-  t.match(await worker().next(), { ticket: { number: 1 }, brief: /Its pull request is #8/ });
+  matches(t, await worker().next(), { ticket: { number: 1 }, brief: /Its pull request is #8/ });
   t.equal((await worker().next()).claim, null);
   const { claim } = await worker().next({ lane: "Cleanup" });
-  await t.rejects(worker().pr.open({ ...pull, claim: claim.id }), { exitCode: 11 });
+  await rejects(t, worker().pr.open({ ...pull, claim: claim.id }), { exitCode: 11 });
 });
 
 t.test("the queue is counted again after a wait for the pace", async (t) => {
@@ -80,23 +81,23 @@ t.test("the queue is counted again after a wait for the pace", async (t) => {
   await fleet.pace.exec(
     async () => void clock.sleep(1000).then(() => repo.addPullRequest({ head: "sneaked" })),
   );
-  await t.rejects(fleet.pr.open(pull), { exitCode: 11 });
+  await rejects(t, fleet.pr.open(pull), { exitCode: 11 });
   t.same(board().locks, []);
 });
 
 t.test("--wait opens once there is room", async (t) => {
   const { repo, worker, clock } = withQueue(5);
   clock.sleep(HOUR).then(() => repo.close(4));
-  t.match(await worker().pr.open({ ...pull, wait: true }), { number: 9, created: true });
+  matches(t, await worker().pr.open({ ...pull, wait: true }), { number: 9, created: true });
 });
 
 t.test("an unknown queue opens nothing, gives no slot, and closes no Lane", async (t) => {
   const { github, worker, writes } = withQueue(9);
   github.inject({ when: queueRead, times: 999, fault: { status: 502 } });
-  await t.rejects(worker().pr.open(pull), { exitCode: 5 });
-  await t.rejects(worker().next(), { exitCode: 5 });
+  await rejects(t, worker().pr.open(pull), { exitCode: 5 });
+  await rejects(t, worker().next(), { exitCode: 5 });
   t.same(writes(), []);
-  t.match(await worker().lanes(), {
+  matches(t, await worker().lanes(), {
     temporarilyUnavailable: { length: 0 },
     signals: { "pr-queue": null },
     unknown: { "pr-queue": /502/ },
@@ -107,7 +108,8 @@ t.test("observe refuses nothing and says so; off says nothing", async (t) => {
   for (const mode of ["observe", "off"]) {
     const { worker, events } = withQueue(9);
     const fleet = worker({ gate: { mode } });
-    t.match(
+    matches(
+      t,
       [await fleet.next({ lane: "github-triage" }), await fleet.pr.open(pull), await fleet.gate()],
       [{ ticket: { number: 1 } }, { created: true }, { open: true }],
     );
@@ -126,7 +128,8 @@ t.test("a holder of the lock that is killed, fails or hangs blocks nobody for tw
       return died;
     },
     fails: ({ fleet }) =>
-      t.rejects(
+      rejects(
+        t,
         fleet().pr.exec(() => Promise.reject(new Error("no"))),
         { message: "no" },
       ),
@@ -141,7 +144,7 @@ t.test("a holder of the lock that is killed, fails or hangs blocks nobody for tw
     const world = withQueue(4);
     await world.run(hold(world));
     const start = world.clock.now();
-    t.match(await world.worker().pr.open({ ...pull, head: "next" }), { created: true });
+    matches(t, await world.worker().pr.open({ ...pull, head: "next" }), { created: true });
     t.ok(world.clock.now() - start < (name === "fails" ? 1 : 120_000), name);
   }
 });
@@ -156,7 +159,7 @@ t.test("pr exec delivers the Claim whose pull request its work opened", async (t
     ),
     8,
   );
-  t.match(await worker().status(), { tickets: [{ state: "in-review" }], gate: { queue: 5, reserved: 0 } });
+  matches(t, await worker().status(), { tickets: [{ state: "in-review" }], gate: { queue: 5, reserved: 0 } });
 });
 
 t.test("signals are read or passed in, users add hard gates, and a slip exits 2", async (t) => {
@@ -170,14 +173,14 @@ t.test("signals are read or passed in, users add hard gates, and a slip exits 2"
   const report = await worker({ lanes }).lanes({ signals: { "publish-queue": 10 } });
   t.same([report.lane, report.signals], ["cleanup", { "pr-queue": 8, "publish-queue": 10, bugs: 2 }]);
   t.equal((await worker().lanes({ recovery: true })).lane, "backlog");
-  await t.rejects(worker({ lanes }).next({ lane: "features" }), {
+  await rejects(t, worker({ lanes }).next({ lane: "features" }), {
     exitCode: 11,
     message: /closed by the hard gate debt/,
   });
-  await t.rejects(worker().next({ lane: "clenup" }), { exitCode: 2, fix: /"cleanup"/ });
-  await t.rejects(worker().lanes({ signals: { publish: 1 } }), { exitCode: 2 });
-  await t.rejects(worker().pr.open({ title: "No head" }), { exitCode: 2, message: /"head" is missing/ });
-  t.throws(() => worker({ gate: { shared: { repos: ["a/b", "a/c"], cap: 1 } } }), {
+  await rejects(t, worker().next({ lane: "clenup" }), { exitCode: 2, fix: /"cleanup"/ });
+  await rejects(t, worker().lanes({ signals: { publish: 1 } }), { exitCode: 2 });
+  await rejects(t, worker().pr.open({ title: "No head" }), { exitCode: 2, message: /"head" is missing/ });
+  throws(t, () => worker({ gate: { shared: { repos: ["a/b", "a/c"], cap: 1 } } }), {
     exitCode: 2,
     fix: /github:a\/b/,
   });
@@ -191,14 +194,14 @@ t.test("an opener that is held up after its count counts again", async (t) => {
     when: nth(2, ({ operation }) => operation === "Queue" || operation === "Repository"),
     fault: holdUp,
   });
-  await t.rejects(worker({ store: "memory" }).pr.open(pull), { exitCode: 11 });
+  await rejects(t, worker({ store: "memory" }).pr.open(pull), { exitCode: 11 });
 });
 
 t.test("a closed Lane's refusal offers no Lane that another hard gate closes", async (t) => {
   const { worker, repo } = withQueue(8);
   times(10, () => repo.addIssue({ labels: ["to-publish"] }));
   const lanes = { signals: { "publish-queue": { label: "to-publish" } } };
-  await t.rejects(worker({ lanes }).next({ lane: "content" }), {
+  await rejects(t, worker({ lanes }).next({ lane: "content" }), {
     fix: "Lanes still open: cleanup, code-quality, infra.",
   });
 });
@@ -217,6 +220,6 @@ t.test("a Claim that loses its slot while it is being made is not handed out", a
   );
   const next = () => fleet({ gate: { cap: 1 } }).next();
   const [slow, other] = await run(Promise.all([next(), clock.sleep(10_000).then(next)]));
-  t.match([slow, other], [{ claim: null, gate: { open: false } }, { ticket: { number: 2 } }]);
+  matches(t, [slow, other], [{ claim: null, gate: { open: false } }, { ticket: { number: 2 } }]);
   t.same(shown(1), ["ready-for-agent"]);
 });

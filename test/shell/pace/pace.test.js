@@ -4,6 +4,7 @@ import fc from "fast-check";
 import t from "tap";
 import { RATE_LIMITS } from "../../../lib/sandbox/mod.ts";
 import { createMemoryStore } from "../../../mod.ts";
+import { matches, rejects } from "../../support/match.js";
 import { earliest, violations } from "../../support/pace-rules.js";
 import { creates, createWorld, gaps, isWrite, scratch, times } from "../../support/world.js";
 
@@ -34,7 +35,7 @@ t.test("one announcement is on the ledger before the first write", async (t) => 
   };
   github.inject({ when: isWrite, fault });
   await run(fleet(host).write({ actions: creates(5) }));
-  t.match(seen, [{ remaining: 5 }]);
+  matches(t, seen, [{ remaining: 5 }]);
   t.equal(events.filter(({ type }) => type === "batch").length, 1);
   t.same((await fleet(host).pace.status()).batches, []);
 });
@@ -68,7 +69,7 @@ t.test("announce paces the caller's next writes, and nobody else's", async (t) =
 
 t.test("a wait past maxWait is refused with the time to come back", async (t) => {
   const { fleet, run, writes } = createWorld();
-  await t.rejects(run(fleet({ pace: { hourly: 2 } }).write({ actions: creates(3) })), {
+  await rejects(t, run(fleet({ pace: { hourly: 2 } }).write({ actions: creates(3) })), {
     exitCode: 10,
     fix: "Come back at 2030-01-01T01:00:00Z.",
     details: { rule: "hour", results: [{ status: "done" }, { status: "done" }, { status: "not-run" }] },
@@ -105,7 +106,7 @@ for (const [name, { api, reply, namesTime }] of Object.entries(RATE_LIMITS)) {
     const before = github.requests.length;
     await run(Promise.all([first, fleet(host).frontier(), fleet(host).write({ actions: creates(1) })]));
     t.equal(github.requests[before].at - start, namesTime ? 300_000 : 60_000);
-    t.match(await first, { results: [{ status: "done" }] });
+    matches(t, await first, { results: [{ status: "done" }] });
   });
 }
 
@@ -122,12 +123,19 @@ t.test("a damaged, newer or unwritable ledger stops every write", async (t) => {
     [newer, /Upgrade/],
   ]) {
     writeFileSync(join(folder, readdirSync(folder)[0]), text);
-    await t.rejects(run(fleet(host).write({ actions: creates(1) })), { exitCode: 10, message: folder, fix });
+    await rejects(t, run(fleet(host).write({ actions: creates(1) })), {
+      exitCode: 10,
+      message: new RegExp(`^The ledger at ${folder} `),
+      fix,
+    });
   }
   const file = join(scratch(), "file");
   writeFileSync(file, "");
   const homeless = fleet({ env: { FLEETGATE_STATE_DIR: file } });
-  await t.rejects(run(homeless.write({ actions: creates(1) })), { exitCode: 10, fix: /FLEETGATE_STATE_DIR/ });
+  await rejects(t, run(homeless.write({ actions: creates(1) })), {
+    exitCode: 10,
+    fix: /FLEETGATE_STATE_DIR/,
+  });
   t.same(writes(), []);
   t.same((await homeless.frontier()).frontier, [], "reading needs no state folder");
 });

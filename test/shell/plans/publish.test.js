@@ -1,6 +1,7 @@
 import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
+import { matches, rejects } from "../../support/match.js";
 import { violations } from "../../support/pace-rules.js";
 import { addTicketFile, writePlan } from "../../support/plans.js";
 import { randomGraph, seeded } from "../../support/random.js";
@@ -56,7 +57,7 @@ t.test("15 Tickets become one Spec with native links, at the pace, and trip no G
   );
   await clock.advance(HOUR);
   t.same(new Set((await worker().frontier()).skipped.map(({ reason }) => reason)), new Set(["blocked"]));
-  t.match(await worker().graph(2), { nodes: { length: 15 }, cycles: { length: 0 } });
+  matches(t, await worker().graph(2), { nodes: { length: 15 }, cycles: { length: 0 } });
 });
 
 t.test("a worker that polls all through never gets a Ticket whose links are missing", async (t) => {
@@ -122,7 +123,7 @@ t.test("publishing again creates only what is new, and undoes nothing that peopl
   repo.unlabel(3, READY);
   repo.issue(3).blockedBy.length = 0;
   const before = world.writes().length;
-  t.match(await worker().publish(writePlan(SMALL, { name: "moved" })), { writes: 0, spec: 1 });
+  matches(t, await worker().publish(writePlan(SMALL, { name: "moved" })), { writes: 0, spec: 1 });
   t.equal(world.writes().length, before);
 
   addTicketFile(dir, 4, [1]);
@@ -141,12 +142,13 @@ t.test("publishing again creates only what is new, and undoes nothing that peopl
     [repo.items.size, repo.issue(3).labels, repo.issue(3).blockedBy, repo.issue(4).blockedBy.length],
     [5, [], [], 3],
   );
-  t.match([repo.issue(2).body, repo.issue(5).body], [/^Reworded/, /- #2\n/]);
+  matches(t, [repo.issue(2).body, repo.issue(5).body], [/^Reworded/, /- #2\n/]);
 
   addTicketFile(dir, 3, [1, 2]);
   renameSync(join(dir, "issues/03-step.md"), join(dir, "issues/09-last.md"));
-  t.match(await worker().publish(dir), { writes: 0 }, "a renamed file is known by its text");
-  t.match(
+  matches(t, await worker().publish(dir), { writes: 0 }, "a renamed file is known by its text");
+  matches(
+    t,
     await worker().publish(writePlan([[]], { name: "other", spec: "# Other\n" }), { dryRun: true }),
     { spec: null },
     "one like file makes no plan the same",
@@ -159,7 +161,7 @@ t.test("a finished Ticket is skipped and blocks nothing", async (t) => {
   await worker().publish(dir);
   writeFileSync(join(dir, "issues/01-step.md"), "# Step 1\n\nStatus: done\n");
   addTicketFile(dir, 3, [1]);
-  t.match(await worker().publish(dir), {
+  matches(t, await worker().publish(dir), {
     spec: null,
     finished: [/01-step/],
     tickets: [{ number: 2 }, { number: 3 }],
@@ -182,7 +184,7 @@ t.test("one fault sends nothing", async (t) => {
     [broken("04-vague.md", "Make it nice.\n"), /no-criteria/],
     [broken("04-long.md", `- [ ] x\n\n${"word ".repeat(14_000)}`), /too-long/],
   ]) {
-    await t.rejects(worker().publish(dir), { exitCode: 2, message });
+    await rejects(t, worker().publish(dir), { exitCode: 2, message });
   }
   t.same(github.requests, []);
 });
@@ -196,23 +198,26 @@ t.test("a real issue can block a Ticket; a pull request is refused before any wr
     writeFileSync(join(dir, "issues/01-a.md"), `- [ ] x\n\nBlocked by: acme/shop#${number}\n`);
     return dir;
   };
-  await t.rejects(worker().publish(blockedBy(2)), { exitCode: 2, message: /is a pull request/ });
+  await rejects(t, worker().publish(blockedBy(2)), { exitCode: 2, message: /is a pull request/ });
   t.same(writes(), []);
   await worker().publish(blockedBy(1));
-  t.match(repo.issue(3).blockedBy, [{ number: 1 }]);
+  matches(t, repo.issue(3).blockedBy, [{ number: 1 }]);
 });
 
 t.test("a publisher whose clock is an hour ahead finds what it has made", async (t) => {
   const { worker, clock, sharedHost } = createWorld();
   const ahead = { ...sharedHost(), clock: { ...clock, now: () => clock.now() + HOUR } };
   await worker(ahead).pace.status();
-  t.match(await worker(ahead).publish(writePlan(SMALL)), { spec: 1, tickets: [{ number: 2 }] });
+  matches(t, await worker(ahead).publish(writePlan(SMALL)), {
+    spec: 1,
+    tickets: SMALL.map((_, index) => ({ number: index + 2 })),
+  });
 });
 
 t.test("the same Tickets under another Spec are another plan", async (t) => {
   const { worker } = createWorld();
   await worker().publish(writePlan(SMALL));
-  t.match(await worker().publish(writePlan(SMALL, { name: "returns", spec: "# Returns\n" })), {
+  matches(t, await worker().publish(writePlan(SMALL, { name: "returns", spec: "# Returns\n" })), {
     spec: 5,
     writes: 13,
   });
@@ -232,7 +237,7 @@ t.test("stopped while a reply is missing, it says so and leaves its lease to lap
     when: ({ content }) => content && clock.sleep(1000).then(() => stop.abort()),
     fault: "drop-request",
   });
-  await t.rejects(worker({ signal: stop.signal }).publish(writePlan(SMALL)), { code: "unconfirmed" });
+  await rejects(t, worker({ signal: stop.signal }).publish(writePlan(SMALL)), { code: "unconfirmed" });
   t.equal(board().locks.length, 1);
 });
 

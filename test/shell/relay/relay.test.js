@@ -2,12 +2,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { relayRunner } from "../../../lib/sandbox/mod.ts";
+import { matches, rejects } from "../../support/match.js";
 import { violations } from "../../support/pace-rules.js";
 import { creates, createWorld, gaps, HOUR, REPO, scratch, times } from "../../support/world.js";
 
 const MINUTE = 60_000;
 const dispatch = ({ path }) => path.endsWith("/dispatches");
-const all = (status) => ({ results: [{ status }] });
+const all = (status, count = 1) => ({ results: Array(count).fill({ status }) });
 
 /** A world whose repository has the Relay. `slowMs` is how long each run takes to set up. */
 async function withRelay({ slowMs = 0, install, startDelayMs, sandbox } = {}) {
@@ -51,19 +52,23 @@ t.test("the gaps, the pacing and the ceiling", async (t) => {
       [gaps(relayed()), report.pacing.pacingMs, report.relay.ceilingMs],
       [Array(n - 1).fill(gap), pacing * MINUTE, ceiling * MINUTE],
     );
-    t.match(events.find(({ type }) => type === "notice").message, `waiting up to ${ceiling} min`);
+    matches(
+      t,
+      events.find(({ type }) => type === "notice").message,
+      new RegExp(`^waiting up to ${ceiling} min `),
+    );
   }
 });
 
 t.test("over budget, the packer refuses, and so does the executor", async (t) => {
   for (const n of [12, 15, 20]) {
     const { send, event, worker, github } = await withRelay();
-    await t.rejects(send(creates(n)), {
+    await rejects(t, send(creates(n)), {
       exitCode: 2,
       message: /over the Relay's budget of 5 min/,
       fix: /direct "write".*pace announce/,
     });
-    t.match(await worker().relay.execute({ event: event(creates(n)) }), {
+    matches(t, await worker().relay.execute({ event: event(creates(n)) }), {
       error: { code: "invalid-input", message: /budget/ },
     });
     t.same(github.requests, []);
@@ -81,9 +86,9 @@ t.test("a payload that skipped the packer is refused with no request", async (t)
     event(creates(1), { version: 2 }),
     event(creates(1), { senders: "*" }),
   ]) {
-    t.match(await worker().relay.execute({ event: bad }), { error: { code: "invalid-input" } });
+    matches(t, await worker().relay.execute({ event: bad }), { error: { code: "invalid-input" } });
   }
-  await t.rejects(send(creates(2, { body: "é".repeat(20_000) })), { exitCode: 2, message: /bytes/ });
+  await rejects(t, send(creates(2, { body: "é".repeat(20_000) })), { exitCode: 2, message: /bytes/ });
   t.same(github.requests, []);
 });
 
@@ -91,9 +96,9 @@ t.test(
   "a batched run may outlast the ordinary ceiling by exactly its pacing; an unbatched one may not",
   async (t) => {
     const batched = (slowMs) => withRelay({ slowMs }).then(({ send }) => send(creates(5)));
-    t.match(await batched(5 * MINUTE - 1000), all("done"));
-    await t.rejects(batched(5 * MINUTE + 1000), { exitCode: 6, message: /not ended within 7 min/ });
-    await t.rejects((await withRelay({ slowMs: 7 * MINUTE - 1000 })).send(creates(1)), {
+    matches(t, await batched(5 * MINUTE - 1000), all("done", 5));
+    await rejects(t, batched(5 * MINUTE + 1000), { exitCode: 6, message: /not ended within 7 min/ });
+    await rejects(t, (await withRelay({ slowMs: 7 * MINUTE - 1000 })).send(creates(1)), {
       exitCode: 6,
       details: all("unconfirmed"),
     });
@@ -118,7 +123,7 @@ t.test("a sender is refused unless it is served and may write everywhere that it
   for (const [install, actions, message] of cases) {
     const { send, github, writes } = await withRelay({ install });
     github.addRepo("acme/api", { collaborators: { maintainer: "read" } });
-    await t.rejects(send(actions), { exitCode: 4, message, details: all("not-run") });
+    await rejects(t, send(actions), { exitCode: 4, message, details: all("not-run") });
     t.same(
       writes().filter((write) => !dispatch(write)),
       [],
@@ -131,8 +136,8 @@ t.test("it does not follow an issue into a repository that it does not serve", a
   const secret = github.addRepo("acme/secret");
   ticket();
   await worker().write({ actions: [{ op: "transfer", issue: 1, to: "acme/secret" }] });
-  await t.rejects(send([{ op: "comment", issue: 1, body: "x" }]), { exitCode: 5 });
-  await t.rejects(send([{ op: "transfer", issue: 1, to: REPO }]), { exitCode: 5, message: /has moved/ });
+  await rejects(t, send([{ op: "comment", issue: 1, body: "x" }]), { exitCode: 5 });
+  await rejects(t, send([{ op: "transfer", issue: 1, to: REPO }]), { exitCode: 5, message: /has moved/ });
   t.same(secret.issue(1).comments, []);
 });
 
@@ -145,7 +150,7 @@ t.test(
       times: 99,
       fault: { status: 403, body: { message: "No" } },
     });
-    await t.rejects(send(creates(5)), { exitCode: 10, details: all("not-run") });
+    await rejects(t, send(creates(5)), { exitCode: 10, details: all("not-run", 5) });
     t.same([relayed(), github.requests.some(({ path }) => path.endsWith("/permission"))], [[], true]);
   },
 );
@@ -171,7 +176,7 @@ t.test("ten senders at once: nothing dropped, nothing twice, and no burst across
 
 t.test("a run that is cut off has announced its writes to the next", async (t) => {
   const { start, send, repo, clock, github, relayed } = await withRelay();
-  const first = t.rejects(start(creates(4), { requestId: "cut" }), {
+  const first = rejects(t, start(creates(4), { requestId: "cut" }), {
     exitCode: 6,
     message: /without leaving its results/,
   });
@@ -195,7 +200,10 @@ t.test(
     const execute = (n, requestId) =>
       worker({ pace: { hourly: 10 } }).relay.execute({ event: event(creates(n), { requestId }) });
     t.notOk((await execute(4, "a")).error);
-    t.match(await execute(4, "b"), { ...all("not-run"), error: { code: "throttled", fix: /Come back at/ } });
+    matches(t, await execute(4, "b"), {
+      ...all("not-run", 4),
+      error: { code: "throttled", fix: /Come back at/ },
+    });
     t.equal(relayed().length, 4);
   },
 );
@@ -212,7 +220,7 @@ t.test("a lost dispatch is looked for, and harmless if sent twice", async (t) =>
   ]) {
     const { send, github, repo, clock } = await withRelay({ sandbox: { listingLagMs } });
     github.inject({ when: dispatch, fault });
-    t.match(await send(actions), all("done"));
+    matches(t, await send(actions), all("done", 2));
     await clock.advance(HOUR);
     t.same([repo.runs.length, repo.workflowDispatches.length, repo.reruns.length], [runs, 1, 1]);
   }
@@ -220,7 +228,7 @@ t.test("a lost dispatch is looked for, and harmless if sent twice", async (t) =>
 
 t.test("no workflow, no run, a cancelled run and a late one are each said in those words", async (t) => {
   const stroke = { requestId: "mine", actions: creates(1) };
-  await t.rejects(createWorld().worker().write(stroke, { relay: true }), {
+  await rejects(t, createWorld().worker().write(stroke, { relay: true }), {
     exitCode: 3,
     message: /No Relay workflow is installed/,
     fix: /mine/,
@@ -230,14 +238,18 @@ t.test("no workflow, no run, a cancelled run and a late one are each said in tho
   const later = (_, proceed) =>
     void slow.clock.sleep(4 * MINUTE).then(proceed) || new Response(null, { status: 204 });
   slow.github.inject({ when: dispatch, fault: later });
-  await t.rejects(slow.send(creates(1), stroke), { exitCode: 6, message: /run never appeared/, fix: /mine/ });
+  await rejects(t, slow.send(creates(1), stroke), {
+    exitCode: 6,
+    message: /run never appeared/,
+    fix: /mine/,
+  });
 
   const cancelled = await withRelay();
   cancelled.clock.sleep(2000).then(() => cancelled.repo.cancelRun(cancelled.repo.runs[0].id));
-  await t.rejects(cancelled.send(creates(1)), { message: /before it started/, details: all("not-run") });
+  await rejects(t, cancelled.send(creates(1)), { message: /before it started/, details: all("not-run") });
 
   const late = await withRelay({ startDelayMs: 3 * HOUR });
-  await t.rejects(late.send(creates(1)), { message: /did not start/, details: all("not-run") });
+  await rejects(t, late.send(creates(1)), { message: /did not start/, details: all("not-run") });
 
   for (const { clock, repo, relayed } of [slow, late]) {
     await clock.advance(4 * HOUR);

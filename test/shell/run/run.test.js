@@ -1,5 +1,6 @@
 import t from "tap";
 import { RATE_LIMITS } from "../../../lib/sandbox/mod.ts";
+import { matches, rejects } from "../../support/match.js";
 import { createWorld, HOUR, isWrite, numbers, READY, reasons, times } from "../../support/world.js";
 
 const MINUTE = 60_000;
@@ -20,14 +21,14 @@ function setup(n = 1, settings = {}) {
 
 t.test("an agent that fails, hangs, or does nothing costs an attempt", async (t) => {
   const agents = {
-    "exited with status 3": () => 3,
+    "the agent exited with status 3": () => 3,
     "the agent failed: secret": () => Promise.reject(new Error("secret")),
     "ran out of time": () => new Promise(() => {}),
     "no open pull request": () => 0,
   };
   for (const [detail, work] of Object.entries(agents)) {
     const { drain, shown, board, jobs } = setup();
-    t.match(await drain({ work, timeout: "40m" }), { tickets: [{ outcome: "failed", detail }] });
+    matches(t, await drain({ work, timeout: "40m" }), { tickets: [{ outcome: "failed", detail }] });
     t.same(
       [shown(1), board().entries[0].attempts, jobs[0].signal.aborted],
       [[READY], 1, detail.includes("time")],
@@ -65,10 +66,10 @@ t.test("an unmet criterion is fixed by the second attempt, on the same pull requ
   const { drain, jobs, repo } = setup(1, { claims: { coolDown: "30s" } });
   const verify = async ({ attempt }) =>
     attempt === 1 ? { met: [1], unmet: [2] } : { met: [2], unverifiable: [1] };
-  t.match(await drain({ verify, land: true }), {
+  matches(t, await drain({ verify, land: true }), {
     tickets: [{ outcome: "merged", attempt: 2, pullRequest: 2 }],
   });
-  t.match(jobs[1].brief, /criterion 2 is unmet[\s\S]*Its pull request is #2/);
+  matches(t, jobs[1].brief, /criterion 2 is unmet[\s\S]*Its pull request is #2/);
   t.same([repo.issue(1).body, repo.items.size], ["- [ ] one\n- [x] two\n", 2]);
 });
 
@@ -82,7 +83,7 @@ t.test("verify output that cannot be read fails the attempt", async (t) => {
     { met: "1,2" },
   ]) {
     const { drain, board, repo } = setup();
-    t.match(await drain({ verify: async () => output, land: true }), {
+    matches(t, await drain({ verify: async () => output, land: true }), {
       tickets: [{ outcome: "failed", detail: /could not be read/ }],
     });
     t.same([board().entries[0].grades, repo.pullRequest(2).state], [{}, "open"]);
@@ -109,7 +110,7 @@ t.test("only the verified commit is merged, and only when green", async (t) => {
       (await open(job, { draft: true })).checks = "pending";
       clock.sleep(5 * MINUTE).then(() => later(repo));
     };
-    t.match(await drain({ work, land: true, verify: async () => ({ met: [1, 2] }) }), {
+    matches(t, await drain({ work, land: true, verify: async () => ({ met: [1, 2] }) }), {
       tickets: [{ outcome, ...(detail && { detail }) }],
     });
     t.same(
@@ -131,7 +132,7 @@ t.test("auto-merge takes over where a plain merge is refused, and is not left on
     return proceed();
   };
   github.inject({ when: ({ body }) => /enablePull/.test(body?.query), fault: enable });
-  t.match(await drain({ land: true }), { tickets: [{ outcome: "delivered", detail: /not landed/ }] });
+  matches(t, await drain({ land: true }), { tickets: [{ outcome: "delivered", detail: /not landed/ }] });
   t.same(
     writes()
       .flatMap(({ body }) => Object.keys(body.variables ?? {}))
@@ -154,7 +155,7 @@ t.test("a Ticket closed by a human stops its agent; one closed by the agent is a
   const start = clock.now();
   const work = ({ ticket, signal }) =>
     repo.close(ticket.number) ?? (ticket.number === 1 ? clock.sleep(HOUR, signal) : 0);
-  t.match(await drain({ work }), {
+  matches(t, await drain({ work }), {
     tickets: [{ outcome: "lost", detail: /was closed/ }, { outcome: "closed" }],
   });
   t.same([clock.now() - start < 2 * MINUTE, shown(1), board().entries], [true, ["@fleet"], []]);
@@ -194,7 +195,7 @@ t.test("an outage is waited out; a rejected token ends the Run with its report",
     job.ticket.number === 1
       ? other.open(job)
       : void other.github.inject({ times: 1e6, fault: { status: 401 } });
-  await t.rejects(other.drain({ work: revoke }), {
+  await rejects(t, other.drain({ work: revoke }), {
     code: "bad-token",
     details: { tickets: [{ outcome: "delivered" }] },
   });
@@ -226,7 +227,7 @@ t.test(
     await clock.advance(2 * MINUTE);
     t.same(shown(2), ["in-progress", "@fleet"]);
     stop.abort();
-    t.match(await run(running), { stopped: "interrupted", tickets: [{ outcome: "released" }] });
+    matches(t, await run(running), { stopped: "interrupted", tickets: [{ outcome: "released" }] });
     t.same([shown(2), board().entries], [[READY], []]);
   },
 );
@@ -253,6 +254,6 @@ t.test("a Run leaves a merge to the sweeper that is already seeing to it", async
     sweeping = fleet().sweep();
     await clock.sleep(1000);
   }
-  t.match(await run(own.run({ work, worktrees: false })), { tickets: [{ outcome: "merged" }] });
+  matches(t, await run(own.run({ work, worktrees: false })), { tickets: [{ outcome: "merged" }] });
   t.same((await run(sweeping)).swept, [{ number: 1, outcome: "merged" }]);
 });

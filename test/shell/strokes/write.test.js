@@ -1,5 +1,6 @@
 import t from "tap";
 import { OPS } from "../../../lib/core/strokes/ops.ts";
+import { matches, rejects } from "../../support/match.js";
 import { creates, createWorld, isWrite, mortal, nth } from "../../support/world.js";
 
 const statuses = ({ results }) => results.map(({ status }) => status);
@@ -32,7 +33,7 @@ function assertOneOfEach(t, { repo }, message) {
     ],
     message,
   );
-  t.match(repo.issue(2), { body: /^Part of #1\n\n<!-- fleetgate:stroke:v1:/, parent: { number: 1 } });
+  matches(t, repo.issue(2), { body: /^Part of #1\n\n<!-- fleetgate:stroke:v1:/, parent: { number: 1 } });
 }
 
 t.test("every op does its work", async (t) => {
@@ -72,19 +73,20 @@ t.test("every op does its work", async (t) => {
     statuses(await run(fleet().write({ actions }))),
     actions.map(() => "done"),
   );
-  t.match(repo.issue(2), {
+  matches(t, repo.issue(2), {
     title: "A2",
     state: "closed",
     assignees: ["maintainer"],
     comments: [{ body: /^two/ }],
   });
   t.same([repo.issue(2).labels, repo.issue(2).blockedBy.length], [["y"], 1]);
-  t.match(api.issue(2), { title: "B", comments: [{ body: /^It moved/ }] });
-  t.match(
+  matches(t, api.issue(2), { title: "B", comments: [{ body: /^It moved/ }] });
+  matches(
+    t,
     [repo.pullRequest(1), repo.pullRequest(4)],
     [{ draft: false, requestedReviewers: ["maintainer"] }, { draft: true }],
   );
-  t.match([repo.workflowDispatches, repo.reruns], [[{ ref: "main", inputs: { a: "b" } }], [{ runId: 7 }]]);
+  matches(t, [repo.workflowDispatches, repo.reruns], [[{ ref: "main", inputs: { a: "b" } }], [{ runId: 7 }]]);
 });
 
 t.test("a lost request or reply at any write is made good in the same call", async (t) => {
@@ -128,7 +130,7 @@ t.test("the same id with other actions is refused, on any host", async (t) => {
   const host = sharedHost();
   await run(fleet(host).write({ requestId: "x", actions: creates(1) }));
   for (const where of [host, {}]) {
-    await t.rejects(run(fleet(where).write({ requestId: "x", actions: creates(2) })), {
+    await rejects(t, run(fleet(where).write({ requestId: "x", actions: creates(2) })), {
       exitCode: 2,
       message: /already used/,
     });
@@ -142,7 +144,7 @@ t.test("a stranger's copy of a marker proves nothing", async (t) => {
   await first.run(first.fleet().write(stroke));
   const { repo, fleet, run } = createWorld();
   repo.addIssue({ author: "stranger", body: first.repo.issue(1).body });
-  t.match((await run(fleet().write(stroke))).results, [{ status: "done", number: 2 }]);
+  matches(t, (await run(fleet().write(stroke))).results, [{ status: "done", number: 2 }]);
 });
 
 t.test("what leaves no evidence stays unconfirmed", async (t) => {
@@ -154,7 +156,7 @@ t.test("what leaves no evidence stays unconfirmed", async (t) => {
   const host = sharedHost();
   github.inject({ when: nth(1, isWrite), fault: "drop-reply" });
   for (const where of [host, host, {}]) {
-    await t.rejects(run(fleet(where).write(stroke)), {
+    await rejects(t, run(fleet(where).write(stroke)), {
       exitCode: 6,
       details: { results: [{}, { status: "unconfirmed" }, { status: "not-run" }] },
     });
@@ -171,7 +173,7 @@ t.test("it stops at the first failure, and reports what GitHub ignored", async (
     { op: "assign", issue: 1, assignees: ["nobody"] },
     { op: "comment", issue: 1, body: "x" },
   ];
-  await t.rejects(run(fleet().write({ actions })), {
+  await rejects(t, run(fleet().write({ actions })), {
     exitCode: 5,
     message: /silently ignored assignee nobody/,
     details: {
@@ -197,7 +199,7 @@ t.test("a comment on an issue that has moved lands where it now is", async (t) =
       ],
     }),
   );
-  t.match(api.issue(1).comments, [{ body: /^Kept/ }]);
+  matches(t, api.issue(1).comments, [{ body: /^Kept/ }]);
 });
 
 t.test("any fault names its action and field, and nothing is sent", async (t) => {
@@ -206,27 +208,27 @@ t.test("any fault names its action and field, and nothing is sent", async (t) =>
     [{ op: "coment" }, 'Action 2: "op" cannot be "coment"', '"comment"'],
     [null, "Action 2 cannot be null", "an object"],
     [{ op: "comment", issue: 1 }, 'Action 2 (comment): "body" is missing', "Add it"],
-    [{ op: "comment", issue: 1, bdy: "x" }, '"bdy" is not a known key', '"body"'],
-    [{ op: "comment", issue: 1, body: " " }, '"body" is empty', "Fill"],
+    [{ op: "comment", issue: 1, bdy: "x" }, /"bdy" is not a known key$/, '"body"'],
+    [{ op: "comment", issue: 1, body: " " }, /"body" is empty$/, "Fill"],
     [
       { op: "comment", issue: 1, body: "x".repeat(65_536) },
-      '"body" cannot be 65536 characters long',
+      /"body" cannot be 65536 characters long$/,
       "Shorten",
     ],
-    [{ op: "comment", issue: "$later", body: "x" }, '"issue" names $later', '"as"'],
-    [{ op: "issue_create", as: "me", title: "x", body: "{{me}}" }, "before it is created", "first"],
-    [{ op: "issue_create", title: "x".repeat(257) }, '"title"', "256"],
-    [{ op: "issue_patch", issue: 1 }, '"title" is missing', "at least one"],
-    [{ op: "labels_remove", issue: 1, labels: [".."] }, '"labels.0"', "a name"],
-    [{ op: "labels_add", issue: 0, labels: ["a"] }, '"issue" cannot be 0', "whole number"],
+    [{ op: "comment", issue: "$later", body: "x" }, /"issue" names \$later/, '"as"'],
+    [{ op: "issue_create", as: "me", title: "x", body: "{{me}}" }, /before it is created$/, "first"],
+    [{ op: "issue_create", title: "x".repeat(257) }, /"title"/, "256"],
+    [{ op: "issue_patch", issue: 1 }, /"title" is missing$/, "at least one"],
+    [{ op: "labels_remove", issue: 1, labels: [".."] }, /"labels\.0"/, "a name"],
+    [{ op: "labels_add", issue: 0, labels: ["a"] }, /"issue" cannot be 0$/, "whole number"],
   ]) {
-    await t.rejects(fleet().write({ actions: [...creates(1), action] }), {
+    await rejects(t, fleet().write({ actions: [...creates(1), action] }), {
       exitCode: 2,
       message,
       fix: new RegExp(fix),
     });
   }
-  await t.rejects(fleet().write({ requestId: "a-->b", actions: creates(1) }), { message: '"requestId"' });
+  await rejects(t, fleet().write({ requestId: "a-->b", actions: creates(1) }), { message: /"requestId"/ });
   t.same(github.requests, []);
 });
 
@@ -237,7 +239,7 @@ t.test("a reply that is lost after a long pause is still found", async (t) => {
       .then(() => clock.sleep(3_600_000))
       .then(() => new Response("", { status: 502 }));
   github.inject({ when: isWrite, fault: lostLate });
-  t.match(await worker().write({ actions: creates(1) }), { results: [{ status: "done", number: 1 }] });
+  matches(t, await worker().write({ actions: creates(1) }), { results: [{ status: "done", number: 1 }] });
   t.equal(repo.items.size, 1);
 });
 
@@ -249,7 +251,7 @@ t.test("a number in quotes is the same action", async (t) => {
       requestId: "r",
       actions: [{ op: "comment", issue, body: "Hi" }],
     });
-    t.match(results, [{ number: 1 }]);
+    matches(t, results, [{ number: 1 }]);
   }
   t.equal(repo.issue(1).comments.length, 1);
 });

@@ -1,5 +1,6 @@
 import t from "tap";
 import { awkwardBodies } from "../../core/markdown/awkward-bodies.js";
+import { matches } from "../../support/match.js";
 import { createWorld, numbers, READY, reasons, times } from "../../support/world.js";
 
 t.test("each reason, and the first match wins", async (t) => {
@@ -32,7 +33,7 @@ t.test("each reason, and the first match wins", async (t) => {
     11: "has-pull-request",
     99: "no-issue",
   });
-  t.match(found.skipped.find(({ number }) => number === 9).fix, /gh issue edit 9 --add-blocked-by 3$/);
+  matches(t, found.skipped.find(({ number }) => number === 9).fix, /gh issue edit 9 --add-blocked-by 3$/);
   t.same(writes(), []);
 });
 
@@ -44,7 +45,7 @@ t.test("a body-only reference counts if it is an issue or an open pull request",
     ticket({ body: `- [ ] x\n\nBlocked by: ${ref}` });
   const found = await fleet().frontier();
   t.same(numbers(found.frontier), [4, 5, 6, 7]);
-  t.match(found.skipped, [{ number: 3, reason: "body-only-blockers", fix: /cannot be linked/ }]);
+  matches(t, found.skipped, [{ number: 3, reason: "body-only-blockers", fix: /cannot be linked/ }]);
 });
 
 t.test("closed blockers do not block; foreign and unreadable ones do", async (t) => {
@@ -56,7 +57,10 @@ t.test("closed blockers do not block; foreign and unreadable ones do", async (t)
   ticket({ blockedBy: [secret.addIssue({ state: "closed" })] });
   const found = await fleet().frontier();
   t.same(numbers(found.frontier), [2]);
-  t.match(found.skipped, [{ detail: "waits for acme/api#1" }, { reason: "blocked", detail: /cannot read/ }]);
+  matches(t, found.skipped, [
+    { detail: "waits for acme/api#1" },
+    { reason: "blocked", detail: /cannot read/ },
+  ]);
 });
 
 t.test("only trusted comments supply criteria, and notices never do", async (t) => {
@@ -74,7 +78,7 @@ t.test("only trusted comments supply criteria, and notices never do", async (t) 
   t.same(await takeable(["planner"]), [1, 2], "the user of that name is not the App");
   t.same(await takeable(["Stranger", "app/planner"]), [1, 2, 3, 4]);
   t.same(await takeable(["*"]), [1, 2, 3, 4, 5]);
-  t.match((await fleet().explain(3)).notes, [/stranger were ignored/]);
+  matches(t, (await fleet().explain(3)).notes, [/stranger were ignored/]);
 });
 
 t.test("priority, then the longest chain, then the lowest number", async (t) => {
@@ -111,7 +115,7 @@ t.test("an awkward body spoils nothing but its own Ticket", async (t) => {
     .map((body) => ticket({ body }))
     .at(-1);
   const found = await fleet().frontier();
-  t.match(reasons(found), { 1: "too-complex", 2: "too-complex" });
+  matches(t, reasons(found), { 1: "too-complex", 2: "too-complex" });
   t.ok(numbers(found.frontier).includes(last.number));
 });
 
@@ -121,17 +125,22 @@ t.test("explain follows the chain, names a cycle and notes a dropped blocker", a
   ticket({ state: "closed", stateReason: "not_planned" });
   ticket({ blockedBy: [1, 2] });
   ticket({ blockedBy: [3] });
-  t.match(await fleet().explain(4), {
+  matches(t, await fleet().explain(4), {
     takeable: false,
     reasons: [{ reason: "blocked" }],
-    chain: [{ ref: "#4" }, { ref: "#3", blockedBy: ["#1", "#2"] }, { ref: "#1", state: "takeable" }],
+    chain: [
+      { ref: "#4" },
+      { ref: "#3", blockedBy: ["#1", "#2"] },
+      { ref: "#1", state: "takeable" },
+      { ref: "#2", state: "not-planned" },
+    ],
     movable: ["#1"],
     notes: [/#2 was closed as not planned/],
   });
   repo.block(1, 4);
-  t.match(await fleet().explain(4), {
+  matches(t, await fleet().explain(4), {
     cycles: [["#4", "#3", "#1"]],
     reasons: [{ detail: /#4 → #3 → #1 → #4/ }],
   });
-  t.match((await fleet().frontier()).skipped[0], { detail: /cycle: #1 → #4 → #3 → #1/ });
+  matches(t, (await fleet().frontier()).skipped[0], { detail: /cycle: #1 → #4 → #3 → #1/ });
 });

@@ -1,4 +1,5 @@
 import t from "tap";
+import { matches } from "../../support/match.js";
 import { createWorld, gaps, numbers, READY, reasons, times } from "../../support/world.js";
 
 t.test("four hosts at once, twice, leave one warning for each issue and reason", async (t) => {
@@ -26,8 +27,12 @@ t.test("four hosts at once, twice, leave one warning for each issue and reason",
     [1, 1, 1, 0, 1, 0],
   );
   t.same([repo.issue(1).labels, repo.issue(2).labels], [[], [READY]]);
-  t.match(warnings(2)[0], /^<!-- fleetgate:guard:no-criteria -->[\s\S]*\n````text\nline 3: 1\. \[ \] ```\n/);
-  t.match(warnings(3)[0], /line 3: Blocked by: #2[\s\S]*gh issue edit 3 --add-blocked-by 2/);
+  matches(
+    t,
+    warnings(2)[0],
+    /^<!-- fleetgate:guard:no-criteria -->[\s\S]*\n````text\nline 3: 1\. \[ \] ```\n/,
+  );
+  matches(t, warnings(3)[0], /line 3: Blocked by: #2[\s\S]*gh issue edit 3 --add-blocked-by 2/);
   t.has(
     reasons(await worker().frontier()),
     { 2: "no-criteria", 5: "no-criteria" },
