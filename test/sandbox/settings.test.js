@@ -1,4 +1,5 @@
 import t from "tap";
+import { throws } from "../support/match.js";
 import { setup } from "./setup.js";
 
 t.test("each change of draft is an event of the timeline, by hand or through the API", async (t) => {
@@ -32,7 +33,7 @@ t.test("each change of draft is an event of the timeline, by hand or through the
     ],
   );
   repo.close(1);
-  t.throws(() => repo.markReady(1), { message: "Pull request is closed" });
+  throws(t, () => repo.markReady(1), { message: "Pull request is closed" });
 });
 
 t.test("a renamed repository answers under its old name, until that is taken", async (t) => {
@@ -60,8 +61,8 @@ t.test("a renamed repository answers under its old name, until that is taken", a
   github.addRepo("acme/shop");
   t.strictSame(await read("nameWithOwner"), { nameWithOwner: "acme/shop" });
   t.equal((await rest("GET /issues/1")).code, 404);
-  t.throws(() => github.renameRepo("acme/store", "ACME/shop"), /ACME\/shop exists/);
-  t.throws(() => github.renameRepo("acme/none", "acme/other"), /there is no acme\/none/);
+  throws(t, () => github.renameRepo("acme/store", "ACME/shop"), /ACME\/shop exists/);
+  throws(t, () => github.renameRepo("acme/none", "acme/other"), /there is no acme\/none/);
 });
 
 t.test("a deleted label vanishes, and its id fails one mutation of a document", async (t) => {
@@ -71,9 +72,9 @@ t.test("a deleted label vanishes, and its id fails one mutation of a document", 
   const old = await read(fields);
   repo.deleteLabel("In-Progress");
   t.strictSame([issue.labels, (await read(fields)).label], [["ready-for-agent"], null]);
-  t.throws(() => repo.deleteLabel("in-progress"), /has no "in-progress"/);
+  throws(t, () => repo.deleteLabel("in-progress"), /has no "in-progress"/);
   repo.createLabel("in-progress");
-  t.throws(() => repo.createLabel("in-progress"), /has "in-progress"/);
+  throws(t, () => repo.createLabel("in-progress"), /has "in-progress"/);
   t.not((await read(fields)).label.id, old.label.id);
 
   const input = (label) =>

@@ -61,7 +61,12 @@ t.test("a request carries that token to that server", async (t) => {
     sent.push([url, headers.authorization]);
     return Response.json({ data: { viewer: { login: "ada" } } });
   };
-  const { env } = withoutGh({ ...tokens(), GH_HOST: CORP, GITHUB_API_URL: CLOUD_API });
+  const { env } = withoutGh({
+    ...tokens(),
+    GH_HOST: CORP,
+    GITHUB_API_URL: CLOUD_API,
+    FLEETGATE_STATE_DIR: scratch(),
+  });
   await run(connect({ ...options(), token: undefined, env, fetch }).platform.viewer());
   t.same(sent, [[`https://${CORP}/api/graphql`, "token GH_ENTERPRISE_TOKEN"]]);
 });

@@ -23,8 +23,8 @@ t.test("an agent that fails, hangs, or does nothing costs an attempt", async (t)
   const agents = {
     "the agent exited with status 3": () => 3,
     "the agent failed: secret": () => Promise.reject(new Error("secret")),
-    "ran out of time": () => new Promise(() => {}),
-    "no open pull request": () => 0,
+    "the agent ran out of time": () => new Promise(() => {}),
+    "#1 has no open pull request": () => 0,
   };
   for (const [detail, work] of Object.entries(agents)) {
     const { drain, shown, board, jobs } = setup();
