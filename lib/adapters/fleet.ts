@@ -161,7 +161,7 @@ export function createFleet(options: FleetOptions = {}): Fleet {
       status: () => paceStatus(context),
       announce: (writes, options) => announceWrites(context, writes, options),
       exec: (work, options) => execPaced(context, work, options),
-      stop: (waitMs) => context.platform.viewer().then(() => context.brake.pull(waitMs)),
+      stop: (waitMs) => context.platform.viewer(context).then(() => context.brake.pull(waitMs)),
     },
   });
 }

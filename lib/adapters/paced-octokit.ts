@@ -29,7 +29,7 @@ export function pacedOctokit(octokit: Octokit, options: { auth?: unknown; fleetg
   const token = async () => (typeof options.auth === "string" ? options.auth : String(Math.random()));
   const setup = setUp(options.fleetgate ?? {}, token, octokit.request.endpoint.DEFAULTS.baseUrl);
   if (typeof options.auth === "string") addToken(setup.secrets, options.auth);
-  const pace = { ...setup, ...setup.join(setup.signal, viewer) };
+  const pace = { ...setup, pacer: setup.pacerFor(viewer) };
 
   octokit.hook.wrap("request", async (request, endpoint) => {
     Object.assign(endpoint.headers, CONNECTION_HEADERS);
@@ -48,10 +48,10 @@ export function pacedOctokit(octokit: Octokit, options: { auth?: unknown; fleetg
 
     const write = { content: content > 0, batch: callerBatch(pace) };
     // GitHub counts each thing that a document creates, so each takes a turn.
-    for (let extra = 1; extra < content; extra++) await pace.pacer.turn(write, async () => {});
+    for (let extra = 1; extra < content; extra++) await pace.pacer.turn(setup.call, write, async () => {});
     let last: Awaited<ReturnType<typeof attempt>> | undefined;
     try {
-      return await pace.pacer.turn(write, async () => {
+      return await pace.pacer.turn(setup.call, write, async () => {
         last = await attempt();
         if (last.refusal) throw last.refusal;
         return last.outcome;

@@ -4,9 +4,8 @@ import process from "node:process";
 import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
 import envPaths from "env-paths";
-import type { PaceRules } from "../core/pace/ledger.ts";
 import type { ConfigInput } from "../shell/config/input.ts";
-import type { Context } from "../shell/context.ts";
+import type { Call, Services } from "../shell/context.ts";
 import type { FleetEvent } from "../shell/events.ts";
 import { once } from "../shell/once.ts";
 import { createBrake } from "../shell/pace/brake.ts";
@@ -18,6 +17,7 @@ import type { Runtime } from "../shell/runtime.ts";
 import { createSecrets } from "../shell/secrets.ts";
 import { loadConfig } from "./host/config.ts";
 import { findApiUrl, type Host } from "./host/environment.ts";
+import { findRepo } from "./host/remotes.ts";
 import { addToken, addVariables } from "./host/secrets.ts";
 import { createFileStore } from "./stores/file.ts";
 import { createMemoryStore } from "./stores/memory.ts";
@@ -55,18 +55,16 @@ export interface FleetOptions extends Omit<ConfigInput, "store"> {
   env?: Readonly<Record<string, string | undefined>>;
 }
 
-/** All of a {@link Context} that does not need a GitHub client, and what one is made from. */
+/** All of the {@link Services} that does not need a GitHub client, and what one is made from. */
 export interface Setup
-  extends Pick<Context, keyof Runtime | "config" | "local" | "secrets" | "server" | "sender"> {
+  extends Pick<Services, keyof Runtime | "brake" | "config" | "local" | "secrets" | "server" | "sender"> {
   readonly host: Host;
   readonly apiUrl: string;
   readonly identity: Identity;
-  /** Joins the ledger of whoever `viewer` says that the token belongs to. */
-  join(
-    signal: AbortSignal | undefined,
-    viewer: () => Promise<string>,
-    rules?: PaceRules,
-  ): Pick<Context, "brake" | "pacer">;
+  /** The call that the fleet's own options describe. */
+  readonly call: Call;
+  /** The pacer on the ledger of whoever `viewer` says that the token belongs to. */
+  pacerFor(viewer: (call: Call) => Promise<string>): Services["pacer"];
 }
 
 // Loading node:crypto would take a tenth of Node's own start-up.
@@ -80,9 +78,9 @@ export function stateFolder({ cwd, env }: Host): string {
 /** Loads the config and opens the local store. `api` is the REST root, if the environment does not decide it. */
 export function setUp(options: FleetOptions, token: () => Promise<string>, api?: string): Setup {
   const {
-    repo: _,
+    repo,
     token: given,
-    fetch: __,
+    fetch: _,
     clock = systemClock,
     random = Math.random,
     signal,
@@ -103,23 +101,42 @@ export function setUp(options: FleetOptions, token: () => Promise<string>, api?:
   } catch (error) {
     throw secrets.scrub(error);
   }
-  const emit: Runtime["emit"] = (event) => onEvent?.(secrets.scrub(event));
-  const runtime: Runtime = { clock, random, signal, digest, emit };
+  const runtime: Runtime = { clock, random, digest };
+  const call: Call = {
+    repo: once(() => findRepo(host, repo)),
+    // Waits lift the limit on its listeners, which is not for them to do to the caller's own.
+    signal: signal && AbortSignal.any([signal]),
+    emit: (event) => onEvent?.(secrets.scrub(event)),
+    maxWait: config.pace.maxWait,
+  };
 
   const apiUrl = api ?? findApiUrl(host);
   const server = new URL(apiUrl).host;
   const local = scrubbed(typeof store === "object" ? store : localStore(config.store, host, clock), secrets);
   const identity = createIdentity(runtime, local, server, token);
-  const join: Setup["join"] = (signal, viewer, rules = config.pace) => {
-    const brake = createBrake({ ...runtime, signal }, local, server, identity, rules);
-    const ledger = async () => brake.ledgerOf(await viewer());
-    return {
-      brake,
-      pacer: createPacer({ ...runtime, signal }, rules, ledger, host.env.FLEETGATE_TURN),
-    };
-  };
+  const brake = createBrake(runtime, local, server, identity, config.pace);
+  const pacerFor: Setup["pacerFor"] = (viewer) =>
+    createPacer(
+      runtime,
+      config.pace,
+      async (call) => brake.ledgerOf(await viewer(call)),
+      host.env.FLEETGATE_TURN,
+    );
   const sender = once(() => digest(host.env.FLEETGATE_SENDER || `${hostname()} ${host.cwd}`).slice(0, 12));
-  return { ...runtime, host, config, apiUrl, server, local, secrets, identity, join, sender };
+  return {
+    ...runtime,
+    host,
+    config,
+    apiUrl,
+    server,
+    local,
+    secrets,
+    identity,
+    brake,
+    call,
+    pacerFor,
+    sender,
+  };
 }
 
 /** Each change to a ledger on GitHub would itself be a write, so with that store the ledger stays on the host. */

@@ -16,7 +16,12 @@ export async function quickPaceStatus(json: boolean): Promise<boolean> {
     const login = await setup.identity.known();
     if (!login) return false;
     const viewer = async () => login;
-    const status = await paceStatus({ ...setup, ...setup.join(undefined, viewer), platform: { viewer } });
+    const status = await paceStatus({
+      ...setup,
+      ...setup.call,
+      pacer: setup.pacerFor(viewer),
+      platform: { viewer },
+    });
     // Opening `process.stdout` would take half as long again.
     writeFileSync(1, `${json ? JSON.stringify(status) : paceText(status).join("\n")}\n`);
     return true;

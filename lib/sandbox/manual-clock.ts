@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setImmediate as settle } from "node:timers/promises";
 import type { Clock } from "../shell/ports/clock.ts";
 
@@ -49,6 +50,7 @@ export function createManualClock(start: number = Date.UTC(2030, 0, 1)): ManualC
         };
         const sleeper = { at: now + Math.max(0, ms), wake };
         sleepers.splice(sleepers.findLastIndex(({ at }) => at <= sleeper.at) + 1, 0, sleeper);
+        if (signal) setMaxListeners(0, signal);
         signal?.addEventListener("abort", abort, { once: true });
       }),
 

@@ -1,11 +1,8 @@
-import type { FleetEvent } from "./events.ts";
 import type { Clock } from "./ports/clock.ts";
 
 /** What any part of the shell may need of the process that it runs in. */
 export interface Runtime {
   readonly clock: Clock;
-  readonly signal: AbortSignal | undefined;
-  emit(event: FleetEvent): void;
   /** From 0 up to 1. */
   random(): number;
   /** A collision-resistant hash, in hex. */

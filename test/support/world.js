@@ -113,3 +113,9 @@ export const numbers = (items) => items.map(({ number }) => number);
 export const reasons = ({ skipped }) =>
   Object.fromEntries(skipped.map(({ number, reason }) => [number, reason]));
 export const times = (n, make) => Array.from({ length: n }, (_, i) => make(i));
+
+/** The Platform of a connection, with the connection's own call filled in. */
+export const platformOf = (context) =>
+  Object.fromEntries(
+    Object.entries(context.platform).map(([name, method]) => [name, method.bind(null, context)]),
+  );

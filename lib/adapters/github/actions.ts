@@ -1,4 +1,5 @@
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
+import type { Call } from "../../shell/context.ts";
 import type { Platform, WorkflowRun } from "../../shell/ports/platform.ts";
 import { isBeyondPermissions } from "./failures.ts";
 import { PAGE } from "./paging.ts";
@@ -32,22 +33,24 @@ function unreadableResults(error: unknown): never {
 
 /** The Platform's reads for the Relay. */
 export function actionsReads(transport: Transport): ActionsReads {
-  const unlessAbsent = <T>(path: string) =>
-    transport.get<T>(path).catch((error) => {
+  const unlessAbsent = <T>(call: Call, path: string) =>
+    transport.get<T>(call, path).catch((error) => {
       if (!isFleetgateError(error, "github-refused") || error.details.status !== 404) throw error;
     });
 
   return {
-    hasWorkflow: async (repo, file) =>
-      (await unlessAbsent<{ state: string }>(`/repos/${repo}/actions/workflows/${file}`))?.state === "active",
+    hasWorkflow: async (call, repo, file) =>
+      (await unlessAbsent<{ state: string }>(call, `/repos/${repo}/actions/workflows/${file}`))?.state ===
+      "active",
 
-    async runsSince(repo, file, since) {
+    async runsSince(call, repo, file, since) {
       const runs: RunJson[] = [];
       for (let page = 1; runs.length === (page - 1) * PAGE; page++) {
         const query = `event=repository_dispatch&created=${encodeURIComponent(`>=${queryTime(since)}`)}&per_page=${PAGE}&page=${page}`;
         runs.push(
           ...(
             await transport.get<{ workflow_runs: RunJson[] }>(
+              call,
               `/repos/${repo}/actions/workflows/${file}/runs?${query}`,
             )
           ).workflow_runs,
@@ -56,10 +59,11 @@ export function actionsReads(transport: Transport): ActionsReads {
       return runs.map(runOf);
     },
 
-    run: async (repo, id) => runOf(await transport.get(`/repos/${repo}/actions/runs/${id}`)),
+    run: async (call, repo, id) => runOf(await transport.get(call, `/repos/${repo}/actions/runs/${id}`)),
 
-    async jobOf(repo, id) {
-      const [job] = (await transport.get<{ jobs: JobJson[] }>(`/repos/${repo}/actions/runs/${id}/jobs`)).jobs;
+    async jobOf(call, repo, id) {
+      const [job] = (await transport.get<{ jobs: JobJson[] }>(call, `/repos/${repo}/actions/runs/${id}/jobs`))
+        .jobs;
       // One that never reached a runner has no steps.
       if (!job || (job.status === "completed" && !job.steps?.length)) return undefined;
       return {
@@ -68,17 +72,19 @@ export function actionsReads(transport: Transport): ActionsReads {
       };
     },
 
-    async annotationsOf(repo, checkRun) {
+    async annotationsOf(call, repo, checkRun) {
       const all = await transport
         .get<{ title: string | null; message: string | null }[]>(
+          call,
           `/repos/${repo}/check-runs/${checkRun}/annotations?per_page=${PAGE}`,
         )
         .catch(unreadableResults);
       return all.map(({ title, message }) => ({ title: title ?? "", message: message ?? "" }));
     },
 
-    async mayWrite(repo, login) {
+    async mayWrite(call, repo, login) {
       const found = await unlessAbsent<{ permission: string }>(
+        call,
         `/repos/${repo}/collaborators/${encodeURIComponent(login)}/permission`,
       );
       return found?.permission === "admin" || found?.permission === "write";

@@ -37,9 +37,10 @@ function historyOf({ id, userContentEdits, timelineItems }: HistoryNode): Histor
 
 /** The Platform's read of who edited and labelled issues, and when. */
 export function historyRead(transport: Transport): Platform["histories"] {
-  return (ids, { bodies = true } = {}) =>
+  return (call, ids, { bodies = true } = {}) =>
     inBatches(
       transport,
+      call,
       ids,
       perPoint(bodies ? 2 : 1),
       (ids) => ({ query: HISTORY, variables: { ids, bodies }, expected: isAbsent }),
@@ -51,10 +52,10 @@ const REVISIONS = `query Revisions($id: ID!) { node(id: $id) { ... on Comment { 
 
 /** The Platform's read of a text's past. An edit's `diff` holds the whole text as it then stood. */
 export function revisionsRead(transport: Transport): Platform["revisions"] {
-  return async (id) => {
+  return async (call, id) => {
     const { node } = await transport.query<{
       node: { userContentEdits: Connection<{ diff: string | null }> | null } | null;
-    }>({ query: REVISIONS, variables: { id } });
+    }>(call, { query: REVISIONS, variables: { id } });
     return nodesOf(node?.userContentEdits).map(({ diff }) => diff ?? "");
   };
 }

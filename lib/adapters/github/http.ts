@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { clearTimeout, setTimeout } from "node:timers";
 import { Octokit } from "@octokit/core";
 import { messageOf } from "../../core/errors.ts";
@@ -45,6 +46,7 @@ export function createHttp(apiUrl: string, fetch: typeof globalThis.fetch): Http
       TIMEOUT_MS,
     ).unref();
     const abort = () => cancel.abort(signal?.reason);
+    if (signal) setMaxListeners(0, signal);
     signal?.addEventListener("abort", abort);
     try {
       // Octokit would read a colon in the path as the start of a parameter.

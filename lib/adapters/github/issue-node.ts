@@ -1,4 +1,5 @@
 import type { Issue } from "../../core/tickets/issue.ts";
+import type { Call } from "../../shell/context.ts";
 import type { GraphqlError } from "./failures.ts";
 import * as node from "./nodes.ts";
 import { type Connection, isAbsent, nodesOf, PAGE_INFO, pages, perPoint } from "./paging.ts";
@@ -66,6 +67,7 @@ export const isAbsentOrUnreadable = (error: GraphqlError): boolean =>
 /** Translates an issue, fetching the rest of any connection that did not fit. */
 export async function issueOf(
   transport: Transport,
+  call: Call,
   issue: IssueNode,
   listedLabels: string[] = [],
 ): Promise<Issue> {
@@ -77,6 +79,7 @@ export async function issueOf(
     }`;
     const rest = pages(
       transport,
+      call,
       { query, variables: { id: issue.id }, expected: isUnreadableLink },
       (data: { node: Record<Field, Connection<Node>> | null }) => data.node?.[field],
       first.pageInfo.endCursor,

@@ -1,4 +1,5 @@
 import type { Issue, NotAnIssue } from "../../core/tickets/issue.ts";
+import type { Call } from "../../shell/context.ts";
 import type { Platform } from "../../shell/ports/platform.ts";
 import { outage } from "./failures.ts";
 import {
@@ -23,6 +24,7 @@ type Numbered<Node> =
 /** The Platform's reads of issues. */
 export function issueReads(transport: Transport): IssueReads {
   function byId<T>(
+    call: Call,
     ids: readonly string[],
     digest: (issue: Issue) => T | Promise<T>,
     listedLabels?: ReadonlyMap<string, string[]>,
@@ -30,6 +32,7 @@ export function issueReads(transport: Transport): IssueReads {
     const listed = listedLabels !== undefined;
     return inBatches(
       transport,
+      call,
       ids,
       issuesPerPoint(listed),
       (ids, failures) => ({
@@ -39,12 +42,15 @@ export function issueReads(transport: Transport): IssueReads {
       }),
       (data: { nodes: (IssueNode | null)[] }) =>
         Promise.all(
-          nodesOf(data).map((node) => issueOf(transport, node, listedLabels?.get(node.id)).then(digest)),
+          nodesOf(data).map((node) =>
+            issueOf(transport, call, node, listedLabels?.get(node.id)).then(digest),
+          ),
         ),
     );
   }
 
   function byNumber<Node, T>(
+    call: Call,
     repo: string,
     numbers: readonly number[],
     most: number,
@@ -55,6 +61,7 @@ export function issueReads(transport: Transport): IssueReads {
     const each = { operation: "Numbers", keyType: "Int", field, most, fragments, expected } as const;
     return forEachKey(
       transport,
+      call,
       repo,
       numbers,
       each,
@@ -69,13 +76,13 @@ export function issueReads(transport: Transport): IssueReads {
   return {
     // Cursors force a listing to run in sequence, so the weight goes in parallel. Only the labels come with the
     // listing, where they cost no point.
-    async candidates(repo, label, digest) {
+    async candidates(call, repo, label, digest) {
       const reads = [];
       let failed = false;
-      for await (const page of listCandidates(transport, repo, label, { labels: true })) {
+      for await (const page of listCandidates(transport, call, repo, label, { labels: true })) {
         if (failed) break;
         const labels = new Map(nodesOf(page).map((node) => [node.id, labelsOf(node)]));
-        const read = byId([...labels.keys()], digest, labels);
+        const read = byId(call, [...labels.keys()], digest, labels);
         read.catch(() => {
           failed = true;
         });
@@ -84,16 +91,17 @@ export function issueReads(transport: Transport): IssueReads {
       return (await Promise.all(reads)).flat();
     },
 
-    issues: (repo, numbers) =>
+    issues: (call, repo, numbers) =>
       byNumber(
+        call,
         repo,
         numbers,
         issuesPerPoint(false),
         (failures) => issueFragment(false, shrunk(PAGE, failures)),
-        (node: IssueNode) => issueOf(transport, node),
+        (node: IssueNode) => issueOf(transport, call, node),
       ),
 
-    async countLabelled(repo, label) {
+    async countLabelled(call, repo, label) {
       const each = {
         operation: "Count",
         keyType: "String",
@@ -101,6 +109,7 @@ export function issueReads(transport: Transport): IssueReads {
       } as const;
       const [count] = await forEachKey(
         transport,
+        call,
         repo,
         [label],
         each,
@@ -110,13 +119,14 @@ export function issueReads(transport: Transport): IssueReads {
       return count;
     },
 
-    subIssues(repo, numbers) {
+    subIssues(call, repo, numbers) {
       // One page holds all that GitHub allows.
       const field = `issueOrPullRequest(number: $key) { ... on Issue { subIssues(first: ${PAGE}) { nodes { ${LINK} } } } }`;
       const linksOf = (node: { subIssues?: Connection<LinkNode> } | null) =>
         nodesOf(node?.subIssues).map(linkOf);
       return forEachKey(
         transport,
+        call,
         repo,
         numbers,
         { operation: "SubIssues", keyType: "Int", field, expected },
@@ -124,10 +134,11 @@ export function issueReads(transport: Transport): IssueReads {
       );
     },
 
-    issuesById: (ids) => byId(ids, (issue) => issue),
+    issuesById: (call, ids) => byId(call, ids, (issue) => issue),
 
-    referents: (repo, numbers) =>
+    referents: (call, repo, numbers) =>
       byNumber(
+        call,
         repo,
         numbers,
         PAGE,

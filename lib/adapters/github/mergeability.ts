@@ -1,7 +1,7 @@
 import type { Mergeability } from "../../core/run/landing.ts";
 import type { Platform } from "../../shell/ports/platform.ts";
 import { type GraphqlError, outage } from "./failures.ts";
-import { type EachKey, forEachKey } from "./paging.ts";
+import { type Connection, type EachKey, forEachKey, nodesOf } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
 const QUERY: EachKey = {
@@ -9,6 +9,9 @@ const QUERY: EachKey = {
   keyType: "Int",
   field: `pullRequest(number: $key) {
     id state isDraft headRefOid mergeable mergeStateStatus statusCheckRollup { state } autoMergeRequest { enabledAt }
+    timelineItems(itemTypes: [CONVERT_TO_DRAFT_EVENT, READY_FOR_REVIEW_EVENT], last: 2) {
+      nodes { __typename ... on ReadyForReviewEvent { createdAt } }
+    }
   }`,
 };
 
@@ -21,6 +24,8 @@ interface Node {
   mergeStateStatus: string;
   statusCheckRollup: { state: string } | null;
   autoMergeRequest: object | null;
+  /** The two kinds take turns, so the last two hold the latest of each. */
+  timelineItems: Connection<{ __typename: string; createdAt?: string }>;
 }
 
 const CHECKS: Record<string, Mergeability["checks"]> = {
@@ -47,31 +52,34 @@ function checksOf({ statusCheckRollup, mergeStateStatus }: Node, hidden: boolean
   return doubtful ? "pending" : "none";
 }
 
-/** The Platform's read of whether a pull request can be merged. */
+function mergeabilityOf(node: Node, hidden: boolean): Mergeability {
+  const events = nodesOf(node.timelineItems);
+  const readyAt = events.findLast(({ __typename }) => __typename === "ReadyForReviewEvent")?.createdAt;
+  return {
+    node: node.id,
+    state: node.state.toLowerCase() as Mergeability["state"],
+    draft: node.isDraft,
+    madeDraft: node.isDraft && events.some(({ __typename }) => __typename === "ConvertToDraftEvent"),
+    readyAt: readyAt === undefined ? undefined : Date.parse(readyAt),
+    sha: node.headRefOid,
+    checks: checksOf(node, hidden),
+    merge: OBSTACLES[node.mergeable] ?? OBSTACLES[node.mergeStateStatus] ?? "possible",
+    autoMerge: node.autoMergeRequest !== null,
+  };
+}
+
+/** The Platform's read of whether pull requests can be merged. */
 export function mergeabilityRead(transport: Transport): Platform["mergeability"] {
-  return async (repo, number) => {
+  return (call, repo, numbers) => {
     // The rollup takes permissions of its own, which a token that can merge may lack.
     let hidden = false;
     const expected = (error: GraphqlError) => {
       hidden ||= isHiddenRollup(error);
       return isHiddenRollup(error);
     };
-    const [node] = await forEachKey(
-      transport,
-      repo,
-      [number],
-      { ...QUERY, expected },
-      (node: Node | null) => node,
-    );
-    if (!node) throw outage(`it shows no pull request #${number}`);
-    return {
-      node: node.id,
-      state: node.state.toLowerCase() as Mergeability["state"],
-      draft: node.isDraft,
-      sha: node.headRefOid,
-      checks: checksOf(node, hidden),
-      merge: OBSTACLES[node.mergeable] ?? OBSTACLES[node.mergeStateStatus] ?? "possible",
-      autoMerge: node.autoMergeRequest !== null,
-    };
+    return forEachKey(transport, call, repo, numbers, { ...QUERY, expected }, (node: Node | null, number) => {
+      if (!node) throw outage(`it shows no pull request #${number}`);
+      return mergeabilityOf(node, hidden);
+    });
   };
 }

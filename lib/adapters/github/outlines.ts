@@ -1,3 +1,4 @@
+import type { Call } from "../../shell/context.ts";
 import type { Platform } from "../../shell/ports/platform.ts";
 import { isAbsentOrUnreadable } from "./issue-node.ts";
 import { LABELS, type LabelledNode, LINK, type LinkNode, labelsOf, linkOf } from "./nodes.ts";
@@ -36,12 +37,14 @@ interface OutlineNode extends LabelledNode {
 /** The pages of the open issues labelled `label`. A page costs one point with or without `labels`, but is quicker without. */
 export function listCandidates(
   transport: Transport,
+  call: Call,
   repo: string,
   label: string,
   { summary = false, labels = false } = {},
 ): AsyncGenerator<Connection<ListedNode>> {
   return pages(
     transport,
+    call,
     { query: CANDIDATES, variables: { ...repoVariables(repo), label, summary, labels } },
     (data: { repository: { issues: Connection<ListedNode> } }) => data.repository.issues,
   );
@@ -49,9 +52,9 @@ export function listCandidates(
 
 /** The Platform's read of outlines. The summary of blockers may lag, so nothing but the order rests on it. */
 export function outlinesRead(transport: Transport): Platform["outlines"] {
-  return async (repo, label, { allLabels, plainUpTo }) => {
+  return async (call, repo, label, { allLabels, plainUpTo }) => {
     const listed: ListedNode[] = [];
-    for await (const page of listCandidates(transport, repo, label, { summary: true }))
+    for await (const page of listCandidates(transport, call, repo, label, { summary: true }))
       listed.push(...nodesOf(page));
 
     // One page holds all the blockers that GitHub allows.
@@ -64,6 +67,7 @@ export function outlinesRead(transport: Transport): Platform["outlines"] {
     );
     const read = await inBatches(
       transport,
+      call,
       wanting.map(({ id }) => id),
       perPoint(allLabels ? 2 : 1),
       (ids) => ({ query, variables: { ids }, expected: isAbsentOrUnreadable }),

@@ -1,3 +1,4 @@
+import type { Call } from "../../shell/context.ts";
 import { type GraphqlError, outage } from "./failures.ts";
 import type { Query, Transport } from "./transport.ts";
 
@@ -37,13 +38,14 @@ export function shrunk(size: number, failures: number): number {
 /** Yields every page of the connection that `pick` finds. The query takes `$first` and `$after`. */
 export async function* pages<Data, Node>(
   transport: Transport,
+  call: Call,
   { variables, ...query }: Query,
   pick: (data: Data) => Connection<Node> | null | undefined,
   after: string | null = null,
 ): AsyncGenerator<Connection<Node>> {
   for (let size = PAGE, more = true; more; ) {
     let first = size;
-    const data = await transport.query<Data>((failures) => {
+    const data = await transport.query<Data>(call, (failures) => {
       first = shrunk(size, failures);
       return { ...query, variables: { ...variables, first, after } };
     });
@@ -57,6 +59,7 @@ export async function* pages<Data, Node>(
 /** Reads `keys` in even batches of at most `most`, all at once. A batch that fails goes on in smaller parts. */
 export async function inBatches<Key, Data, Result>(
   transport: Transport,
+  call: Call,
   keys: readonly Key[],
   most: number,
   build: (keys: readonly Key[], failures: number) => Query,
@@ -65,7 +68,7 @@ export async function inBatches<Key, Data, Result>(
   async function read(batch: readonly Key[], size: number): Promise<Result[]> {
     if (batch.length === 0) return [];
     let part = batch;
-    const data = await transport.query<Data>((failures) => {
+    const data = await transport.query<Data>(call, (failures) => {
       part = batch.slice(0, shrunk(size, failures));
       return build(part, failures);
     });
@@ -93,6 +96,7 @@ export interface EachKey {
 /** Reads a field of `repo` for each of `keys`, many to a request. A key that does not exist has a null node. */
 export function forEachKey<Key, Node, Result>(
   transport: Transport,
+  call: Call,
   repo: string,
   keys: readonly Key[],
   { operation, keyType, field, most = PAGE, fragments, expected }: EachKey,
@@ -100,6 +104,7 @@ export function forEachKey<Key, Node, Result>(
 ): Promise<Result[]> {
   return inBatches(
     transport,
+    call,
     keys,
     most,
     (part, failures) => ({

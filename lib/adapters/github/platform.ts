@@ -1,12 +1,13 @@
 import type { Platform } from "../../shell/ports/platform.ts";
 import { actionsReads } from "./actions.ts";
 import { historyRead, revisionsRead } from "./history.ts";
-import { issueChanges } from "./issue-changes.ts";
+import { issueChange } from "./issue-changes.ts";
+import { issueStateRead } from "./issue-state.ts";
 import { issueReads } from "./issues.ts";
 import { mergeabilityRead } from "./mergeability.ts";
 import { outlinesRead } from "./outlines.ts";
 import { pullReads } from "./pulls.ts";
-import { repositoryRead } from "./repository.ts";
+import { presentNamesRead, repositoryRead } from "./repository.ts";
 import { restCalls } from "./rest.ts";
 import type { Transport } from "./transport.ts";
 
@@ -21,7 +22,9 @@ export function createPlatform(transport: Transport): Platform {
     revisions: revisionsRead(transport),
     outlines: outlinesRead(transport),
     histories: historyRead(transport),
-    ...issueChanges(transport, repository),
+    presentNames: presentNamesRead(transport),
+    issueState: issueStateRead(transport, repository),
+    changeIssue: issueChange(transport, repository),
     ...actionsReads(transport),
     ...pullReads(transport),
     ...issueReads(transport),

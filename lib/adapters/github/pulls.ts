@@ -80,9 +80,9 @@ function openOf(node: OpenNode): OpenPull {
 export function pullReads(
   transport: Transport,
 ): Pick<Platform, "pullsFrom" | "closings" | "pulls" | "openPulls"> {
-  const pulls: Platform["pulls"] = async (repo, numbers) =>
+  const pulls: Platform["pulls"] = async (call, repo, numbers) =>
     (
-      await forEachKey(transport, repo, numbers, BY_NUMBER, (node: OpenNode | null) =>
+      await forEachKey(transport, call, repo, numbers, BY_NUMBER, (node: OpenNode | null) =>
         node?.state === "OPEN" ? [openOf(node)] : [],
       )
     ).flat();
@@ -90,9 +90,10 @@ export function pullReads(
   return {
     pulls,
 
-    closings: (repo, numbers) =>
+    closings: (call, repo, numbers) =>
       forEachKey(
         transport,
+        call,
         repo,
         numbers,
         CLOSINGS,
@@ -109,10 +110,11 @@ export function pullReads(
         },
       ),
 
-    async openPulls(repo, expected) {
+    async openPulls(call, repo, expected) {
       const listed = new Map<number, OpenPull>();
       const listing = pages(
         transport,
+        call,
         { query: QUEUE, variables: repoVariables(repo), expected: isUnreadableLink },
         (data: { repository: { pullRequests: Connection<OpenNode> } }) => data.repository.pullRequests,
       );
@@ -126,15 +128,16 @@ export function pullReads(
       return [
         ...listed.values(),
         ...(await pulls(
+          call,
           repo,
           expected.filter((number) => !listed.has(number)),
         )),
       ];
     },
 
-    pullsFrom: async (repo, branches) =>
+    pullsFrom: async (call, repo, branches) =>
       (
-        await forEachKey(transport, repo, branches, BY_BRANCH, (page: Connection<PullNode> | null) =>
+        await forEachKey(transport, call, repo, branches, BY_BRANCH, (page: Connection<PullNode> | null) =>
           nodesOf(page).map(pullOf),
         )
       ).flat(),

@@ -1,7 +1,13 @@
 import { MERGE_METHODS } from "../../core/strokes/op.ts";
+import { MINUTE_MS } from "../../core/time.ts";
+import type { Call } from "../../shell/context.ts";
 import type { Platform, Repository } from "../../shell/ports/platform.ts";
-import { type Connection, nodesOf, PAGE_INFO, pages, repoVariables } from "./paging.ts";
+import { sharedRead } from "../../shell/shared-read.ts";
+import { type Connection, inBatches, nodesOf, PAGE, PAGE_INFO, pages, repoVariables } from "./paging.ts";
 import type { Transport } from "./transport.ts";
+
+/** How long facts are taken on trust. A caller that cannot afford a stale one asks for it fresh. */
+const REMEMBERED_MS = 5 * MINUTE_MS;
 
 const REPOSITORY = `query Repository($owner: String!, $name: String!, $first: Int!, $after: String) {
   viewer { id login }
@@ -22,17 +28,23 @@ interface Data {
   };
 }
 
-/** The Platform's read of a repository, remembered for the life of the fleet. */
+/** The Platform's read of a repository, remembered for a few minutes. */
 export function repositoryRead(transport: Transport): Platform["repository"] {
-  const known = new Map<string, Promise<Repository>>();
+  const readers = new Map<string, (call: Call, fresh?: boolean) => Promise<Repository>>();
+  const known = new Map<string, { facts: Repository; askedAt: number }>();
 
-  async function read(repo: string): Promise<Repository> {
+  async function read(call: Call, repo: string): Promise<Repository> {
     let data: Data | undefined;
     const labels = new Map<string, string>();
-    const listing = pages(transport, { query: REPOSITORY, variables: repoVariables(repo) }, (page: Data) => {
-      data = page;
-      return page.repository.labels;
-    });
+    const listing = pages(
+      transport,
+      call,
+      { query: REPOSITORY, variables: repoVariables(repo) },
+      (page: Data) => {
+        data = page;
+        return page.repository.labels;
+      },
+    );
     for await (const page of listing)
       for (const { id, name } of nodesOf(page)) labels.set(name.toLowerCase(), id);
     const { repository, viewer } = data as Data;
@@ -47,11 +59,47 @@ export function repositoryRead(transport: Transport): Platform["repository"] {
     };
   }
 
-  return (repo, fresh) => {
+  async function learn(call: Call, repo: string): Promise<Repository> {
+    const askedAt = transport.now();
+    const facts = await read(call, repo);
     const key = repo.toLowerCase();
-    const found = (!fresh && known.get(key)) || read(repo);
-    known.set(key, found);
-    found.catch(() => known.delete(key));
-    return found;
+    // A slow read must not replace one that was asked for later.
+    if (askedAt >= (known.get(key)?.askedAt ?? askedAt)) known.set(key, { facts, askedAt });
+    return facts;
+  }
+
+  return async (call, repo, { fresh = false, labels = [] } = {}) => {
+    const key = repo.toLowerCase();
+    const last = known.get(key);
+    const current = last && transport.now() - last.askedAt < REMEMBERED_MS ? last.facts : undefined;
+    const lacking = labels.some((label) => current?.labels.has(label.toLowerCase()) === false);
+    if (current && !fresh && !lacking) return current;
+    const reader = readers.get(key) ?? sharedRead((call) => learn(call, repo));
+    readers.set(key, reader);
+    return reader(call, fresh || lacking);
   };
+}
+
+/** The Platform's read of what repositories are called now. GitHub still answers to an old name. */
+export function presentNamesRead(transport: Transport): Platform["presentNames"] {
+  return (call, repos) =>
+    inBatches(
+      transport,
+      call,
+      repos,
+      PAGE,
+      (part) => ({
+        query: `query Names(${part.map((_, i) => `$owner${i}: String!, $name${i}: String!`)}) {
+          ${part.map((_, i) => `r${i}: repository(owner: $owner${i}, name: $name${i}) { nameWithOwner }`)}
+        }`,
+        variables: Object.fromEntries(
+          part.flatMap((repo, i) =>
+            Object.entries(repoVariables(repo)).map(([name, value]) => [name + i, value]),
+          ),
+        ),
+        expected: ({ type, path }) => (type === "NOT_FOUND" || type === "FORBIDDEN") && path?.length === 1,
+      }),
+      (data: Record<string, { nameWithOwner: string } | null>, part) =>
+        part.map((_, i) => data[`r${i}`]?.nameWithOwner),
+    );
 }

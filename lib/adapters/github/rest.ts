@@ -1,5 +1,6 @@
 import type { Shown } from "../../core/strokes/op.ts";
 import { timeOf, wholeSeconds } from "../../core/time.ts";
+import type { Call } from "../../shell/context.ts";
 import type { Platform, Posted } from "../../shell/ports/platform.ts";
 import { mutation } from "./mutation.ts";
 import { AUTHORED, type AuthoredNode, authorOf } from "./nodes.ts";
@@ -58,31 +59,32 @@ export function restCalls(
   transport: Transport,
 ): Pick<Platform, "activity" | "send" | "show" | "postedSince" | "commentsSince"> {
   async function listing(
+    call: Call,
     path: string,
     enough: (last: RestObject) => boolean = () => false,
   ): Promise<Posted[]> {
     const all: RestObject[] = [];
     for (let page = 1; ; page++) {
-      const batch = await transport.get<RestObject[]>(`${path}&per_page=${PAGE}&page=${page}`);
+      const batch = await transport.get<RestObject[]>(call, `${path}&per_page=${PAGE}&page=${page}`);
       all.push(...batch);
       if (batch.length < PAGE || enough(batch.at(-1) as RestObject)) return all.map(postedOf);
     }
   }
 
   /** Listings lag, but numbers are handed out in order and a direct read does not. */
-  async function after(repo: string, newest: number): Promise<Posted[]> {
+  async function after(call: Call, repo: string, newest: number): Promise<Posted[]> {
     const numbers = Array.from({ length: PROBE }, (_, i) => newest + 1 + i);
     const found = (
-      await forEachKey(transport, repo, numbers, NEWEST, (node: ProbeNode | null) =>
+      await forEachKey(transport, call, repo, numbers, NEWEST, (node: ProbeNode | null) =>
         node ? [probedOf(node)] : [],
       )
     ).flat();
     const nearTheEnd = found.some(({ item }) => item && item.number > newest + PROBE / 2);
-    return nearTheEnd ? [...found, ...(await after(repo, newest + PROBE))] : found;
+    return nearTheEnd ? [...found, ...(await after(call, repo, newest + PROBE))] : found;
   }
 
   return {
-    async send({ repo, route, parameters = {}, confined }) {
+    async send(_call, { repo, route, parameters = {}, confined }) {
       const [method = "", target = ""] = route.split(" ");
       if (method !== "mutation") {
         // A proxy may turn away a DELETE that has a body, so none goes without need.
@@ -94,8 +96,9 @@ export function restCalls(
       return transferIssue ? probedOf(transferIssue.issue) : postedOf({});
     },
 
-    async activity(repo) {
+    async activity(call, repo) {
       const latest = await transport.poll<RestObject[]>(
+        call,
         `/repos/${repo}/issues?state=all&sort=updated&direction=desc&per_page=10`,
       );
       // Times have whole seconds, so what else may have changed within one is taken along.
@@ -110,16 +113,16 @@ export function restCalls(
       );
     },
 
-    show: async (repo, path) => postedOf(await transport.get(`/repos/${repo}${path}`)),
+    show: async (call, repo, path) => postedOf(await transport.get(call, `/repos/${repo}${path}`)),
 
-    async postedSince(repo, since) {
+    async postedSince(call, repo, since) {
       const old = ({ created_at = "" }: RestObject) => Date.parse(created_at) < since;
-      const listed = await listing(`/repos/${repo}/issues?state=all&sort=created&direction=desc`, old);
+      const listed = await listing(call, `/repos/${repo}/issues?state=all&sort=created&direction=desc`, old);
       const newest = listed.reduce((most, { item }) => Math.max(most, item?.number ?? 0), 0);
-      return [...listed, ...(await after(repo, newest))].filter(({ shown }) => !old(shown));
+      return [...listed, ...(await after(call, repo, newest))].filter(({ shown }) => !old(shown));
     },
 
-    commentsSince: (repo, number, since) =>
-      listing(`/repos/${repo}/issues/${number}/comments?since=${queryTime(since)}`),
+    commentsSince: (call, repo, number, since) =>
+      listing(call, `/repos/${repo}/issues/${number}/comments?since=${queryTime(since)}`),
   };
 }

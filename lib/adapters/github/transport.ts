@@ -1,11 +1,12 @@
 import pLimit from "p-limit";
 import { isFleetgateError } from "../../core/errors.ts";
 import { canonicalLogin } from "../../core/names.ts";
-import { once } from "../../shell/once.ts";
+import type { Call } from "../../shell/context.ts";
 import type { Brake } from "../../shell/pace/brake.ts";
 import type { Identity } from "../../shell/pace/identity.ts";
 import type { Runtime } from "../../shell/runtime.ts";
 import type { Secrets } from "../../shell/secrets.ts";
+import { sharedRead } from "../../shell/shared-read.ts";
 import type { TokenSource } from "../tokens/source.ts";
 import {
   errorsOf,
@@ -22,6 +23,8 @@ import type { Http, HttpOptions } from "./http.ts";
 const READS_IN_FLIGHT = 4;
 const READ_ATTEMPTS = 6;
 const FIRST_BACKOFF_MS = 250;
+/** How many polled replies are kept. Past that, the one asked for longest ago is forgotten. */
+const POLLED_PATHS = 256;
 const NOT_MODIFIED = 304;
 const UNAUTHORIZED = 401;
 
@@ -56,12 +59,12 @@ export interface Transport {
   /** GitHub's time. */
   now(): number;
   /** The token's canonical login. It costs no request once any query has selected `viewer { login }`. */
-  viewer(): Promise<string>;
+  viewer(call: Call): Promise<string>;
   /** `build` is told how many tries have failed, so that it can ask for less. */
-  query<Data>(build: Query | ((failures: number) => Query)): Promise<Data>;
-  get<Data>(path: string): Promise<Data>;
+  query<Data>(call: Call, build: Query | ((failures: number) => Query)): Promise<Data>;
+  get<Data>(call: Call, path: string): Promise<Data>;
   /** A `get` that is asked again and again. While its answer stays the same, it costs nothing of the hourly limit. */
-  poll<Data>(path: string): Promise<Data>;
+  poll<Data>(call: Call, path: string): Promise<Data>;
   mutate<Data>(mutation: Query): Promise<Data>;
   /** Unless `confined`, it follows an issue or repository that has moved. */
   write<Data>(method: string, path: string, body?: object, confined?: boolean): Promise<Data>;
@@ -69,10 +72,9 @@ export interface Transport {
 
 /** Creates a {@link Transport} on Octokit. */
 export function createTransport(
-  runtime: Runtime,
+  { clock }: Runtime,
   { apiUrl, http, tokens, secrets, identity, brake }: TransportOptions,
 ): Transport {
-  const { clock, signal } = runtime;
   const graphqlUrl = graphqlUrlOf(apiUrl);
   const inFlight = pLimit(READS_IN_FLIGHT);
   const polled = new Map<string, Reply>();
@@ -135,38 +137,54 @@ export function createTransport(
     return data;
   }
 
-  async function read<T>(attempt: (failures: number) => Promise<T>): Promise<T> {
+  /** A stop is waited out with no place in flight held, as another call may be aborted or have less patience. */
+  async function whenFree<T>(call: Call, attempt: () => Promise<T>): Promise<T> {
+    for (;;) {
+      const sent = await inFlight(async () =>
+        (await brake.stopped()) ? undefined : { result: await attempt() },
+      );
+      if (sent) return sent.result;
+      await brake.wait(call);
+    }
+  }
+
+  async function read<T>(call: Call, attempt: (failures: number) => Promise<T>): Promise<T> {
     for (let tries = 1, failures = 0; ; tries++) {
       try {
-        return await inFlight(() => brake.wait().then(() => attempt(failures)));
+        return await whenFree(call, () => attempt(failures));
       } catch (error) {
         if (!isFleetgateError(error, "github-failed", "rate-limited") || tries === READ_ATTEMPTS) throw error;
         if (error.code === "rate-limited") continue;
         const waitMs = FIRST_BACKOFF_MS * 2 ** failures++;
-        runtime.emit({ type: "retry", cause: error.message, until: clock.now() + waitMs });
-        await clock.sleep(waitMs, signal);
+        call.emit({ type: "retry", cause: error.message, until: clock.now() + waitMs });
+        await clock.sleep(waitMs, call.signal);
       }
     }
   }
 
-  const query: Transport["query"] = (build) =>
-    read((failures) => graphql(typeof build === "function" ? build(failures) : build, signal));
+  const query: Transport["query"] = (call, build) =>
+    read(call, (failures) => graphql(typeof build === "function" ? build(failures) : build, call.signal));
+  const get = (call: Call, path: string, etag?: string) =>
+    read(call, () => rest("GET", path, { signal: call.signal, etag }));
+  const askViewer = sharedRead((call) => query(call, { query: VIEWER }));
 
   return {
     now: () => clock.now() + skew,
-    viewer: once(async () => {
-      if (!(await identity.known())) await query({ query: VIEWER });
+    async viewer(call) {
+      if (!(await identity.known())) await askViewer(call);
       const login = await identity.known();
       if (!login) throw outage("it did not say whose token this is");
       return login;
-    }),
+    },
     query,
-    get: async <Data>(path: string) => (await read(() => rest("GET", path, { signal }))).data as Data,
-    async poll<Data>(path: string) {
+    get: async <Data>(call: Call, path: string) => (await get(call, path)).data as Data,
+    async poll<Data>(call: Call, path: string) {
       const last = polled.get(path);
-      const reply = await read(() => rest("GET", path, { signal, etag: last?.headers.etag?.toString() }));
+      const reply = await get(call, path, last?.headers.etag?.toString());
       const current = last && reply.status === NOT_MODIFIED ? last : reply;
+      polled.delete(path);
       polled.set(path, current);
+      if (polled.size > POLLED_PATHS) polled.delete(polled.keys().next().value as string);
       return current.data as Data;
     },
     // A write that has left is never aborted: its answer is worth more than a quick exit.

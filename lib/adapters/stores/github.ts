@@ -1,7 +1,7 @@
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import { sameName } from "../../core/names.ts";
 import { countWrite } from "../../core/pace/ledger.ts";
-import type { Context } from "../../shell/context.ts";
+import type { Call, Context } from "../../shell/context.ts";
 import type { Store } from "../../shell/ports/store.ts";
 import { randomId } from "../../shell/runtime.ts";
 import { isBeyondPermissions } from "../github/failures.ts";
@@ -21,7 +21,7 @@ const REMEMBERED = 64;
 const SWAP = `mutation Swap($input: UpdateRefsInput!) { updateRefs(input: $input) { clientMutationId } }`;
 
 /** What the store needs of the fleet. Its writes count toward the hour, but wait only for a stop. */
-type Needs = Pick<Context, "clock" | "random" | "brake" | "pacer" | "platform" | "repo">;
+type Needs = Pick<Context, "clock" | "random" | "brake" | "pacer" | "platform" | keyof Call>;
 
 /** A Store for every host, with no server: each key is a hidden ref of `repo`, swapped by `updateRefs`. */
 export function createGitHubStore(context: Needs, transport: Transport, repo: string): Store {
@@ -61,8 +61,8 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
   }
 
   async function leaseWrite<T>(send: () => Promise<T>): Promise<T> {
-    const ledger = await context.pacer.ledger();
-    if (await context.brake.wait())
+    const ledger = await context.pacer.ledger(context);
+    if (await context.brake.wait(context))
       throw new FleetgateError("rate-limited", "A stop has intervened", "Decide again.");
     await ledger.update((state, now) => [countWrite(state, now), null]);
     return send();
@@ -73,7 +73,7 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
 
   async function head(ref: string): Promise<string | undefined> {
     const found = await transport
-      .poll<{ object: { sha: string } }>(`/repos/${repo}/git/ref/${ref}`)
+      .poll<{ object: { sha: string } }>(context, `/repos/${repo}/git/ref/${ref}`)
       .catch((error) => {
         // 409 is a repository with no commits yet.
         if (!isFleetgateError(error, "github-refused") || ![404, 409].includes(Number(error.details.status)))
@@ -89,10 +89,11 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
   async function read(ref: string) {
     const version = await head(ref);
     // A repository that is not there answers as one with no leases does. The fleet's own is read anyway.
-    if (!version && !sameName(repo, context.repo())) await context.platform.repository(repo);
+    if (!version && !sameName(repo, context.repo())) await context.platform.repository(context, repo);
     let value = version && values.get(version);
     if (version && value === undefined) {
       const commit = await transport.get<{ message: string; tree: { sha: string } }>(
+        context,
         `/repos/${repo}/git/commits/${version}`,
       );
       value = commit.message.slice(commit.message.indexOf("\n\n") + 2).trimEnd();
@@ -105,7 +106,7 @@ export function createGitHubStore(context: Needs, transport: Transport, repo: st
   async function swap(ref: string, version: string | undefined, value: string): Promise<string | undefined> {
     if (new TextEncoder().encode(value).length > MAX_BYTES)
       throw unusable(`they have outgrown ${MAX_BYTES} bytes`);
-    const { node: repositoryId } = await context.platform.repository(repo);
+    const { node: repositoryId } = await context.platform.repository(context, repo);
     // The ref seems not to have moved since a swap failed, but that may be only the lag.
     if (futile.version === `${ref} ${version}`) {
       await context.clock.sleep(lostAt + LAG_MS - context.clock.now());

@@ -7,6 +7,8 @@ import { isEnding, type Move } from "./lifecycle.ts";
 
 /** One request's worth of change to an issue. It adds and removes, and never replaces a list. */
 export interface IssueChange {
+  /** A new text for the body, or for the comment with the id `comment`. */
+  readonly text?: { readonly comment?: string; readonly body: string };
   readonly addLabel?: string;
   readonly assign?: boolean;
   readonly unassign?: string;

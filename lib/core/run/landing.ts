@@ -5,6 +5,10 @@ export interface Mergeability {
   readonly node: string;
   readonly state: PullRequest["state"];
   readonly draft: boolean;
+  /** Whether it is a draft because someone turned it into one, and not because it was opened so. */
+  readonly madeDraft: boolean;
+  /** When it was last marked ready, by GitHub's clock. */
+  readonly readyAt?: number;
   readonly sha: string;
   readonly checks: "none" | "pending" | "success" | "failure";
   /** `blocked` is by the repository's rules, such as a required review. */

@@ -9,22 +9,23 @@ import type { Leased } from "./moves.ts";
  * @param byBranch Also looks for pull requests that do not name the Ticket, which costs a request.
  */
 export async function findBranch(
-  { platform }: Context,
+  context: Context,
   entry: Leased,
   { pullRequests, reopened }: Issue,
   byBranch: boolean,
 ): Promise<ReturnType<typeof branchFor>> {
+  const { platform } = context;
   const { repo, pull } = entry;
-  const { defaultBranch } = await platform.repository(repo);
+  const { defaultBranch } = await platform.repository(context, repo);
   const pulls = [...pullRequests];
   if (pull !== undefined && !pulls.some(({ number }) => number === pull))
-    pulls.push(...(await platform.pulls(repo, [pull])));
+    pulls.push(...(await platform.pulls(context, repo, [pull])));
 
   const asked = new Set<string>();
   for (;;) {
     const found = branchFor(entry, { pulls, reopened, defaultBranch });
     if (!byBranch || found.pull !== undefined || asked.has(found.branch)) return found;
     asked.add(found.branch);
-    pulls.push(...(await platform.pullsFrom(repo, [found.branch])));
+    pulls.push(...(await platform.pullsFrom(context, repo, [found.branch])));
   }
 }

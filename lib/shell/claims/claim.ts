@@ -45,7 +45,7 @@ export function createClaim(
 
   /** Giving back must work after the fleet's signal has fired, as that is when it is most needed. */
   async function last(act: (context: Context) => Promise<ClaimReport>): Promise<ClaimReport> {
-    const report = await watched(() => act(context.under(undefined)));
+    const report = await watched(() => act({ ...context, signal: undefined }));
     renewing.abort();
     return report;
   }

@@ -106,7 +106,7 @@ async function seize(context: Context, ticket: string | number): Promise<{ entry
       'See who holds what with "fleetgate status".',
     );
   }
-  const [worker, login] = [randomId(context, 6), await context.platform.viewer()];
+  const [worker, login] = [randomId(context, 6), await context.platform.viewer(context)];
   const lease = {
     id: `${number}-${worker}`,
     worker,

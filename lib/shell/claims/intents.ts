@@ -17,7 +17,7 @@ async function explainHandOff(context: Context, entry: Leased): Promise<unknown>
     await write(
       context,
       { requestId: `hand-off/${lease.id}`, actions },
-      { quiet: true, guard: () => confirm(context, entry) },
+      { quiet: true, check: () => confirm(context, entry) },
     );
     return undefined;
   } catch (error) {
@@ -33,7 +33,7 @@ export async function carryOut(context: Context, entry: Leased, seen: Subject | 
   if (!isEnding(lease)) return;
   const change = (subject: Subject | undefined) => {
     const change = subject && changeFor(lease, subject.issue, context.config.labels);
-    return change && (() => context.platform.changeIssue(subject.issue, change));
+    return change && (() => context.platform.changeIssue(context, subject.issue, change));
   };
 
   const refusal =

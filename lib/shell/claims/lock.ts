@@ -56,7 +56,7 @@ export async function withLockHeld<T>(
   const mine = (state: Board) => state.locks.some((lock) => lock.worker === worker);
 
   if (!parent) await requireRoom(context);
-  const giveUpAt = context.clock.now() + context.config.pace.maxWait + STEP_MS;
+  const giveUpAt = context.clock.now() + context.maxWait + STEP_MS;
   for (
     let tries = 0;
     !parent && !(await take((state, now) => !lockOn(state, [name, ...rivals], now)));
@@ -99,7 +99,6 @@ export async function withLockHeld<T>(
       return parent || inDoubt ? changed : withoutLock(changed, worker);
     };
     await context
-      .under(undefined)
       .board()
       .update((state, now) => [free(state, now), null])
       .catch(() => {});

@@ -20,9 +20,9 @@ export async function mend<T>(
   takenAt = Number.NEGATIVE_INFINITY,
 ): Promise<T | undefined> {
   // Its ids are read now, as a read between the last check and the write could outlast the turn.
-  await context.platform.repository(entry.repo);
+  await context.platform.repository(context, entry.repo);
   let send: ReturnType<typeof plan>;
-  async function guard(waited: boolean): Promise<void> {
+  async function check(waited: boolean): Promise<void> {
     send = plan((await readSubjects(context, [entry.number])).get(entry.number));
     // A lease that was taken a moment ago need not be read back.
     const fresh = !waited && context.clock.now() - takenAt < stepMs(entry.lease) / 3;
@@ -30,7 +30,7 @@ export async function mend<T>(
   }
   for (let sends = 1; ; sends++) {
     try {
-      return await context.pacer.turn({ content: false, guard }, async (turn) =>
+      return await context.pacer.turn(context, { content: false, check }, async (turn) =>
         send ? send() : (turn.pass() as undefined),
       );
     } catch (error) {

@@ -47,6 +47,7 @@ export async function lookAt(
     return !found && !(busy(entry) && subjects.get(entry.number)?.issue.open);
   });
   const pulls = await context.platform.pullsFrom(
+    context,
     context.repo(),
     unclear.flatMap(({ lease }) => lease?.branch ?? []),
   );

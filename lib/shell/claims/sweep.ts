@@ -18,7 +18,7 @@ import type { TicketPolicy } from "../../core/tickets/issue.ts";
 import { refusalsOf } from "../../core/tickets/reasons.ts";
 import { wholeSeconds } from "../../core/time.ts";
 import type { Context, DryRun } from "../context.ts";
-import type { Reading } from "../records/record.ts";
+import type { AsOf } from "../records/record.ts";
 import { ticketPolicy } from "../tickets/subjects.ts";
 import type { Leased } from "./moves.ts";
 import { lookAt, type Sight } from "./sight.ts";
@@ -40,13 +40,10 @@ function moveFor(entry: Leased, sight: Sight, policy: TicketPolicy, now: number)
 }
 
 /** Whether a Claim that was cut short reached its issue. A person may have removed the label since, so its history is asked. */
-async function wasShown(
-  { platform, config }: Context,
-  { since, login }: Lease,
-  { subject }: Sight,
-): Promise<boolean> {
+async function wasShown(context: Context, { since, login }: Lease, { subject }: Sight): Promise<boolean> {
+  const { platform, config } = context;
   if (!subject?.issue.assignees.includes(login)) return false;
-  const [history] = await platform.histories([subject.issue.id]);
+  const [history] = await platform.histories(context, [subject.issue.id]);
   return Boolean(
     history?.labellings.some(
       ({ at, label }) => at >= wholeSeconds(since) && sameName(label, config.labels["in-progress"]),
@@ -61,7 +58,7 @@ export interface SweepOptions extends DryRun {
   /** Tickets that the caller holds and looks after itself. */
   readonly except?: readonly number[];
   /** The board, if it has just been read. */
-  readonly seen?: Reading<Board>;
+  readonly seen?: AsOf<Board>;
 }
 
 /** Brings every lease of the repository into agreement with its issue. */

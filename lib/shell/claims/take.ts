@@ -67,7 +67,7 @@ export async function leaseFirst(
   tickets: readonly RankedTicket[],
   terms: Terms,
 ): Promise<Leasing | undefined> {
-  const [repo, login] = [context.repo(), await context.platform.viewer()];
+  const [repo, login] = [context.repo(), await context.platform.viewer(context)];
   return context.board().update(async (board, now) => {
     for (const { number, stranded } of tickets) {
       const before = entryOf(board, repo, number) ?? blankEntry({ repo, number });
@@ -111,7 +111,7 @@ async function showClaim(
     if (!fresh || !change) return undefined;
     return () => {
       sent = true;
-      return platform.changeIssue(fresh.issue, change);
+      return platform.changeIssue(context, fresh.issue, change);
     };
   }
 
@@ -122,9 +122,9 @@ async function showClaim(
   }
 
   try {
-    const assignees = await intending(context, entry, () => mend(context, entry, plan, at));
+    const changed = await intending(context, entry, () => mend(context, entry, plan, at));
     if (subject && !refusal) {
-      const assigned = hasName(assignees ?? subject.issue.assignees, lease.login);
+      const assigned = hasName(changed?.assignees ?? subject.issue.assignees, lease.login);
       const criteria = fingerprints(subject.reading.criteria).slice(0, MAX_GRADED);
       const { branch, pull } = await findBranch(context, entry, subject.issue, checksOut);
       const forgetPull = subject.issue.reopened && pull === undefined;
@@ -139,7 +139,7 @@ async function showClaim(
     }
   } catch (error) {
     // If this fails too, the intent lapses and a sweep gives it back.
-    await giveBack(context.under(undefined)).catch(() => {});
+    await giveBack({ ...context, signal: undefined }).catch(() => {});
     throw error;
   }
   await giveBack(context);

@@ -28,14 +28,18 @@ export async function tick(context: Context, entry: Leased, seen: Subject): Prom
         if (!text) return undefined;
         return () => {
           last = { read: textOf(subject, comment) ?? "", wrote: text.body };
-          return platform.editText(subject.issue, text);
+          return platform.changeIssue(context, subject.issue, { text });
         };
       };
       await mend(context, entry, plan);
       return (
         last && {
           ...last,
-          lost: overwrittenEdit(await platform.revisions(comment ?? seen.issue.id), last.read, last.wrote),
+          lost: overwrittenEdit(
+            await platform.revisions(context, comment ?? seen.issue.id),
+            last.read,
+            last.wrote,
+          ),
         }
       );
     }

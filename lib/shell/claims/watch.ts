@@ -28,7 +28,7 @@ export function createWatch(context: Context): Watch {
   async function pulse(): Promise<string> {
     const [{ state, now }, activity] = await Promise.all([
       context.board().read(),
-      platform.activity(context.repo()),
+      platform.activity(context, context.repo()),
     ]);
     return JSON.stringify([
       activity,

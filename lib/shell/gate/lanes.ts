@@ -41,7 +41,7 @@ async function readSignals(
 
   async function read(name: string): Promise<number | null> {
     const label = config.lanes.signals[name]?.label;
-    if (label) return platform.countLabelled(context.repo(), label);
+    if (label) return platform.countLabelled(context, context.repo(), label);
     if (name !== QUEUE_SIGNAL) {
       unknown[name] = "it was not passed in, and counts no label";
       return null;

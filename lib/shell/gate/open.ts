@@ -49,9 +49,9 @@ export async function openPull(context: Context, options: OpenOptions): Promise<
   const branch = head.replace(/^.*:/, "");
   const { pull, created } = await throughGate(context, entry, options, {
     isSame: (pull) => pull.branch === branch && (base ?? pull.base) === pull.base,
-    async open(guard) {
+    async open(check) {
       const [{ number = 0, url = "" } = {}] = (
-        await write(context, strokeFor(head, body), { quiet: true, guard })
+        await write(context, strokeFor(head, body), { quiet: true, check })
       ).results;
       return { pull: { number, url, branch }, numbers: [number] };
     },
@@ -73,24 +73,32 @@ export async function execOpening<T>(
   let outcome: PromiseSettledResult<T> | undefined;
 
   await throughGate(context, entry, options, {
-    async open(guard, { worker, lost }) {
+    async open(check, { worker, lost }) {
       const since = platform.now() - 1000;
-      await context.pacer.turn({ content: true, batch: callerBatch(context), guard }, async ({ id }) => {
-        const overdue = new AbortController();
-        const stop = async () => {
-          overdue.abort(new Error(`Opening a pull request took over ${LONGEST_COMMAND_MS / 1000} s`));
-          return false;
-        };
-        const signal = AbortSignal.any([lost, overdue.signal]);
-        [outcome] = await Promise.allSettled([
-          withHeartbeat(clock, LONGEST_COMMAND_MS, stop, () =>
-            work({ env: { FLEETGATE_TURN: id, FLEETGATE_LOCK: worker }, signal }),
-          ),
-        ]);
-      });
+      await context.pacer.turn(
+        context,
+        { content: true, batch: callerBatch(context), check },
+        async ({ id }) => {
+          const overdue = new AbortController();
+          const stop = async () => {
+            overdue.abort(new Error(`Opening a pull request took over ${LONGEST_COMMAND_MS / 1000} s`));
+            return false;
+          };
+          const signal = AbortSignal.any([lost, overdue.signal]);
+          [outcome] = await Promise.allSettled([
+            withHeartbeat(clock, LONGEST_COMMAND_MS, stop, () =>
+              work({ env: { FLEETGATE_TURN: id, FLEETGATE_LOCK: worker }, signal }),
+            ),
+          ]);
+        },
+      );
       // Even work that failed may have opened one.
-      const [posted, me] = [await platform.postedSince(context.repo(), since), await platform.viewer()];
+      const [posted, me] = [
+        await platform.postedSince(context, context.repo(), since),
+        await platform.viewer(context),
+      ];
       const pulls = await platform.pulls(
+        context,
         context.repo(),
         posted.flatMap(({ item, author }) => (item && author.login === me ? [item.number] : [])),
       );

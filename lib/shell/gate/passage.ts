@@ -37,8 +37,8 @@ interface Made {
 interface Opening {
   /** Whether an open pull request of the fleet's is this very one. */
   readonly isSame?: (pull: OpenPull) => boolean;
-  /** Opens it, calling `guard` once its turn in the pace has come. */
-  open(guard: (waited: boolean) => Promise<void>, lock: HeldLock): Promise<Made>;
+  /** Opens it, calling `check` once its turn in the pace has come. */
+  open(check: (waited: boolean) => Promise<void>, lock: HeldLock): Promise<Made>;
 }
 
 /** Ends an opening that someone has already made. */
@@ -103,12 +103,12 @@ export async function throughGate(
       const counted = context.clock.now();
       await count();
       let turns = 0;
-      const guard = async (waited: boolean) => {
+      const check = async (waited: boolean) => {
         // A stop or a pause can also pass outside the line.
         const stale = turns++ > 0 || waited || context.clock.now() - counted > FRESH_MS;
         if (stale) await held.confirm().then(count);
       };
-      made = await opening.open(guard, held);
+      made = await opening.open(check, held);
     });
   }
 

@@ -4,17 +4,17 @@ import { type Asker, gatedWith, occupancyOf, type QueueReading } from "../../cor
 import { chooseLane, QUEUE_SIGNAL } from "../../core/gate/lanes.ts";
 import { type Gate, gateOf } from "../../core/gate/verdict.ts";
 import type { Context } from "../context.ts";
-import type { Reading } from "../records/record.ts";
+import type { AsOf } from "../records/record.ts";
 
 /**
  * Reads the open pull requests that bear on this repository's Gate. Read the board first: a slot that it still
  * shows then stands for a pull request that this may not.
  */
-export async function readQueue(context: Context, { state, now }: Reading<Board>): Promise<QueueReading> {
+export async function readQueue(context: Context, { state, now }: AsOf<Board>): Promise<QueueReading> {
   const { platform, config } = context;
-  const read = (repo: string) => platform.openPulls(repo, lateToList(state, repo, now));
+  const read = (repo: string) => platform.openPulls(context, repo, lateToList(state, repo, now));
   const pulls = await Promise.all(gatedWith(context.repo(), config.gate).map(read));
-  return { pulls: pulls.flat(), me: await platform.viewer(), at: now };
+  return { pulls: pulls.flat(), me: await platform.viewer(context), at: now };
 }
 
 /** Whether a failure of {@link readQueue} is GitHub's, as opposed to the caller's or the store's. */
@@ -42,7 +42,7 @@ export function gateFrom(
 }
 
 /** Says whether a pull request may be opened now. It only reads. */
-export async function gate(context: Context, seen?: Reading<Board>): Promise<Gate> {
+export async function gate(context: Context, seen?: AsOf<Board>): Promise<Gate> {
   const board = seen ?? (await context.board().read());
   return gateFrom(context, board.state, await readQueue(context, board));
 }

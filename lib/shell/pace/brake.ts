@@ -2,6 +2,7 @@ import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import { type Ledger, type PaceRules, stopAll } from "../../core/pace/ledger.ts";
 import type { PaceRule, Ready } from "../../core/pace/turns.ts";
 import { timeOf } from "../../core/time.ts";
+import type { Call } from "../context.ts";
 import type { Store } from "../ports/store.ts";
 import type { SharedRecord } from "../records/record.ts";
 import type { Runtime } from "../runtime.ts";
@@ -31,8 +32,10 @@ export function throttled({ at, rule }: Ready): FleetgateError {
 export interface Brake {
   /** The ledger of `login`. */
   ledgerOf(login: string): SharedRecord<Ledger>;
+  /** Whether a stop is in force. */
+  stopped(): Promise<boolean>;
   /** Resolves once no stop is in force, to whether there was one. */
-  wait(): Promise<boolean>;
+  wait(call: Call): Promise<boolean>;
   /** Stops everyone. */
   pull(waitMs: number | undefined): Promise<void>;
 }
@@ -52,26 +55,35 @@ export function createBrake(
     return ledger;
   }
   const current = async () => ledgerOf((await identity.known()) ?? (await identity.fingerprint()));
-  let announced = 0;
+  /** The end of the stop that each listener was last told of, as many reads wait for one stop. */
+  const announced = new WeakMap<Call["emit"], number>();
+
+  /** The stop that is in force, if any, with the store's time. */
+  async function stop(): Promise<{ until: number; now: number } | undefined> {
+    const read = await (await current()).read().catch((error) => {
+      // Reading needs no state folder. Writes go on to take a turn, which does.
+      if (!isFleetgateError(error) || error.details.cause !== "store-unavailable") throw error;
+    });
+    const until = read?.state.stop?.until;
+    return read && until !== undefined && until > read.now ? { until, now: read.now } : undefined;
+  }
 
   return {
     ledgerOf,
+    stopped: async () => (await stop()) !== undefined,
 
-    async wait() {
-      for (let since: number | undefined; ; ) {
-        const read = await (await current()).read().catch((error) => {
-          // Reading needs no state folder. Writes go on to take a turn, which does.
-          if (!isFleetgateError(error) || error.details.cause !== "store-unavailable") throw error;
-        });
-        const until = read?.state.stop?.until;
-        if (!read || until === undefined || until <= read.now) return since !== undefined;
-        since ??= read.now;
-        if (until - since > rules.maxWait) throw throttled({ at: until, rule: "stop" });
-        if (announced !== until)
-          runtime.emit({ type: "wait", rule: "stop", until: runtime.clock.now() + until - read.now });
-        announced = until;
-        await runtime.clock.sleep(until - read.now, runtime.signal);
+    async wait(call) {
+      let since: number | undefined;
+      for (let found = await stop(); found; found = await stop()) {
+        const { until, now } = found;
+        since ??= now;
+        if (until - since > call.maxWait) throw throttled({ at: until, rule: "stop" });
+        if (announced.get(call.emit) !== until)
+          call.emit({ type: "wait", rule: "stop", until: runtime.clock.now() + until - now });
+        announced.set(call.emit, until);
+        await runtime.clock.sleep(until - now, call.signal);
       }
+      return since !== undefined;
     },
 
     pull: async (waitMs) =>

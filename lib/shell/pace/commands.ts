@@ -2,7 +2,7 @@ import { announce, type Ledger, type PaceRules } from "../../core/pace/ledger.ts
 import { type PaceRule, type Ready, timetable } from "../../core/pace/turns.ts";
 import { MAX_ACTIONS } from "../../core/strokes/marker.ts";
 import { timeOf } from "../../core/time.ts";
-import type { Context, DryRun } from "../context.ts";
+import type { Call, Context, DryRun } from "../context.ts";
 import type { Store } from "../ports/store.ts";
 import { validate, whole } from "../validate.ts";
 
@@ -30,9 +30,10 @@ export interface PaceStatus {
   readonly stoppedUntil: string | null;
 }
 
-type PaceContext = Pick<Context, "config" | "pacer" | "sender" | "local"> & {
-  platform: Pick<Context["platform"], "viewer">;
-};
+type PaceContext = Call &
+  Pick<Context, "config" | "pacer" | "sender" | "local"> & {
+    platform: Pick<Context["platform"], "viewer">;
+  };
 
 /** The batch that `pace announce` opens for this caller. */
 export const callerBatch = ({ sender }: Pick<Context, "sender">): string => `caller:${sender()}`;
@@ -45,12 +46,12 @@ export function waitOf({ at, rule }: Ready, now: number): Wait {
 /** Reads the ledger. It asks GitHub nothing once the token's login is known. */
 export async function paceStatus(context: PaceContext): Promise<PaceStatus> {
   const rules: PaceRules = context.config.pace;
-  const { state, now } = await context.pacer.read();
+  const { state, now } = await context.pacer.read(context);
   const batch = state.batches.length > 0 ? callerBatch(context) : undefined;
   const next = (content: boolean) =>
     waitOf(timetable(state, [{ content, batch }], now, rules)[0] as Ready, now);
   return {
-    identity: await context.platform.viewer(),
+    identity: await context.platform.viewer(context),
     reach: context.local.reach,
     lastHour: state.sent.length,
     hourly: rules.hourly,
@@ -82,7 +83,7 @@ export async function announceWrites(
   validate(whole(1, MAX_ACTIONS), writes, "The number of writes");
   const rule = (state: Ledger, now: number) =>
     [announce(state, callerBatch(context), writes, now, rules), null] as const;
-  if (!dryRun) await (await context.pacer.ledger()).update(rule);
+  if (!dryRun) await (await context.pacer.ledger(context)).update(rule);
   return { writes, pacingMs: (writes - 1) * rules.batchGap };
 }
 
@@ -92,7 +93,7 @@ export function execPaced<T>(
   work: (turn: { env: Record<string, string> }) => Promise<T>,
   { content = false }: { content?: boolean } = {},
 ): Promise<T> {
-  return context.pacer.turn({ content, batch: callerBatch(context) }, ({ id }) =>
+  return context.pacer.turn(context, { content, batch: callerBatch(context) }, ({ id }) =>
     work({ env: { FLEETGATE_TURN: id } }),
   );
 }

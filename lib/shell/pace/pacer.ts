@@ -10,7 +10,8 @@ import {
   type Write,
 } from "../../core/pace/ledger.ts";
 import { forecast, leaveLine, readyAt, takeTurn } from "../../core/pace/turns.ts";
-import type { Reading, SharedRecord } from "../records/record.ts";
+import type { Call } from "../context.ts";
+import type { AsOf, SharedRecord } from "../records/record.ts";
 import { type Runtime, randomId, withHeartbeat } from "../runtime.ts";
 import { throttled } from "./brake.ts";
 
@@ -31,20 +32,19 @@ export interface HeldTurn {
 
 /** A write, and how long it will wait. */
 export interface TurnRequest extends Write {
-  readonly signal?: AbortSignal;
-  /** Default: the config's. */
+  /** Default: the call's. */
   readonly maxWait?: number;
   /** Runs once the line is held, and throws to prevent the write. After a wait the world may have changed. */
-  readonly guard?: (waited: boolean) => Promise<void>;
+  readonly check?: (waited: boolean) => Promise<void>;
 }
 
 /** Lets writes out by the five rules. */
 export interface Pacer {
-  ledger(): Promise<SharedRecord<Ledger>>;
+  ledger(call: Call): Promise<SharedRecord<Ledger>>;
   /** The ledger as it stands. */
-  read(): Promise<Reading<Ledger>>;
+  read(call: Call): Promise<AsOf<Ledger>>;
   /** Waits for the line, and holds it while `send` runs. After a rate-limit reply it waits and sends again. */
-  turn<T>(request: TurnRequest, send: (turn: HeldTurn) => Promise<T>): Promise<T>;
+  turn<T>(call: Call, request: TurnRequest, send: (turn: HeldTurn) => Promise<T>): Promise<T>;
 }
 
 /**
@@ -61,10 +61,12 @@ export function createPacer(
   const { clock } = runtime;
 
   async function acquire(
+    call: Call,
     book: SharedRecord<Ledger>,
     request: TurnRequest,
   ): Promise<{ flight: Flight; waited: boolean }> {
-    const { content, batch, signal = runtime.signal, maxWait = rules.maxWait } = request;
+    const { signal } = call;
+    const { content, batch, maxWait = call.maxWait } = request;
     const id = randomId(runtime, 8);
     let since: number | undefined;
     let expected = Number.NEGATIVE_INFINITY;
@@ -87,7 +89,7 @@ export function createPacer(
           const end = forecast(state, me, now, rules);
           const own = readyAt(state, me, me.since, rules);
           if (end.at - me.since > maxWait) throw throttled(own.at - me.since > maxWait ? own : end);
-          runtime.emit({ type: "wait", rule: end.rule, until: clock.now() + end.at - now });
+          call.emit({ type: "wait", rule: end.rule, until: clock.now() + end.at - now });
           expected = end.at;
         }
         await clock.sleep(turn.checkAt - now, signal);
@@ -101,9 +103,14 @@ export function createPacer(
   }
 
   /** One try at a write. Nothing comes back if the line was lost before it could be sent. */
-  async function fly<T>(request: TurnRequest, again: boolean, send: (turn: HeldTurn) => Promise<T>) {
-    const book = await ledger();
-    const { flight, waited } = await acquire(book, request);
+  async function fly<T>(
+    call: Call,
+    request: TurnRequest,
+    again: boolean,
+    send: (turn: HeldTurn) => Promise<T>,
+  ) {
+    const book = await ledger(call);
+    const { flight, waited } = await acquire(call, book, request);
     const beat = () =>
       book.update((state, now) => {
         const alive = state.flight?.id === flight.id && now - flight.leftAt < LONGEST_FLIGHT_MS;
@@ -119,8 +126,8 @@ export function createPacer(
     };
     try {
       return await withHeartbeat(clock, FLIGHT_LEASE_MS / 3, beat, async () => {
-        if (request.guard) {
-          await request.guard(waited || again);
+        if (request.check) {
+          await request.check(waited || again);
           if (!(await beat())) return undefined;
         }
         outcome = "failed";
@@ -138,11 +145,11 @@ export function createPacer(
 
   return {
     ledger,
-    read: async () => (await ledger()).read(),
-    async turn(request, send) {
+    read: async (call) => (await ledger(call)).read(),
+    async turn(call, request, send) {
       for (let tries = 1; tries <= TRIES; tries++) {
         try {
-          const flown = await fly(request, tries > 1, send);
+          const flown = await fly(call, request, tries > 1, send);
           if (flown) return flown.result;
         } catch (error) {
           if (!isFleetgateError(error, "rate-limited") || tries === TRIES) throw error;

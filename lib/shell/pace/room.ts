@@ -11,7 +11,7 @@ export const leasesAreWrites = (context: Context): boolean => context.leases() !
 /** How much longer than usual a lease must now be renewed for. */
 export async function stretchMs(context: Context): Promise<number> {
   if (!leasesAreWrites(context)) return 0;
-  const { state, now } = await context.pacer.read();
+  const { state, now } = await context.pacer.read(context);
   return stretchOf(state, now, context.config.pace);
 }
 
@@ -23,9 +23,9 @@ const leasedWrite = (context: Context) => (leasesAreWrites(context) ? LEASED_WRI
  * written: a caller who keeps trying would otherwise keep the hour full with those writes alone.
  */
 export async function requireRoom(context: Context, writes = leasedWrite(context)): Promise<number> {
-  const { state, now } = await context.pacer.read();
+  const { state, now } = await context.pacer.read(context);
   const at = roomAt(state, writes, now, context.config.pace);
-  if (at - now > context.config.pace.maxWait) throw throttled({ at, rule: "hour" });
+  if (at - now > context.maxWait) throw throttled({ at, rule: "hour" });
   return at - now;
 }
 

@@ -59,11 +59,12 @@ function requireSound(plan: Plan): void {
 }
 
 /** Throws unless each real issue that the plan names as a blocker can be linked. */
-async function requireIssues({ platform }: Context, plan: Plan): Promise<void> {
+async function requireIssues(context: Context, plan: Plan): Promise<void> {
+  const { platform } = context;
   for (const { path, issues } of inOrder(plan)) {
     for (const ref of issues) {
       const [repo = "", number] = ref.split("#");
-      const [{ kind } = { kind: "nothing" }] = await platform.referents(repo, [Number(number)]);
+      const [{ kind } = { kind: "nothing" }] = await platform.referents(context, repo, [Number(number)]);
       if (kind === "issue") continue;
       const what = kind === "nothing" ? "does not exist" : "is a pull request, which cannot be linked";
       throw new FleetgateError(
@@ -126,7 +127,7 @@ export async function publish(
       writes = writes.length > MAX_ACTIONS ? missing(published) : []
     ) {
       const stroke = strokeOf(writes);
-      await write(context, stroke, { guard: confirm });
+      await write(context, stroke, { check: confirm });
       sent += stroke.actions.length;
       published = await find();
     }

@@ -33,7 +33,7 @@ export function createFinder(
   return async () => {
     const policy = await ticketPolicy(context);
     const began = context.clock.now();
-    for (const { item, shown, author } of await platform.postedSince(policy.repo, since)) {
+    for (const { item, shown, author } of await platform.postedSince(context, policy.repo, since)) {
       const origin = originIn(shown.body ?? "");
       // Anyone can copy a marker.
       if (item && origin && isTrusted(author, policy) && item.url.includes("/issues/"))
@@ -45,6 +45,7 @@ export function createFinder(
     const newestFirst = [...marked].sort(([a], [b]) => b - a).map(([number, origin]) => ({ number, origin }));
     const matches = matchOrigins([...origins.values()], newestFirst, spec);
     const read = await platform.issues(
+      context,
       policy.repo,
       matches.flatMap((match) => match?.number ?? []),
     );
@@ -55,7 +56,10 @@ export function createFinder(
     const isStaged = (labels: readonly string[]) =>
       Object.values(policy.labels).some((label) => hasName(labels, label));
     const bare = [...issues.values()].filter(({ open, labels }) => open && !isStaged(labels));
-    const histories = await platform.histories(bare.map(({ id }) => id));
+    const histories = await platform.histories(
+      context,
+      bare.map(({ id }) => id),
+    );
     const never = new Set(
       histories
         .filter(({ labellings }) => !isStaged(labellings.map(({ label }) => label)))

@@ -1,5 +1,4 @@
 import type { IssueChange } from "../../core/claims/agreement.ts";
-import type { TickedText } from "../../core/claims/ticks.ts";
 import type { OpenPull } from "../../core/gate/admission.ts";
 import type { Mergeability } from "../../core/run/landing.ts";
 import type { Item } from "../../core/strokes/journal.ts";
@@ -15,6 +14,7 @@ import type {
 } from "../../core/tickets/issue.ts";
 import type { Outline } from "../../core/tickets/order.ts";
 import type { Closing } from "../../core/tickets/stranger-pulls.ts";
+import type { Call } from "../context.ts";
 
 /** A request of the op table, filled in: a REST call under `repo`, or a mutation. */
 export interface GitHubRequest {
@@ -61,72 +61,91 @@ export interface Repository {
   readonly labels: ReadonlyMap<string, string>;
 }
 
+/** What a person changes to take a Ticket from its Claim. */
+export type IssueState = Pick<Issue, "open" | "labels" | "assignees">;
+
+/** What a change made of an issue. */
+export interface ChangedIssue {
+  /** The assignees afterwards, as GitHub may drop one silently. */
+  readonly assignees: readonly string[];
+  /** The node id of the label that was added. */
+  readonly labelId: string | undefined;
+}
+
 /** What the shell needs of GitHub. Every read is whole, or it throws. */
 export interface Platform {
   /** GitHub's time as of its latest reply, so that a worker's own clock decides nothing. */
   now(): number;
   /** The canonical login of the token's identity. */
-  viewer(): Promise<string>;
+  viewer(call: Call): Promise<string>;
   /** The open issues labelled `label`, each passed through `digest` while the others are still on their way. */
-  candidates<T>(repo: string, label: string, digest: (issue: Issue) => Promise<T>): Promise<T[]>;
+  candidates<T>(call: Call, repo: string, label: string, digest: (issue: Issue) => Promise<T>): Promise<T[]>;
   /**
    * The open issues labelled `label`, for about a third of the requests. Labels are left out
    * unless `allLabels`; and blockers too if there are at most `plainUpTo` issues, which saves a request.
    */
   outlines(
+    call: Call,
     repo: string,
     label: string,
     options: { allLabels: boolean; plainUpTo: number },
   ): Promise<Outline[]>;
   /** Issues by number, read afresh. */
-  issues(repo: string, numbers: readonly number[]): Promise<(Issue | NotAnIssue)[]>;
+  issues(call: Call, repo: string, numbers: readonly number[]): Promise<(Issue | NotAnIssue)[]>;
   /** Issues of any repository by id, less those that have gone. */
-  issuesById(ids: readonly string[]): Promise<Issue[]>;
+  issuesById(call: Call, ids: readonly string[]): Promise<Issue[]>;
   /** What each number stands for. */
-  referents(repo: string, numbers: readonly number[]): Promise<Referent[]>;
+  referents(call: Call, repo: string, numbers: readonly number[]): Promise<Referent[]>;
   /** Who edited and labelled these issues, and when. Without `bodies` the only edits are new titles, which is cheaper. */
-  histories(ids: readonly string[], options?: { bodies?: boolean }): Promise<History[]>;
+  histories(call: Call, ids: readonly string[], options?: { bodies?: boolean }): Promise<History[]>;
   /** The latest few texts of an issue's body or a comment, newest first. */
-  revisions(id: string): Promise<string[]>;
+  revisions(call: Call, id: string): Promise<string[]>;
   /** The latest pull requests from each of `branches`, in any state. */
-  pullsFrom(repo: string, branches: readonly string[]): Promise<PullRequest[]>;
+  pullsFrom(call: Call, repo: string, branches: readonly string[]): Promise<PullRequest[]>;
   /** Every open pull request, never through search. Those of `expected` that the listing lacks are read directly. */
-  openPulls(repo: string, expected: readonly number[]): Promise<OpenPull[]>;
+  openPulls(call: Call, repo: string, expected: readonly number[]): Promise<OpenPull[]>;
   /** Those of `numbers` that are open pull requests. */
-  pulls(repo: string, numbers: readonly number[]): Promise<OpenPull[]>;
+  pulls(call: Call, repo: string, numbers: readonly number[]): Promise<OpenPull[]>;
   /** What each of these pull requests would close. */
-  closings(repo: string, numbers: readonly number[]): Promise<Closing[]>;
-  mergeability(repo: string, number: number): Promise<Mergeability>;
+  closings(call: Call, repo: string, numbers: readonly number[]): Promise<Closing[]>;
+  /** Whether each of these pull requests can be merged, in order. */
+  mergeability(call: Call, repo: string, numbers: readonly number[]): Promise<Mergeability[]>;
   /** The sub-issues of each of `numbers`. */
-  subIssues(repo: string, numbers: readonly number[]): Promise<IssueLink[][]>;
+  subIssues(call: Call, repo: string, numbers: readonly number[]): Promise<IssueLink[][]>;
   /** How many open issues carry `label`. */
-  countLabelled(repo: string, label: string): Promise<number>;
+  countLabelled(call: Call, repo: string, label: string): Promise<number>;
   /** Text that differs whenever an issue or pull request has been updated. One request. */
-  activity(repo: string): Promise<string>;
-  /** Read once and remembered, unless `fresh`. */
-  repository(repo: string, fresh?: boolean): Promise<Repository>;
+  activity(call: Call, repo: string): Promise<string>;
+  /** An issue's state, unless it was deleted or moved. While that stays the same, it costs nothing of the hourly limit. */
+  issueState(call: Call, repo: string, number: number): Promise<IssueState | undefined>;
+  /** Remembered for a few minutes. It is read again at once if `fresh`, or if it lacks one of `labels`. */
+  repository(
+    call: Call,
+    repo: string,
+    options?: { fresh?: boolean; labels?: readonly string[] },
+  ): Promise<Repository>;
+  /** What each of `repos` is called now, after any rename; nothing for one that the token cannot read. */
+  presentNames(call: Call, repos: readonly string[]): Promise<(string | undefined)[]>;
 
   /** Whether a workflow is installed and enabled. */
-  hasWorkflow(repo: string, file: string): Promise<boolean>;
+  hasWorkflow(call: Call, repo: string, file: string): Promise<boolean>;
   /** A workflow's dispatched runs, newest first. */
-  runsSince(repo: string, file: string, since: number): Promise<WorkflowRun[]>;
-  run(repo: string, id: number): Promise<WorkflowRun>;
+  runsSince(call: Call, repo: string, file: string, since: number): Promise<WorkflowRun[]>;
+  run(call: Call, repo: string, id: number): Promise<WorkflowRun>;
   /** A run's job, unless the run ended before one started. */
-  jobOf(repo: string, run: number): Promise<{ startedAt: number; checkRun: number } | undefined>;
-  annotationsOf(repo: string, checkRun: number): Promise<{ title: string; message: string }[]>;
+  jobOf(call: Call, repo: string, run: number): Promise<{ startedAt: number; checkRun: number } | undefined>;
+  annotationsOf(call: Call, repo: string, checkRun: number): Promise<{ title: string; message: string }[]>;
   /** Whether someone else has write access. */
-  mayWrite(repo: string, login: string): Promise<boolean>;
+  mayWrite(call: Call, repo: string, login: string): Promise<boolean>;
 
   /** Sends one write, once. `github-failed` means that it may have landed. Call it only in a turn of the pace. */
-  send(request: GitHubRequest): Promise<Written>;
-  /** One write. Returns the assignees afterwards, as GitHub may drop one silently. */
-  changeIssue(issue: Issue, change: IssueChange): Promise<readonly string[]>;
-  /** One write. */
-  editText(issue: Issue, text: TickedText): Promise<void>;
+  send(call: Call, request: GitHubRequest): Promise<Written>;
+  /** One write, and a second only to mend the first when a label has been deleted since its id was read. */
+  changeIssue(call: Call, issue: Issue, change: IssueChange): Promise<ChangedIssue>;
   /** Reads a REST path under `repo`. */
-  show(repo: string, path: string): Promise<Written>;
+  show(call: Call, repo: string, path: string): Promise<Written>;
   /** The issues and pull requests created since `since`, including those that listings do not show yet. */
-  postedSince(repo: string, since: number): Promise<Posted[]>;
+  postedSince(call: Call, repo: string, since: number): Promise<Posted[]>;
   /** The comments on an issue since `since`. */
-  commentsSince(repo: string, number: number, since: number): Promise<Posted[]>;
+  commentsSince(call: Call, repo: string, number: number, since: number): Promise<Posted[]>;
 }

@@ -29,14 +29,14 @@ export type Rule<State, Decision> = (
 ) => readonly [State, Decision] | Promise<readonly [State, Decision]>;
 
 /** A record as it was at the store's time `now`. */
-export interface Reading<State> {
+export interface AsOf<State> {
   readonly state: State;
   readonly now: number;
 }
 
 /** One key of a Store, typed and versioned. */
 export interface SharedRecord<State> {
-  read(): Promise<Reading<State>>;
+  read(): Promise<AsOf<State>>;
   /** Applies `rule` atomically, as often as it takes, and returns the decision that counted. */
   update<Decision>(rule: Rule<State, Decision>): Promise<Decision>;
 }

@@ -42,12 +42,12 @@ export function createCarrier(context: Context, requestId: string): Carrier {
     return { load: async () => {}, announce: async () => {}, save: async () => {} };
   const record = openRecord(context, context.leases(), "relay", CARRIED);
   const rules = context.config.pace;
-  const ledger = async () => (await context.pacer.read()).state;
+  const ledger = async () => (await context.pacer.read(context)).state;
 
   return {
     async load() {
       const { state } = await recording(record.read());
-      await (await context.pacer.ledger()).update((own, now) => [
+      await (await context.pacer.ledger(context)).update((own, now) => [
         mergeLedgers(own, asOf(state.ledger, now, rules)),
         null,
       ]);

@@ -81,13 +81,13 @@ export async function executeRelay(
     const touched = reposTouched(actions, context.repo);
     requireServed(service, sender, touched);
     for (const repo of isVouchedFor(service, sender) ? [] : touched) {
-      if (!(await platform.mayWrite(repo, sender)))
+      if (!(await platform.mayWrite(context, repo, sender)))
         throw senderRefused(sender, `it may not write to ${repo}`);
     }
 
     const prompt = platform.now() - payload.sentAt <= APPEAR_MS / 2;
     const createdAt =
-      prompt || !runId ? payload.sentAt : (await platform.run(context.repo(), runId)).createdAt;
+      prompt || !runId ? payload.sentAt : (await platform.run(context, context.repo(), runId)).createdAt;
     if (senderGaveUp(payload, createdAt, platform.now())) {
       throw new FleetgateError(
         "relay-not-run",

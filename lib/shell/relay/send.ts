@@ -45,10 +45,11 @@ const outcomeSchema = v.object({
 
 /** Asks `look` ever more slowly until it finds something, and a last time at GitHub's time `end`. */
 async function poll<T>(
-  { clock, platform, signal }: Context,
+  context: Context,
   end: number,
   look: () => Promise<T | undefined>,
 ): Promise<T | undefined> {
+  const { clock, platform, signal } = context;
   for (let pause = POLL_MS.first; ; pause = Math.min(pause * 1.5, POLL_MS.most)) {
     await clock.sleep(Math.min(pause, end - platform.now()), signal);
     const last = platform.now() >= end;
@@ -67,12 +68,12 @@ async function dispatch(
   let payload = pack();
   const since = payload.sentAt - MARGIN_MS;
   const find = async () =>
-    (await platform.runsSince(repo, WORKFLOW_FILE, since)).findLast(({ title }) =>
+    (await platform.runsSince(context, repo, WORKFLOW_FILE, since)).findLast(({ title }) =>
       title.includes(payload.dispatchId),
     );
   const send = () => {
     payload = pack();
-    return platform.send({
+    return platform.send(context, {
       repo,
       route: "POST /dispatches",
       parameters: { event_type: EVENT_TYPE, client_payload: payload },
@@ -80,7 +81,7 @@ async function dispatch(
   };
 
   for (let sends = 1; ; sends++) {
-    const lost = await context.pacer.turn({ content: false }, send).then(
+    const lost = await context.pacer.turn(context, { content: false }, send).then(
       () => false,
       (error) => {
         if (!isFleetgateError(error, "github-failed")) throw error;
@@ -114,7 +115,7 @@ export async function writeByRelay(
   let report: StrokeReport = { requestId, pacing, results: all("not-run"), relay: { ceilingMs: ceiling } };
 
   async function follow(): Promise<StrokeReport> {
-    if (!(await platform.hasWorkflow(repo, WORKFLOW_FILE))) {
+    if (!(await platform.hasWorkflow(context, repo, WORKFLOW_FILE))) {
       const fix = `Run "fleetgate relay install", and merge its file into the default branch. Then resume with the requestId ${requestId}.`;
       throw new FleetgateError(
         "no-workflow",
@@ -139,7 +140,7 @@ export async function writeByRelay(
       );
 
     const when = (test: (run: WorkflowRun) => boolean) => async () => {
-      const now = await platform.run(repo, run.id);
+      const now = await platform.run(context, repo, run.id);
       return test(now) ? now : undefined;
     };
     const begun = await poll(
@@ -147,7 +148,7 @@ export async function writeByRelay(
       sentAt + QUEUE_MS + MARGIN_MS,
       when(({ status }) => status !== "waiting"),
     );
-    const job = begun && (await platform.jobOf(repo, run.id));
+    const job = begun && (await platform.jobOf(context, repo, run.id));
     if (!job) {
       report = { ...report, results: all("not-run") };
       const why = begun
@@ -165,7 +166,7 @@ export async function writeByRelay(
       ));
     const outcome = v.safeParse(
       outcomeSchema,
-      ended && outcomeIn(await platform.annotationsOf(repo, job.checkRun)),
+      ended && outcomeIn(await platform.annotationsOf(context, repo, job.checkRun)),
     );
     if (!outcome.success) {
       const why = ended ? "ended without leaving its results" : `has not ended within ${minutes(ceiling)}`;

@@ -147,7 +147,8 @@ export async function attempt(
 
   let sha: string;
   for (let looks = 1; ; looks++) {
-    ({ sha } = await surely(() => context.platform.mergeability(entry.repo, pull.number)));
+    sha = (await surely(() => context.platform.mergeability(context, entry.repo, [pull.number])))[0]
+      ?.sha as string;
     const why = workspace && undelivered(await workspace.compare({ branch: pull.branch, sha }), exact);
     if (!why) break;
     if (looks === HEAD_LOOKS.times) return failed(why);

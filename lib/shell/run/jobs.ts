@@ -42,7 +42,7 @@ export async function runJob(context: Context, taken: Taken, crew: Crew): Promis
 
   tell("working");
   try {
-    const { defaultBranch } = await context.platform.repository(entry.repo);
+    const { defaultBranch } = await context.platform.repository(context, entry.repo);
     const opened = await crew.workspaces
       ?.open({ number, branch: lease.branch, base: defaultBranch })
       .catch((error) => ({ failure: messageOf(error) }));

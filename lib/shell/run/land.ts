@@ -1,5 +1,5 @@
 import { isFleetgateError } from "../../core/errors.ts";
-import { type LandingStep, landingStep } from "../../core/run/landing.ts";
+import { type LandingStep, landingStep, type Mergeability } from "../../core/run/landing.ts";
 import type { Context } from "../context.ts";
 import { persist } from "./persist.ts";
 
@@ -14,7 +14,7 @@ export async function land(
 ): Promise<LandingStep> {
   const { platform, clock, config } = context;
   const repo = context.repo();
-  const { autoMergeAllowed, mergeMethods } = await platform.repository(repo);
+  const { autoMergeAllowed, mergeMethods } = await platform.repository(context, repo);
   const method = config.run.mergeMethod ?? mergeMethods[0] ?? "merge";
   const start = clock.now();
   let [readyAt, refused, pause] = [start, false, POLL_MS.first];
@@ -22,7 +22,9 @@ export async function land(
   /** Each of these is safe to send again, and the next look shows whether it worked. */
   const send = (route: string, parameters: Record<string, unknown>, abort?: AbortSignal) =>
     context.pacer
-      .turn({ content: false, signal: abort }, () => platform.send({ repo, route, parameters }))
+      .turn({ ...context, signal: abort ?? context.signal }, { content: false }, () =>
+        platform.send(context, { repo, route, parameters }),
+      )
       .then(
         () => true,
         (error) => {
@@ -35,7 +37,11 @@ export async function land(
   let autoMerging: string | undefined;
   try {
     for (;;) {
-      const pull = await persist(context, () => platform.mergeability(repo, number), signal);
+      const [pull] = (await persist(
+        context,
+        () => platform.mergeability(context, repo, [number]),
+        signal,
+      )) as [Mergeability];
       const now = clock.now();
       const overdue = now - start >= config.run.landTimeout;
       const next = landingStep(pull, {

@@ -1,5 +1,6 @@
 import { type ErrorCode, isFleetgateError } from "../../core/errors.ts";
-import { backoff, type Runtime } from "../runtime.ts";
+import type { Context } from "../context.ts";
+import { backoff } from "../runtime.ts";
 
 const PASSING: ErrorCode[] = ["github-failed", "unconfirmed", "rate-limited", "throttled"];
 const PAUSE_MS = { first: 10_000, most: 300_000 };
@@ -8,7 +9,7 @@ const TRIES = 25;
 
 /** Runs `act`, which must be safe to repeat, through an outage: nobody is there at night to start a Run again. */
 export async function persist<T>(
-  runtime: Runtime,
+  runtime: Context,
   act: () => Promise<T>,
   signal = runtime.signal,
 ): Promise<T> {

@@ -3,7 +3,7 @@ import { isFleetgateError, withDetails } from "../../core/errors.ts";
 import type { Gate } from "../../core/gate/verdict.ts";
 import { decide, type JobReport, type Stop } from "../../core/run/schedule.ts";
 import type { Skipped, Ticket } from "../../core/tickets/frontier.ts";
-import { MINUTE_MS } from "../../core/time.ts";
+import { DAY_MS, MINUTE_MS } from "../../core/time.ts";
 import { checkRepository } from "../claims/repository.ts";
 import { nextDueMs } from "../claims/watch.ts";
 import type { Context, DryRun } from "../context.ts";
@@ -69,7 +69,8 @@ export async function run(given: Context, options: RunOptions, workspaces?: Work
   // Nobody is there to come back later, so a Run outwaits any stop.
   const halt = new AbortController();
   const signal = AbortSignal.any([halt.signal, ...(given.signal ? [given.signal] : [])]);
-  const [context, steady] = [given.under(signal, "patient"), given.under(undefined, "patient")];
+  const context = { ...given, signal, maxWait: DAY_MS };
+  const steady = { ...context, signal: undefined };
   const ttl = Math.min(RUN_TTL_MS, given.config.claims.ttl);
   const active = new Map<number, Parameters<Crew["moved"]>[1]>();
   const counted = (state: string) => [...active.values()].filter((other) => other === state).length;

@@ -2,7 +2,8 @@ import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import { completed, type Item, type Journal, REMEMBERED_MS } from "../../core/strokes/journal.ts";
 import { markerIn } from "../../core/strokes/marker.ts";
 import type { Step } from "../../core/strokes/pacing.ts";
-import type { Platform, Posted } from "../ports/platform.ts";
+import type { Context } from "../context.ts";
+import type { Posted } from "../ports/platform.ts";
 import type { Resolver, Sending } from "./resolver.ts";
 
 /** Whether a step has taken effect, and what it made. */
@@ -22,15 +23,16 @@ export function reusedId(requestId: string): FleetgateError {
 
 /** Looks on GitHub for steps sent since `since`. Each listing is read once, so make a new one to look again. */
 export function createLook(
-  platform: Platform,
+  context: Context,
   sending: Sending,
   resolver: Resolver,
   since: number,
 ): (step: Step, items: Journal["items"]) => Promise<Finding> {
+  const { platform } = context;
   const listings = new Map<string, Promise<Map<number, Item | undefined>>>();
 
   async function marked(posted: Promise<Posted[]>): Promise<Map<number, Item | undefined>> {
-    const [all, me] = await Promise.all([posted, platform.viewer()]);
+    const [all, me] = await Promise.all([posted, platform.viewer(context)]);
     const found = new Map<number, Item | undefined>();
     // Anyone can copy a marker; only the fleet's own count.
     for (const { shown, item } of all.filter(({ author }) => author.login === me)) {
@@ -45,7 +47,11 @@ export function createLook(
     const key = `${repo}#${number}`;
     const read =
       listings.get(key) ??
-      marked(number ? platform.commentsSince(repo, number, since) : platform.postedSince(repo, since));
+      marked(
+        number
+          ? platform.commentsSince(context, repo, number, since)
+          : platform.postedSince(context, repo, since),
+      );
     listings.set(key, read);
     return read;
   }
@@ -73,7 +79,7 @@ export function createLook(
       }
       const { request, evidence, values } = await resolver.resolve(step, items);
       if (!evidence) return { landed: false };
-      const { shown, item } = await platform.show(request.repo, evidence);
+      const { shown, item } = await platform.show(context, request.repo, evidence);
       return step.leg.evidence?.shows(shown as never, values) ? { landed: true, item } : { landed: false };
     } catch (error) {
       // What does not exist shows nothing; the write itself will say so better.
@@ -84,8 +90,8 @@ export function createLook(
 }
 
 /** Rebuilds from GitHub the journal of a Stroke that another host may have begun. */
-export async function survey(platform: Platform, sending: Sending, resolver: Resolver): Promise<Journal> {
-  const look = createLook(platform, sending, resolver, platform.now() - REMEMBERED_MS);
+export async function survey(context: Context, sending: Sending, resolver: Resolver): Promise<Journal> {
+  const look = createLook(context, sending, resolver, context.platform.now() - REMEMBERED_MS);
   let journal: Journal = { digest: sending.digest, done: 0, items: {} };
 
   // Steps go in order, so a marker vouches for every step before it.

@@ -33,7 +33,7 @@ const isRefusal = (error: unknown) =>
 /** Creates the {@link Executor} of one Stroke. */
 export function createExecutor(context: Context, sending: Sending): Executor {
   const { platform, clock } = context;
-  const resolver = createResolver(platform, sending);
+  const resolver = createResolver(context, sending);
   const written = new Map<number, string[]>();
   const sends = new Map<number, number>();
   let journal: Journal = { digest: sending.digest, done: 0, items: {} };
@@ -71,7 +71,7 @@ export function createExecutor(context: Context, sending: Sending): Executor {
     if (!(await turn.held())) return unsend(journal).then(turn.pass);
     sends.set(position, (sends.get(position) ?? 0) + 1);
     try {
-      const { item, shown } = await platform.send(request);
+      const { item, shown } = await platform.send(context, request);
       const ignored = step.leg.ignored?.(shown, values) ?? [];
       if (ignored.length > 0 && !step.creates) {
         throw new FleetgateError(
@@ -101,7 +101,7 @@ export function createExecutor(context: Context, sending: Sending): Executor {
 
     for (let pause = FIRST_LOOK_MS; journal.done === position && journal.sentAt === sentAt; pause *= 2) {
       const lastLook = storeTime >= end || (ours && !leavesEvidence(step));
-      const finding = await createLook(platform, sending, resolver, since)(step, journal.items);
+      const finding = await createLook(context, sending, resolver, since)(step, journal.items);
       if (finding.landed) {
         if (ours && !written.has(step.index)) written.set(step.index, []);
         await complete(position, step, step.leg === step.op.legs[0] ? finding.item : undefined);
@@ -132,7 +132,7 @@ export function createExecutor(context: Context, sending: Sending): Executor {
       if (isBegun(state) && state.digest !== sending.digest) throw reusedId(sending.requestId);
       // Even with a journal here, another host may have gone on since.
       const finished = state?.done === sending.steps.length;
-      const seen = fresh || finished ? undefined : await survey(platform, sending, resolver);
+      const seen = fresh || finished ? undefined : await survey(context, sending, resolver);
       journal = furthest(state, seen ?? journal);
       if (dryRun) return;
       await recording(record.update((stored) => [furthest(stored, journal), null]));
@@ -146,7 +146,7 @@ export function createExecutor(context: Context, sending: Sending): Executor {
 
       const resolved = await resolver.resolve(step, journal.items);
       try {
-        await context.pacer.turn({ ...request, content: step.content }, (turn) =>
+        await context.pacer.turn(context, { ...request, content: step.content }, (turn) =>
           send(position, step, resolved, turn),
         );
       } catch (error) {
@@ -156,7 +156,7 @@ export function createExecutor(context: Context, sending: Sending): Executor {
           if (journal.done > position) return;
         } else if (isFleetgateError(error, "github-refused") && step.leg.evidence) {
           // "Already so" arrives as a refusal: a label that is not there, a link that is.
-          const finding = await createLook(platform, sending, resolver, 0)(step, journal.items);
+          const finding = await createLook(context, sending, resolver, 0)(step, journal.items);
           if (finding.landed) return void (await complete(position, step));
         }
         throw error;

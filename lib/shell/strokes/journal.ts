@@ -33,6 +33,6 @@ export async function openJournal(
   context: Context,
   requestId: string,
 ): Promise<SharedRecord<Journal | null>> {
-  const name = context.digest(`${context.server} ${await context.platform.viewer()} ${requestId}`);
+  const name = context.digest(`${context.server} ${await context.platform.viewer(context)} ${requestId}`);
   return openRecord(context, context.local, `journal/${name.slice(0, 32)}`, JOURNAL);
 }

@@ -5,7 +5,8 @@ import { withMarker } from "../../core/strokes/marker.ts";
 import type { Action, Values } from "../../core/strokes/op.ts";
 import type { Step } from "../../core/strokes/pacing.ts";
 import { namedActions, PLACEHOLDER, referenceFields, referenceOf } from "../../core/strokes/references.ts";
-import type { GitHubRequest, Platform } from "../ports/platform.ts";
+import type { Context } from "../context.ts";
+import type { GitHubRequest } from "../ports/platform.ts";
 
 /** A valid Stroke whose every action names its repository. */
 export interface Sending {
@@ -39,9 +40,10 @@ const PATH = /\{([\w.]+)\}/g;
 
 /** Creates the {@link Resolver} of one Stroke. */
 export function createResolver(
-  platform: Platform,
+  context: Context,
   { requestId, digest, actions, confined }: Sending,
 ): Resolver {
+  const { platform } = context;
   const names = namedActions(actions);
   const looked = new Map<string, Item | undefined>();
 
@@ -62,7 +64,7 @@ export function createResolver(
     if (target.node) return target;
     const key = refOf(target, "");
     if (!looked.has(key))
-      looked.set(key, (await platform.show(target.repo, `/issues/${target.number}`)).item);
+      looked.set(key, (await platform.show(context, target.repo, `/issues/${target.number}`)).item);
     const item = looked.get(key);
     if (confined && item && !sameName(item.repo, target.repo)) {
       throw new FleetgateError(
@@ -97,8 +99,8 @@ export function createResolver(
     }
     if (field === "each") return step.each;
     if (kind === "body") return bodyOf(step, repo, items);
-    if (part === "node") return (await platform.repository(String(value))).node;
-    if (part === "orDefaultBranch") return value ?? (await platform.repository(repo)).defaultBranch;
+    if (part === "node") return (await platform.repository(context, String(value))).node;
+    if (part === "orDefaultBranch") return value ?? (await platform.repository(context, repo)).defaultBranch;
     if (part === "upperCase") return (value as string | undefined)?.toUpperCase();
     return value;
   }

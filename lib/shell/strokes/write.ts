@@ -25,7 +25,7 @@ export interface StrokeReport {
 }
 
 /** How fleetgate's own use cases send a Stroke. */
-export interface SendOptions extends DryRun, Pick<TurnRequest, "guard"> {
+export interface SendOptions extends DryRun, Pick<TurnRequest, "check"> {
   /** Tell no events but waits, and stay out of the caller's announced batch. */
   readonly quiet?: boolean;
   /** Refuse a wait that would last past this time. */
@@ -65,7 +65,7 @@ export async function write(
   stroke: Stroke,
   options: SendOptions = {},
 ): Promise<StrokeReport> {
-  const { dryRun, quiet, until, guard, confined } = options;
+  const { dryRun, quiet, until, check, confined } = options;
   const sending = { ...prepare(context, stroke), confined };
   const { requestId, steps, actions } = sending;
   const rules = context.config.pace;
@@ -95,7 +95,7 @@ export async function write(
     await executor.open({ fresh: stroke.requestId === undefined, dryRun });
     const first = executor.journal.done;
     const batched = pacing.batchWrites - first;
-    const ledger = await context.pacer.ledger();
+    const ledger = await context.pacer.ledger(context);
 
     if (dryRun) {
       const { state, now } = await ledger.read();
@@ -123,7 +123,7 @@ export async function write(
     }
     for (let told = steps[first]?.index ?? actions.length; executor.journal.done < steps.length; ) {
       const maxWait = until && until - context.clock.now();
-      await executor.advance({ batch: batchAt(executor.journal.done), maxWait, guard });
+      await executor.advance({ batch: batchAt(executor.journal.done), maxWait, check });
       const finished = results().slice(told, steps[executor.journal.done]?.index);
       for (const result of finished) emit({ type: "action", index: told++, of: actions.length, result });
     }

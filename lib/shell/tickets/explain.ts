@@ -23,7 +23,10 @@ export async function explain(context: Context, number: number): Promise<Explana
     const next = level
       .flatMap((issue) => issue.blockers)
       .filter(({ id, open }) => open && !seen.has(id) && seen.add(id));
-    level = await context.platform.issuesById(next.map(({ id }) => id));
+    level = await context.platform.issuesById(
+      context,
+      next.map(({ id }) => id),
+    );
     blockers.push(...level);
   }
 

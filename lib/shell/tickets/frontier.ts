@@ -5,7 +5,7 @@ import { type Outline, readingOrder } from "../../core/tickets/order.ts";
 import type { Subject } from "../../core/tickets/reasons.ts";
 import { type Warning, warningFor } from "../../core/tickets/warnings.ts";
 import type { Context } from "../context.ts";
-import type { Reading } from "../records/record.ts";
+import type { AsOf } from "../records/record.ts";
 import { distinctNumbers, readCandidates, readNumbers, subjectsOf, ticketPolicy } from "./subjects.ts";
 
 /** Up to this many Candidates cost so little to read that nothing is gained by reading fewer. */
@@ -33,11 +33,11 @@ export interface Known {
   /** Issues to read directly, as they changed too lately for a listing to show. */
   readonly unlisted?: readonly number[];
   /** The board, if it has just been read. */
-  readonly seen?: Reading<Board>;
+  readonly seen?: AsOf<Board>;
 }
 
 /** Reads `direct` afresh, and returns a function that grades them beside the Candidates that were listed. */
-async function createGrader(context: Context, { state, now }: Reading<Board>, direct: ReadonlySet<number>) {
+async function createGrader(context: Context, { state, now }: AsOf<Board>, direct: ReadonlySet<number>) {
   const entries = entriesOf(state, context.repo());
   const fresh = await readNumbers(context, [...direct]);
   const policy = await ticketPolicy(context);
@@ -55,7 +55,7 @@ async function createGrader(context: Context, { state, now }: Reading<Board>, di
 }
 
 /** A Stranded Ticket has lost its label, so it is found through the board. */
-function lapsedIn(context: Context, { state, now }: Reading<Board>): number[] {
+function lapsedIn(context: Context, { state, now }: AsOf<Board>): number[] {
   return [...entriesOf(state, context.repo()).values()]
     .filter(({ lease }) => lease && !isLive(lease, now))
     .map(({ number }) => number);
@@ -80,7 +80,7 @@ export async function surveyBest(context: Context, { unlisted = [], seen }: Know
   const { platform, config } = context;
   const [board, outlines] = await Promise.all([
     seen ?? context.board().read(),
-    platform.outlines(context.repo(), config.labels["ready-for-agent"], {
+    platform.outlines(context, context.repo(), config.labels["ready-for-agent"], {
       allLabels: config.priority.length > 0,
       plainUpTo: FEW_CANDIDATES,
     }),
@@ -98,7 +98,8 @@ export async function surveyBest(context: Context, { unlisted = [], seen }: Know
   const listed: Subject[] = [];
   for (let size = few ? FEW_CANDIDATES : SHORTLIST.first; ; size *= SHORTLIST.growth) {
     const ids = unread.splice(0, size).map(({ id }) => id);
-    for (const subject of await subjectsOf(context, await platform.issuesById(ids))) listed.push(subject);
+    for (const subject of await subjectsOf(context, await platform.issuesById(context, ids)))
+      listed.push(subject);
     const survey = grade(listed, unread);
     if (unread.length === 0 || survey.frontier.some(({ number }) => !direct.has(number))) return survey;
   }

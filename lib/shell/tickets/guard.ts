@@ -31,7 +31,7 @@ export async function postWarnings(
 ): Promise<number[]> {
   const posted: number[] = [];
   const unhindered = async () => {
-    const { state, now } = await context.pacer.read();
+    const { state, now } = await context.pacer.read(context);
     const { pace } = context.config;
     return state.waiters.length === 0 && readyAt(state, { content: true }, now, pace).at <= now + pace.gap;
   };
@@ -55,11 +55,11 @@ export async function postWarnings(
       warnings.slice(0, most).map(({ number }) => number),
     )) {
       const send = (action: Action, part: "body" | "unlabel") => {
-        const guard = async () => {
+        const check = async () => {
           await lock.confirm();
           if (!(await stillDue([number])).some((due) => due.reason === reason && due[part])) throw new Moot();
         };
-        return write(context, { actions: [{ ...action, issue: number }] }, { quiet: true, guard });
+        return write(context, { actions: [{ ...action, issue: number }] }, { quiet: true, check });
       };
       if (body && !patient && !(await unhindered())) return;
       try {

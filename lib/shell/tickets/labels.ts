@@ -13,15 +13,16 @@ export async function createLabels(context: Context, { dryRun }: DryRun = {}): P
   const { platform } = context;
   const repo = context.repo();
   const exists = async (name: string, fresh: boolean) =>
-    (await platform.repository(repo, fresh)).labels.has(name.toLowerCase());
+    (await platform.repository(context, repo, { fresh })).labels.has(name.toLowerCase());
   const results: LabelResult[] = [];
   for (const role of LABEL_ROLES) {
     const name = context.config.labels[role];
     const missing = !(await exists(name, results.length === 0));
     results.push({ name, status: missing ? "created" : "exists" });
     if (!missing || dryRun) continue;
-    const send = () => platform.send({ repo, route: "POST /labels", parameters: { name, ...LABELS[role] } });
-    await context.pacer.turn({ content: false }, send).catch(async (error) => {
+    const send = () =>
+      platform.send(context, { repo, route: "POST /labels", parameters: { name, ...LABELS[role] } });
+    await context.pacer.turn(context, { content: false }, send).catch(async (error) => {
       // A lost reply, or another `init` at the same moment.
       if (!isFleetgateError(error, "github-failed", "github-refused") || !(await exists(name, true)))
         throw error;

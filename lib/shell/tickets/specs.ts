@@ -7,7 +7,7 @@ export async function ticketsOf(context: Context, numbers: readonly number[]): P
   const found = new Set<number>();
   // GitHub allows no cycle among sub-issues, and only eight levels.
   for (let level = [...numbers]; level.length > 0; ) {
-    const children = await context.platform.subIssues(repo, level);
+    const children = await context.platform.subIssues(context, repo, level);
     const local = children.map((links) =>
       links.filter((link) => sameName(link.repo, repo)).map(({ number }) => number),
     );

@@ -14,7 +14,14 @@ type Read = Omit<Subject, "referents">;
 export async function ticketPolicy(context: Context): Promise<TicketPolicy> {
   const { labels, priority, trust, claims } = context.config;
   const repo = context.repo();
-  return { repo, me: await context.platform.viewer(), labels, priority, trust, settleMs: claims.settle };
+  return {
+    repo,
+    me: await context.platform.viewer(context),
+    labels,
+    priority,
+    trust,
+    settleMs: claims.settle,
+  };
 }
 
 /** `numbers`, checked, once each. */
@@ -26,7 +33,7 @@ export function distinctNumbers(numbers: readonly number[]): number[] {
 export async function readCandidates(context: Context): Promise<Subject[]> {
   const { labels } = context.config;
   const digest = (issue: Issue) => read(context, issue);
-  const all = context.platform.candidates(context.repo(), labels["ready-for-agent"], digest);
+  const all = context.platform.candidates(context, context.repo(), labels["ready-for-agent"], digest);
   return withFollowUps(context, await all);
 }
 
@@ -35,7 +42,7 @@ export async function readNumbers(
   context: Context,
   numbers: readonly number[],
 ): Promise<(Subject | NotAnIssue)[]> {
-  const found = await context.platform.issues(context.repo(), numbers);
+  const found = await context.platform.issues(context, context.repo(), numbers);
   const issues = found.filter((item) => item.kind === "issue");
   return [...(await subjectsOf(context, issues)), ...found.filter((item) => item.kind !== "issue")];
 }
@@ -80,17 +87,18 @@ async function lookUpNumbers(
   const local = inHand.filter((issue) => sameName(issue.repo, repo));
   const referents = new Map<number, Referent>(local.map((issue) => [issue.number, issue]));
   const unknown = new Set(numbers.filter((number) => !referents.has(number)));
-  for (const referent of await context.platform.referents(repo, [...unknown]))
+  for (const referent of await context.platform.referents(context, repo, [...unknown]))
     referents.set(referent.number, referent);
   return referents;
 }
 
 /** What decides whether the doubtful pull requests of `issues` hold them back. */
 async function lookUpPulls(
-  { platform }: Context,
+  context: Context,
   issues: readonly Issue[],
   policy: TicketPolicy,
 ): Promise<Omit<PullFacts, "referents">> {
+  const { platform } = context;
   const { repo } = policy;
   const local = new Set<number>();
   const foreignAuthors = new Set<string>();
@@ -100,24 +108,26 @@ async function lookUpPulls(
   }
   const writers = [];
   for (const login of foreignAuthors) {
-    const mayWrite = await platform.mayWrite(repo, login).catch((error) => {
+    const mayWrite = await platform.mayWrite(context, repo, login).catch((error) => {
       // GitHub tells this only to a token that can push, and a stranger must not be able to fail a reader's Frontier.
       if (isFleetgateError(error, "no-permission")) return false;
       throw error;
     });
     if (mayWrite) writers.push(login);
   }
-  return { closings: await platform.closings(repo, [...local]), writers };
+  return { closings: await platform.closings(context, repo, [...local]), writers };
 }
 
 /** The issues that an untrusted author changed after they were labelled. Only its history shows a new title. */
 async function untrustedEdits(
-  { platform }: Context,
+  context: Context,
   issues: readonly Issue[],
   policy: TicketPolicy,
 ): Promise<Set<Issue>> {
+  const { platform } = context;
   const doubtful = issues.filter(({ author }) => !isTrusted(author, policy));
   const histories = await platform.histories(
+    context,
     doubtful.map(({ id }) => id),
     { bodies: doubtful.some(({ edited }) => edited) },
   );

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import t from "tap";
 import { connect } from "../../../lib/adapters/connect.ts";
 import { rejects } from "../../support/match.js";
-import { createWorld, isWrite, REPO } from "../../support/world.js";
+import { createWorld, isWrite, platformOf, REPO } from "../../support/world.js";
 
 // Refusals that no permission of the token would cure.
 
@@ -61,7 +61,7 @@ t.test("the fix for SAML is the link that GitHub gives", async (t) => {
 t.test("SAML is named when it hides a Relay's results", async (t) => {
   const { github, options, run } = createWorld();
   github.inject({ when: ({ path }) => path.endsWith("/annotations"), fault: refused(SAML) });
-  await rejects(t, run(connect(options()).platform.annotationsOf(REPO, 1)), {
+  await rejects(t, run(platformOf(connect(options())).annotationsOf(REPO, 1)), {
     code: "unconfirmed",
     fix: /^Authorize it/,
   });
@@ -78,7 +78,8 @@ t.test(
     await once(proxy, "listening");
     t.teardown(() => proxy.close());
     const env = { GITHUB_API_URL: `http://127.0.0.1:${proxy.address().port}` };
-    const ask = () => connect({ token: "placeholder", repo: REPO, store: "memory", env }).platform.viewer();
+    const ask = () =>
+      platformOf(connect({ token: "placeholder", repo: REPO, store: "memory", env })).viewer();
     for (answer of [
       [403, "text/html", "<h1>Access denied</h1>"],
       [404, "application/json", '{"message":"Not Found"}'],

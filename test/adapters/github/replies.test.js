@@ -2,7 +2,7 @@ import t from "tap";
 import { connect } from "../../../lib/adapters/connect.ts";
 import { secretsFor } from "../../../lib/core/relay/workflow.ts";
 import { matches, rejects } from "../../support/match.js";
-import { createWorld, isWrite, REPO, reasons } from "../../support/world.js";
+import { createWorld, isWrite, platformOf, REPO, reasons } from "../../support/world.js";
 
 // Replies that GitHub gives, and the sandbox does not of its own accord.
 
@@ -68,7 +68,7 @@ t.test("a blocker whose repository is forbidden blocks, and spoils nothing", asy
 
 t.test("an issue deleted before its history is read has none", async (t) => {
   const { options, run } = createWorld();
-  t.same(await run(connect(options()).platform.histories(["I_gone"])), []);
+  t.same(await run(platformOf(connect(options())).histories(["I_gone"])), []);
 });
 
 t.test("without a rollup of checks, the merge state stands in", async (t) => {
@@ -86,14 +86,19 @@ t.test("without a rollup of checks, the merge state stands in", async (t) => {
       return hidden ? [forbidden("repository", "k0", "statusCheckRollup")] : undefined;
     };
     github.inject({ when: named("Mergeability"), fault: edited(hide) });
-    matches(t, await run(connect(options()).platform.mergeability(REPO, 1)), { checks }, mergeStateStatus);
+    matches(
+      t,
+      await run(platformOf(connect(options())).mergeability(REPO, [1])),
+      [{ checks }],
+      mergeStateStatus,
+    );
   }
 });
 
 t.test("results that the sender may not read are unconfirmed", async (t) => {
   const { github, options, run } = createWorld();
   github.inject({ when: ({ path }) => path.endsWith("/annotations"), fault: { status: 403 } });
-  await rejects(t, run(connect(options()).platform.annotationsOf(REPO, 1)), {
+  await rejects(t, run(platformOf(connect(options())).annotationsOf(REPO, 1)), {
     exitCode: 6,
     fix: /Checks: read/,
   });

@@ -5,7 +5,7 @@ import { connect } from "../../../lib/adapters/connect.ts";
 import { findApiUrl, findToken, outputOf } from "../../../lib/adapters/host/environment.ts";
 import { throws } from "../../support/match.js";
 import { needs } from "../../support/programs.js";
-import { createWorld, scratch } from "../../support/world.js";
+import { createWorld, platformOf, scratch } from "../../support/world.js";
 
 const CORP = "git.corp.test";
 const CORP_API = `https://${CORP}/api/v3`;
@@ -67,7 +67,7 @@ t.test("a request carries that token to that server", async (t) => {
     GITHUB_API_URL: CLOUD_API,
     FLEETGATE_STATE_DIR: scratch(),
   });
-  await run(connect({ ...options(), token: undefined, env, fetch }).platform.viewer());
+  await run(platformOf(connect({ ...options(), token: undefined, env, fetch })).viewer());
   t.same(sent, [[`https://${CORP}/api/graphql`, "token GH_ENTERPRISE_TOKEN"]]);
 });
 
