@@ -301,7 +301,7 @@ t.test("an edit that falls between the read and the tick is put back, and ticked
   await worker().grade(id, { met: [1] });
   repo.merge(repo.addPullRequest({ body: "Closes #1" }).number);
   const slipIn = (_, proceed) => repo.editBody(1, "A late thought\n\n- [ ] it works\n") ?? proceed();
-  github.inject({ when: ({ operation }) => operation === "EditText", fault: slipIn });
+  github.inject({ when: ({ operation }) => operation === "ChangeIssue", fault: slipIn });
   await worker().sweep();
   t.equal(repo.issue(1).body, "A late thought\n\n- [x] it works\n");
 });
