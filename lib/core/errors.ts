@@ -78,6 +78,11 @@ export function isFleetgateError(error: unknown, ...codes: ErrorCode[]): error i
   return error instanceof FleetgateError && (codes.length === 0 || codes.includes(error.code));
 }
 
+/** Whether GitHub refused a write because the conversation is locked. */
+export function isLockedConversation(error: unknown): boolean {
+  return isFleetgateError(error) && error.details.refusedBy === "locked-conversation";
+}
+
 /** The message of whatever was thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

@@ -4,6 +4,8 @@ import { clip } from "../../core/words.ts";
 /** One entry of a GraphQL reply's `errors`. */
 export interface GraphqlError {
   readonly type?: string;
+  /** What a REST 422 has in place of `type`. */
+  readonly code?: string;
   readonly message: string;
   readonly path?: readonly (string | number)[];
 }
@@ -24,7 +26,8 @@ export interface RateLimit {
 
 /** How GitHub words a rate limit. Whole phrases, as a refusal may quote a label or check named "rate limit". */
 export const LIMIT_WORDS =
-  /rate limit (?:already )?exceeded|secondary rate limit|submitted too quickly|abuse detection/i;
+  /rate limit (?:already )?exceeded|secondary rate limit|submitted too quickly|abuse detection|temporarily blocked/i;
+const LOCKED_WORDS = /\b(?:issue|pull request|conversation) (?:is|has been) locked\b/i;
 const UNKNOWN_FIELD = /Field '(\w+)' doesn't exist on type/;
 const DEPENDENCY_FIELD = /^(?:blockedBy|issueDependencies|subIssues|parent)/;
 /** Untyped like a fault of the server, but raised before anything is executed. */
@@ -77,7 +80,7 @@ export function rateLimitOf(reply: Reply): RateLimit | undefined {
   const limited =
     status === 429 ||
     (status === 403 && (spent || retryAfter >= 0)) ||
-    errors.some(({ type }) => type?.startsWith("RATE_LIMIT")) ||
+    errors.some(({ type, code }) => type?.startsWith("RATE_LIMIT") || code === "abuse") ||
     LIMIT_WORDS.test(complaintOf(reply));
   if (!limited) return undefined;
   if (retryAfter >= 0) return { waitMs: Math.max(retryAfter, 1) * 1000 };
@@ -154,6 +157,14 @@ export function failureOf(reply: Reply, errors: readonly GraphqlError[] = errors
     );
   }
   const forbidden = status === 403 || typed("FORBIDDEN", "INSUFFICIENT_SCOPES");
+  if (LOCKED_WORDS.test(complaint)) {
+    return new FleetgateError(
+      forbidden ? "no-permission" : "github-refused",
+      `The conversation is locked: ${complaint}`,
+      "Ask a maintainer to unlock it.",
+      { refusedBy: "locked-conversation" },
+    );
+  }
   const byOrganization = forbidden && organizationRefusal(reply, complaint);
   if (byOrganization) return byOrganization;
   if (missingRepo) {

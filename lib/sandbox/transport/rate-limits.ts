@@ -16,6 +16,8 @@ type Name =
   | "restRetryAfterOnly"
   | "restBare429"
   | "restTooQuickly"
+  | "restTemporarilyBlocked"
+  | "restAbuseCode"
   | "graphqlRateLimited"
   | "graphqlRateLimit"
   | "graphqlSecondary200"
@@ -51,6 +53,14 @@ export const RATE_LIMITS: Readonly<Record<Name, RateLimitSpelling>> = {
   restTooQuickly: spelling(
     "rest",
     refusal(422, "Validation Failed", [{ resource: "Issue", code: "custom", message: TOO_QUICKLY }]),
+  ),
+  restTemporarilyBlocked: spelling(
+    "rest",
+    refusal(403, "You have been temporarily blocked from content creation."),
+  ),
+  restAbuseCode: spelling(
+    "rest",
+    refusal(422, "Validation Failed", [{ resource: "IssueComment", code: "abuse", field: "base" }]),
   ),
   graphqlRateLimited: spelling("graphql", inA200({ type: "RATE_LIMITED", message: PRIMARY }), exhausted),
   graphqlRateLimit: spelling(

@@ -13,6 +13,8 @@ const LOSSES = { withBackoff: 40, without: 5000 };
 export interface Format<State> {
   readonly name: string;
   readonly version: number;
+  /** Older versions that `schema` also reads. Such a record takes `version` at its next change. */
+  readonly opens?: readonly number[];
   readonly schema: v.GenericSchema<unknown, State>;
   readonly empty: State;
   /** What a person should know before deleting a damaged one. */
@@ -66,7 +68,7 @@ export function openRecord<State>(
     try {
       const envelope = v.parse(envelopeSchema, JSON.parse(value));
       version = envelope.version;
-      if (version === format.version)
+      if (version === format.version || format.opens?.includes(version))
         return { value, writers: envelope.writers, state: v.parse(format.schema, envelope.state) };
     } catch {
       // Reported below.

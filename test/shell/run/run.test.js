@@ -24,7 +24,7 @@ t.test("an agent that fails, hangs, or does nothing costs an attempt", async (t)
     "the agent exited with status 3": () => 3,
     "the agent failed: secret": () => Promise.reject(new Error("secret")),
     "the agent ran out of time": () => new Promise(() => {}),
-    "#1 has no open pull request": () => 0,
+    "the agent ended with no open pull request for the Ticket": () => 0,
   };
   for (const [detail, work] of Object.entries(agents)) {
     const { drain, shown, board, jobs } = setup();
