@@ -2,15 +2,21 @@ import { x } from "tinyexec";
 import type { Host } from "../host/environment.ts";
 
 const GIT_TIMEOUT_MS = 600_000;
+/** What `git rev-parse --local-env-vars` lists, less the `-c` settings, which name no repository. */
+const LOCATES_REPOSITORY =
+  /^GIT_(DIR|COMMON_DIR|(IMPLICIT_)?WORK_TREE|(INDEX|GRAFT|SHALLOW)_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|CONFIG|(INTERNAL_SUPER_)?PREFIX|NO_REPLACE_OBJECTS|REPLACE_REF_BASE)$/;
+
+/** `env` less what a git hook sets, which would point every command at the person's checkout. */
+export function withoutRepository(env: Host["env"]): Host["env"] {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !LOCATES_REPOSITORY.test(name)));
+}
 
 /** Runs git in a folder and returns what it printed, less the last line break. It throws if git fails. */
 export type Git = (cwd: string, ...args: string[]) => Promise<string>;
 
 /** A {@link Git} that never prompts. */
 export function createGit(host: Host): Git {
-  // A git hook sets these, and they would point every command at the person's checkout.
-  const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...inherited } = host.env;
-  const env = { ...inherited, GIT_TERMINAL_PROMPT: "0" };
+  const env = { ...withoutRepository(host.env), GIT_TERMINAL_PROMPT: "0" };
   return async (cwd, ...args) => {
     const options = {
       nodePath: false,

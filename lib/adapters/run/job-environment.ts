@@ -1,10 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { delimiter, isAbsolute, join, relative, sep } from "node:path";
 import type { Host } from "../host/environment.ts";
+import { withoutRepository } from "./git.ts";
 
-/** What `git rev-parse --local-env-vars` lists, less the `-c` settings, which name no repository. */
-const LOCATES_REPOSITORY =
-  /^GIT_(DIR|COMMON_DIR|(IMPLICIT_)?WORK_TREE|(INDEX|GRAFT|SHALLOW)_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|CONFIG|(INTERNAL_SUPER_)?PREFIX|NO_REPLACE_OBJECTS|REPLACE_REF_BASE)$/;
 /** What a shell, a package manager or direnv has noted about the folder that the Run was started in. */
 const DESCRIBES_FOLDER =
   /^(OLDPWD|npm_(package_.*|lifecycle_.*|config_local_prefix)|PNPM_SCRIPT_SRC_DIR|DIRENV_(DIR|FILE|DIFF|WATCHES))$/;
@@ -32,8 +30,8 @@ export function worktreeEnvironment(env: Host["env"], checkout: string, worktree
     return existsSync(join(worktree, inside)) ? join(worktree, inside) : path;
   }
 
-  const entries = Object.entries(env).flatMap(([name, value]) => {
-    if (value === undefined || LOCATES_REPOSITORY.test(name) || DESCRIBES_FOLDER.test(name)) return [];
+  const entries = Object.entries(withoutRepository(env)).flatMap(([name, value]) => {
+    if (value === undefined || DESCRIBES_FOLDER.test(name)) return [];
     if (WORKING_FOLDER.test(name)) return [[name, worktree]];
     return [[name, name === "HOME" ? value : value.split(delimiter).map(moved).join(delimiter)]];
   });
