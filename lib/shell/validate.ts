@@ -33,7 +33,13 @@ export function list<const Item extends v.GenericSchema>(item: Item) {
 /** One of `options`, in any letter case. */
 export function choice<const Options extends readonly string[]>(options: Options) {
   const fix = ({ input }: { input: unknown }) => suggest(String(input), options);
-  return v.pipe(v.string(fix), v.metadata({ examples: options }), v.toLowerCase(), v.picklist(options, fix));
+  return v.pipe(
+    v.string(fix),
+    v.metadata({ examples: options }),
+    v.trim(),
+    v.toLowerCase(),
+    v.picklist(options, fix),
+  );
 }
 
 /** A whole number from `least` to `most`. */
@@ -42,13 +48,18 @@ export function whole(least: number, most = 1_000_000) {
   return v.pipe(v.number(fix), v.integer(fix), v.minValue(least, fix), v.maxValue(most, fix));
 }
 
-/** Text that matches `pattern`. */
+/** Text that matches `pattern`, once the spaces around it are taken off. */
 export function matching(pattern: RegExp, fix: string) {
-  return v.pipe(v.string(fix), v.regex(pattern, fix));
+  return v.pipe(v.string(fix), v.trim(), v.regex(pattern, fix));
 }
 
-/** Text that is not blank. */
-export const name = matching(/\S/, "Write some text, in quotes.");
+const TEXT_FIX = "Write some text, in quotes.";
+
+/** Text that is not blank, kept as it is. A stored Stroke is known by the hash of such text. */
+export const name = v.pipe(v.string(TEXT_FIX), v.regex(/\S/, TEXT_FIX));
+
+/** Text that is not blank, less the spaces around it. */
+export const trimmedName = v.pipe(name, v.trim());
 
 /** `OWNER/REPO`. */
 export const repository = matching(REPO_PATTERN, "Write it as OWNER/REPO.");

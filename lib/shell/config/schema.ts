@@ -5,7 +5,7 @@ import { DEFAULT_PACE } from "../../core/pace/ledger.ts";
 import { MERGE_METHODS } from "../../core/strokes/op.ts";
 import { LABEL_ROLES, LABELS } from "../../core/tickets/labels.ts";
 import { MINUTE_MS } from "../../core/time.ts";
-import { choice, duration, list, matching, name, object, repository, whole } from "../validate.ts";
+import { choice, duration, list, matching, object, repository, trimmedName, whole } from "../validate.ts";
 
 /** A key with its default and the line that editors show for it. */
 function key<const Schema extends v.GenericSchema, const Default extends v.InferInput<Schema>>(
@@ -22,7 +22,7 @@ const named = <const Key extends v.GenericSchema<string>, const Value extends v.
 ) => v.record(key, value, "Write an object, in { }.");
 
 const labelKeys = Object.fromEntries(
-  LABEL_ROLES.map((role) => [role, key(name, role, LABELS[role].description)]),
+  LABEL_ROLES.map((role) => [role, key(trimmedName, role, LABELS[role].description)]),
 );
 
 const labels = v.pipe(
@@ -78,7 +78,7 @@ const claims = object({
 const gate = object({
   mode: key(choice(GATE_MODES), "enforce", "Refuse, only say what would be refused, or neither."),
   cap: key(whole(0), 5, "The most open pull requests in a repository's queue."),
-  authors: key(list(name), ["@me"], 'Whose pull requests are the queue; "*" is everyone.'),
+  authors: key(list(trimmedName), ["@me"], 'Whose pull requests are the queue; "*" is everyone.'),
   caps: key(named(repository, whole(0)), {}, "A cap for each OWNER/REPO that has its own."),
   shared: v.pipe(
     v.optional(object({ repos: list(repository), cap: whole(0) })),
@@ -103,7 +103,7 @@ const lanes = v.pipe(
       "Hard gates by name, beside or in place of the built-in two: { signal, threshold, closes }.",
     ),
     signals: key(
-      named(word, object({ label: name })),
+      named(word, object({ label: trimmedName })),
       {},
       "Signals that count the open issues with a label: { label }.",
     ),
@@ -113,7 +113,7 @@ const lanes = v.pipe(
 
 const run = object({
   setup: v.pipe(
-    v.optional(name),
+    v.optional(trimmedName),
     v.description("A shell command that a Run starts in each new worktree, such as npm ci."),
   ),
   timeout: key(duration, "60m", "The longest that an agent, or verify, may take over one attempt."),
@@ -136,8 +136,8 @@ export const configSchema = object({
   version: v.optional(v.literal(1, "This fleetgate reads version 1. Upgrade fleetgate.")),
   store: key(store, "github", "Where leases are kept."),
   labels: key(labels, {}, "What the pipeline's labels are called here."),
-  priority: key(list(name), [], "Labels that put a Ticket first, most urgent first."),
-  trust: key(list(name), [], 'Logins whose comments count, beside insiders; "*" is everyone.'),
+  priority: key(list(trimmedName), [], "Labels that put a Ticket first, most urgent first."),
+  trust: key(list(trimmedName), [], 'Logins whose comments count, beside insiders; "*" is everyone.'),
   pace: key(pace, {}, "How fast the fleet writes."),
   claims: key(claims, {}, "How Tickets are held."),
   gate: key(gate, {}, "How many pull requests may be open."),
