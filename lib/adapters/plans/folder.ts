@@ -4,6 +4,7 @@ import { parse } from "yaml";
 import { FleetgateError, isFleetgateError, messageOf } from "../../core/errors.ts";
 import type { SourceFile } from "../../core/plans/draft.ts";
 import { isIndexName, isSpecName, isTicketName, numberOf } from "../../core/plans/file-names.ts";
+import type { YamlParser } from "../../core/plans/front-matter.ts";
 import type { Plan } from "../../core/plans/plan.ts";
 import { type Child, readPlan } from "../../core/plans/read.ts";
 import type { LabelNames } from "../../core/tickets/labels.ts";
@@ -13,6 +14,9 @@ import { readText } from "../host/files.ts";
 const TICKET_FOLDER = /^(?:issues|done)$/i;
 const NAMING =
   "Name each Ticket NN-slug.md, as in 01-add-login.md, and keep it in the folder or its issues/.";
+
+/** Reads front matter with every value as text, so that `01` keeps its zero. */
+export const parseYaml: YamlParser = (yaml) => parse(yaml, { schema: "failsafe", logLevel: "error" });
 
 /** A Markdown file, and the folders between the plan's folder and it. */
 interface Found {
@@ -47,7 +51,7 @@ export async function readPlanFolder(dir: string, repo?: string, labels?: LabelN
     tickets,
     repo,
     labels,
-    parseYaml: (yaml) => parse(yaml, { schema: "failsafe", logLevel: "error" }),
+    parseYaml,
     findSpec(children) {
       const path =
         bestSpec(specs.map((file) => file.path)) ?? specAbove(dir) ?? parentOf(children, dir, bounds);

@@ -3,13 +3,14 @@ import { basename, dirname, relative, resolve } from "node:path";
 import { up } from "empathic/find";
 import { isFleetgateError } from "../../core/errors.ts";
 import type { Plan } from "../../core/plans/plan.ts";
+import { checkFile } from "../../core/plans/single-file.ts";
 import { checkTicket, type TicketCheck } from "../../core/tickets/check.ts";
 import { type Diagram, diagramOf, nodesOfPlan } from "../../core/tickets/diagram.ts";
 import type { Context, DryRun } from "../../shell/context.ts";
 import { type PublishReport, publish } from "../../shell/plans/publish.ts";
 import { graph } from "../../shell/tickets/graph.ts";
 import { readInput } from "../host/input.ts";
-import { readPlanFolder } from "./folder.ts";
+import { parseYaml, readPlanFolder } from "./folder.ts";
 
 /** How one file would be read. In a plan, `blockedBy` holds the numbers of files. */
 export interface CheckedFile extends TicketCheck {
@@ -56,18 +57,18 @@ function filesOf({ spec, tickets }: Plan): CheckedFile[] {
   ];
 }
 
+async function checkPath(context: Context, path: string, repo?: string): Promise<CheckedFile[]> {
+  if (path === "-") return [{ path, ...checkTicket(await readInput(path), repo) }];
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return filesOf(await planIn(context, path));
+  const file = { path, text: await readInput(path) };
+  return [{ path, ...checkFile(file, parseYaml, { repo, labels: context.config.labels }) }];
+}
+
 /** Checks Ticket files and plan folders, offline. */
 export async function checkPaths(context: Context, paths: readonly string[]): Promise<CheckReport> {
   const repo = knownRepo(context);
   const files: CheckedFile[][] = [];
-  for (const path of paths) {
-    const isFolder = path !== "-" && statSync(path, { throwIfNoEntry: false })?.isDirectory();
-    files.push(
-      isFolder
-        ? filesOf(await planIn(context, path))
-        : [{ path, ...checkTicket(await readInput(path), repo) }],
-    );
-  }
+  for (const path of paths) files.push(await checkPath(context, path, repo));
   return { files: files.flat() };
 }
 

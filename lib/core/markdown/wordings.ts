@@ -1,4 +1,4 @@
-import { beforeBlocks, type Label, labelsIn, startsWithBlocks } from "./label.ts";
+import { beforeBlocks, type Label, labelsIn, startsWithBlocks, startsWithNone } from "./label.ts";
 import { type ReferenceFinder, startsWithReference } from "./mentions.ts";
 import type { ProseLine } from "./prose.ts";
 
@@ -42,6 +42,20 @@ export function otherWording(find: ReferenceFinder): Wording {
       labelsIn(line.text, OTHER_WORDS).filter((label) => !isInSentence(label, line, previous, find)),
     startsOtherField: (text) => startsWithBlocks(text) || text.search(OTHER_FIELD) === 0,
   };
+}
+
+/** Whether a heading's `text` is a label in any wording, and so no title. "Dependencies: pin them" is a title. */
+export function isBlockerHeading(text: string, find: ReferenceFinder): boolean {
+  if (labelsIn(text)[0]?.leads) return true;
+  const [label] = labelsIn(text, OTHER_WORDS);
+  if (!label?.leads) return false;
+  const rest = text.slice(label.end);
+  return (
+    STARTS_WITH_VERB.test(text.slice(label.start)) ||
+    rest === "" ||
+    startsWithNone(rest) ||
+    startsWithReference(rest, find)
+  );
 }
 
 function isInSentence(

@@ -1,6 +1,4 @@
-import { criteriaIn } from "../markdown/criteria.ts";
 import type { Document } from "../markdown/document.ts";
-import { areOnlyReferences } from "../markdown/epic.ts";
 import { startsWithNone } from "../markdown/label.ts";
 import { blockedBySections, dependencySections } from "../markdown/sections.ts";
 import { spanOf } from "../markdown/source.ts";
@@ -9,6 +7,7 @@ import { clip, listOf } from "../words.ts";
 import { type Edit, mentionOf } from "./body.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Draft } from "./draft.ts";
+import { isEmptyValue } from "./front-matter.ts";
 import { dependenciesIn, isRangeMark, type Reference, referencesIn } from "./references.ts";
 import { withWrappedLines } from "./wrapped.ts";
 
@@ -19,12 +18,10 @@ export interface Blockers {
   readonly issues: Set<string>;
   /** They turn the references into mentions. */
   readonly edits: Edit[];
-  /** The lines of checkboxes that name blockers or the parts of an epic, and so are no criteria. */
+  /** The lines of checkboxes that name blockers, and so are no criteria. */
   readonly boxes: Set<number>;
   readonly findings: Finding[];
 }
-
-const NO_VALUE = /^(?:null|~|[–—-]|\[\]|)$/i;
 
 /** Resolves the blockers in a Ticket's front matter and sections. */
 export function blockersOf(draft: Draft, catalog: Catalog): Blockers {
@@ -36,17 +33,14 @@ export function blockersOf(draft: Draft, catalog: Catalog): Blockers {
     findings: [],
   };
   for (const { text, line } of draft.blockers) {
-    if (NO_VALUE.test(text) || startsWithNone(text)) continue;
+    if (isEmptyValue(text) || startsWithNone(text)) continue;
     // A value here is never prose, so an id such as `AUTH-03` can only mean a file.
     const value = text.replace(/^[a-z]+[-_]?(?=\d{1,3}$)/i, "");
     const references = referencesIn(value, catalog);
     if (references.length === 0) blockers.findings.push(faultOf(text, [], line));
     record(blockers, references, value, line, catalog);
   }
-  if (draft.doc === undefined) return blockers;
-  readSections(blockers, draft.doc, draft, catalog);
-  const otherBoxes = criteriaIn(draft.doc).filter(({ line }) => !blockers.boxes.has(line));
-  if (areOnlyReferences(otherBoxes)) for (const { line } of otherBoxes) blockers.boxes.add(line);
+  if (draft.doc) readSections(blockers, draft.doc, draft, catalog);
   return blockers;
 }
 

@@ -1,8 +1,11 @@
 import type { Document } from "../markdown/document.ts";
 import type { ProseLine } from "../markdown/prose.ts";
 import { spanOf } from "../markdown/source.ts";
+import { isBlockerHeading } from "../markdown/wordings.ts";
 import type { Edit } from "./body.ts";
+import { catalogOf } from "./catalog.ts";
 import { numberOf, slugOf, stemOf } from "./file-names.ts";
+import { dependenciesIn } from "./references.ts";
 
 /** Something that a file says about itself, and the edits that take it out of the body. */
 export interface Field {
@@ -22,7 +25,10 @@ export interface NamedField extends Field {
 export function titleOf(path: string, given: string | undefined, doc?: Document): Field {
   const first = doc?.tree.children.find((node) => node.type === "heading");
   const [words] = first?.depth === 1 ? first.children : [];
-  const heading = words?.type === "text" && !/^blocked by/i.test(words.value) ? clean(path, words.value) : "";
+  // The plan's catalog is made of titles, so here a reference is known by its form alone.
+  const find = (text: string) => dependenciesIn(text, catalogOf([]));
+  const heading =
+    words?.type === "text" && !isBlockerHeading(words.value, find) ? clean(path, words.value) : "";
   const slug = (slugOf(path) || stemOf(path)).replace(/[-_]+/g, " ");
   const text = clean(path, given ?? "") || heading || slug.charAt(0).toUpperCase() + slug.slice(1);
   if (doc === undefined || first === undefined || text !== heading) return { text, edits: [] };

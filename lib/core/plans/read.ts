@@ -1,17 +1,15 @@
 import { describeCycle, walk } from "../graph.ts";
-import { criteriaIn } from "../markdown/criteria.ts";
-import type { Document } from "../markdown/document.ts";
-import { type Finding, noCriteriaFindings, notesOn } from "../tickets/check.ts";
+import { type Finding, notesOn } from "../tickets/check.ts";
 import { type Blockers, blockersOf } from "./blockers.ts";
 import { bodyOf, type Edit } from "./body.ts";
 import { catalogOf } from "./catalog.ts";
+import { criteriaOf } from "./criteria.ts";
 import { crossReferences } from "./cross-references.ts";
 import { type Destination, type Draft, draftOf, type SourceFile } from "./draft.ts";
 import { nameOf, numberOf } from "./file-names.ts";
 import type { YamlParser } from "./front-matter.ts";
 import { overLimit, tooLong } from "./limits.ts";
 import type { Plan, PlanFile, PlanTicket } from "./plan.ts";
-import { allTickedFinding } from "./ticked.ts";
 
 /** A Ticket's path, and the files that it names as its Parent. */
 export type Child = Pick<Draft, "path" | "parents">;
@@ -46,13 +44,11 @@ export function readPlan({ tickets: files, findSpec, parseYaml, repo = "", label
 
   const tickets = read.map(({ draft, blockers }): PlanTicket => {
     const { path, doc, finished, label } = draft;
-    const criteria = (doc ? criteriaIn(doc) : []).filter(({ line }) => !blockers.boxes.has(line));
+    const { criteria, findings: whyNoCriteria } = criteriaOf(draft, blockers.boxes);
     const links =
       [...blockers.files.keys()].filter((blocker) => open.has(blocker)).length + blockers.issues.size;
     const file = fileOf(draft, blockers.edits, [
-      ...(doc && criteria.length === 0 && label === "ready-for-agent"
-        ? whyNoCriteria(doc, draft, blockers)
-        : []),
+      ...(label === "ready-for-agent" ? whyNoCriteria : []),
       ...draft.statusFindings,
       ...blockers.findings,
       ...(cycles.get(path) ?? []),
@@ -64,7 +60,7 @@ export function readPlan({ tickets: files, findSpec, parseYaml, repo = "", label
       number: numberOf(path) ?? 0,
       finished,
       label,
-      criteria: criteria.map(({ text, line }) => ({ text, line })),
+      criteria,
       ...(doc && !finished && criteria.length > 0 && notesOn(doc)),
       blockers: [...blockers.files.keys()],
       issues: [...blockers.issues].map((issue) =>
@@ -74,11 +70,6 @@ export function readPlan({ tickets: files, findSpec, parseYaml, repo = "", label
   });
   if (specFile === undefined) return { tickets };
   return { spec: fileOf(parse(specFile), [], overLimit("tickets", open.size)), tickets };
-}
-
-function whyNoCriteria(doc: Document, { lines }: Draft, { boxes }: Blockers): Finding[] {
-  const allTicked = allTickedFinding(lines, boxes);
-  return allTicked ? [allTicked] : noCriteriaFindings(doc);
 }
 
 function inOrder(a: Draft, b: Draft): number {
