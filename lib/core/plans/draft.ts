@@ -47,6 +47,8 @@ export interface Destination {
 }
 
 const MARKDOWN_PATH = /(?<![^\s`(<["'*])[^\s`()<>[\]"'*]+\.md\b/gi;
+/** A no-break space after a heading's marks, as a Mac types it, would hide the title or a section. */
+const HEADING_GAP = /(?<=^#{1,6})\u00A0/gm;
 
 /** Parses a file, once. */
 export function draftOf(
@@ -62,7 +64,7 @@ export function draftOf(
   ];
   let doc: Document | undefined;
   try {
-    doc = text === undefined ? undefined : parseDocument(front.markdown);
+    doc = text === undefined ? undefined : parseDocument(front.markdown.replace(HEADING_GAP, " "));
   } catch (error) {
     findings.push(tooComplexFinding(error));
   }

@@ -73,3 +73,8 @@ t.test("an opening heading that introduces blockers is no title", async (t) => {
     ["# Pin | Dependencies", ["Pin | Dependencies"]],
   ]);
 });
+
+t.test("a no-break space after a heading's marks changes nothing", async (t) => {
+  const text = `# Pay\n\n## Depends on\n\n- 01\n\n${BOX}`;
+  t.strictSame(ticketOf(text.replaceAll("# ", "#\u00A0")), ticketOf(text));
+});
