@@ -1,0 +1,68 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import process from "node:process";
+import { buffer } from "node:stream/consumers";
+import { REPO, scratch } from "./world.js";
+
+export const GIT_ENV = {
+  PATH: process.env.PATH,
+  GIT_CONFIG_GLOBAL: "/dev/null",
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_TERMINAL_PROMPT: "0",
+  GIT_AUTHOR_NAME: "Ada",
+  GIT_AUTHOR_EMAIL: "ada@example.com",
+  GIT_COMMITTER_NAME: "Ada",
+  GIT_COMMITTER_EMAIL: "ada@example.com",
+};
+
+/**
+ * Serves a real repository with `git http-backend` on a loopback port, until the test ends. Requests that are not
+ * git's go to the sandbox `github`. `git(args, input)` runs git in `folder`, the repository.
+ */
+export async function serveGit(t, github) {
+  const root = scratch();
+  const folder = join(root, `${REPO}.git`);
+  execFileSync("git", ["init", "-q", "--bare", folder], { env: GIT_ENV });
+  const git = (args, input) => execFileSync("git", args, { cwd: folder, env: GIT_ENV, input });
+  const run = (args, input) => `${git(args, input)}`.trim();
+  run(["update-ref", "HEAD", run(["commit-tree", "-m", "Start", run(["mktree"], "")])]);
+
+  async function backend({ method, headers }, { pathname, search }, body) {
+    const env = {
+      ...GIT_ENV,
+      GIT_PROJECT_ROOT: root,
+      GIT_HTTP_EXPORT_ALL: "1",
+      GIT_PROTOCOL: headers["git-protocol"] ?? "",
+      REMOTE_USER: "fleet",
+      REQUEST_METHOD: method,
+      PATH_INFO: pathname,
+      QUERY_STRING: search.slice(1),
+      CONTENT_TYPE: headers["content-type"] ?? "",
+    };
+    const child = spawn("git", ["http-backend"], { env, stdio: ["pipe", "pipe", "ignore"] });
+    // It reads nothing of a request that it refuses.
+    child.stdin.on("error", () => {}).end(body);
+    const output = await buffer(child.stdout);
+    const end = output.indexOf("\r\n\r\n");
+    const fields = new Headers(`${output.subarray(0, end)}`.split("\r\n").map((line) => line.split(": ")));
+    const status = Number.parseInt(fields.get("status") ?? "200", 10);
+    return new Response(output.subarray(end + 4), { status, headers: fields });
+  }
+
+  const server = createServer(async (request, response) => {
+    const { method, headers } = request;
+    const url = new URL(request.url, `http://${headers.host}`);
+    const body = await buffer(request);
+    const reply = url.pathname.includes(".git/")
+      ? await backend(request, url, body)
+      : await github.fetch(url, { method, headers, body: `${body}`, redirect: "manual" });
+    response.writeHead(reply.status, Object.fromEntries(reply.headers));
+    response.end(new Uint8Array(await reply.arrayBuffer()));
+  });
+  server.keepAliveTimeout = 0;
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.teardown(() => server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}`, folder, git: run, bytes: git };
+}
