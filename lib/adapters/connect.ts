@@ -26,7 +26,8 @@ export function connect(options: FleetOptions): Connection {
   const account = async (): Promise<string> => issuer.account?.() ?? tokens.current();
   const { host, apiUrl, identity, call, pacerFor, ...base } = setUp(options, account);
   const { secrets, brake, config } = base;
-  const http = createHttp(apiUrl, options.fetch ?? hostFetch(host));
+  const fetch = options.fetch ?? hostFetch(host);
+  const http = createHttp(apiUrl, fetch);
   const issuer = chooseIssuer(host, options.token, () =>
     createAppIssuer({ ...base, host, http, repo: call.repo }),
   );
@@ -42,10 +43,8 @@ export function connect(options: FleetOptions): Connection {
   function leaseStoreOf(repo: string): LeaseStore {
     if (kind !== "github") return onHost;
     const home = elsewhere ?? repo;
-    // Every call shares the store, so none of them may abort its requests.
-    const own = { ...services, ...call, repo: () => repo, signal: undefined };
     const leases = onGitHub.get(home.toLowerCase()) ?? {
-      store: scrubbed(createGitHubStore(own, transport, home), secrets),
+      store: scrubbed(createGitHubStore({ ...base, apiUrl, fetch, tokens, repo: home }), secrets),
       key: "board",
     };
     onGitHub.set(home.toLowerCase(), leases);

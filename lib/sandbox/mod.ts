@@ -15,7 +15,6 @@ export { createManualClock, type ManualClock } from "./manual-clock.ts";
 export type {
   Checks,
   Comment,
-  Commit,
   Issue,
   Label,
   MergeMethod,

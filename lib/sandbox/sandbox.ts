@@ -22,7 +22,7 @@ export interface SandboxOptions {
   dependencies?: boolean;
   /** Filtered listings choose issues by their state and labels of this long ago, and omit newer runs. Direct reads never lag. */
   listingLagMs?: number;
-  /** Reads of a ref show its value of this long ago. `updateRefs` compares against the true one. */
+  /** Reads of a ref show its value of this long ago. A push compares against the true one. */
   refLagMs?: number;
   /** A query that resolves more connections than this answers 502. */
   timeoutConnections?: number;
@@ -40,7 +40,7 @@ export interface Account {
 export interface Sandbox {
   /** A token of `fleet`, by default an admin of every repository. */
   readonly token: string;
-  /** Answers for any host: REST at `/` and `/api/v3`, GraphQL at `/graphql` and `/api/graphql`. */
+  /** Answers for any host: REST at `/` and `/api/v3`, GraphQL at `/graphql` and `/api/graphql`, git at `/OWNER/REPO.git`. */
   readonly fetch: typeof fetch;
   /** Every request, in order of arrival. */
   readonly requests: LoggedRequest[];

@@ -3,25 +3,30 @@ import { join } from "node:path";
 import t from "tap";
 import { BIN, serveWorld, start } from "../support/cli.js";
 import { matches } from "../support/match.js";
-import { needs, onStores } from "../support/programs.js";
+import { needs, onStores, REAL_GIT } from "../support/programs.js";
 import { scratch, times } from "../support/world.js";
 
 const config = { pace: { gap: "10ms" }, gate: { cap: 20 } };
 
-onStores(t, "16 processes race for 8 Tickets", ["github", "file", "redis"], async (t, env) => {
-  const { ticket, host, shown } = await serveWorld(t, { latency: { requestMs: 40 } });
-  times(8, () => ticket());
-  const ended = await Promise.all(times(16, () => host({ config, env })("next --json")));
-  t.same(ended.map(({ status }) => status).sort(), [...Array(8).fill(0), ...Array(8).fill(1)]);
-  t.same(
-    ended.flatMap(({ json }) => json.ticket?.number ?? []).sort(),
-    times(8, (i) => i + 1),
-  );
-  t.same(
-    times(8, (i) => shown(i + 1)),
-    Array(8).fill(["in-progress", "@fleet"]),
-  );
-});
+onStores(
+  t,
+  "16 processes race for 8 Tickets",
+  ["github", REAL_GIT, "file", "redis"],
+  async (t, env, _, served) => {
+    const { ticket, host, shown } = await serveWorld(t, { latency: { requestMs: 40 }, ...served });
+    times(8, () => ticket());
+    const ended = await Promise.all(times(16, () => host({ config, env })("next --json")));
+    t.same(ended.map(({ status }) => status).sort(), [...Array(8).fill(0), ...Array(8).fill(1)]);
+    t.same(
+      ended.flatMap(({ json }) => json.ticket?.number ?? []).sort(),
+      times(8, (i) => i + 1),
+    );
+    t.same(
+      times(8, (i) => shown(i + 1)),
+      Array(8).fill(["in-progress", "@fleet"]),
+    );
+  },
+);
 
 t.test("the shell loop in the docs drains the Frontier", needs("jq"), async (t) => {
   const { ticket, repo, host, shown } = await serveWorld(t);

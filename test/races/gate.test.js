@@ -2,10 +2,10 @@ import t from "tap";
 import { ghEnv } from "../sandbox/gh-env.js";
 import { BIN, serveWorld, start } from "../support/cli.js";
 import { matches } from "../support/match.js";
-import { needs, onStores } from "../support/programs.js";
+import { needs, onStores, REAL_GIT } from "../support/programs.js";
 import { REPO, times } from "../support/world.js";
 
-const STORES = ["github", "file", "redis"];
+const STORES = ["github", REAL_GIT, "file", "redis"];
 const pace = { gap: "10ms", batchGap: "10ms" };
 const openPulls = (repo) =>
   [...repo.items.values()].filter((item) => item.head && item.state === "open").length;
@@ -13,15 +13,15 @@ const statuses = async (ended) =>
   (await Promise.all(ended)).map(({ status }) => status).sort((a, b) => a - b);
 const prOpen = (cli, i) => cli(`pr open --head race-${i} --title Race`);
 
-async function withQueue(t, open) {
-  const world = await serveWorld(t, { latency: { requestMs: 30 } });
+async function withQueue(t, open, served) {
+  const world = await serveWorld(t, { latency: { requestMs: 30 }, ...served });
   times(8, () => world.ticket());
   times(open, (i) => world.repo.addPullRequest({ head: `old-${i}` }));
   return world;
 }
 
-onStores(t, "with 4 open, one of ten opens", STORES, async (t, env) => {
-  const { host, repo } = await withQueue(t, 4);
+onStores(t, "with 4 open, one of ten opens", STORES, async (t, env, _, served) => {
+  const { host, repo } = await withQueue(t, 4, served);
   t.same(await statuses(times(10, (i) => prOpen(host({ config: { pace }, env }), i))), [
     0,
     ...Array(9).fill(11),
@@ -29,8 +29,8 @@ onStores(t, "with 4 open, one of ten opens", STORES, async (t, env) => {
   t.equal(openPulls(repo), 5);
 });
 
-onStores(t, "with 2 open, three of eight claim", STORES, async (t, env) => {
-  const { host } = await withQueue(t, 2);
+onStores(t, "with 2 open, three of eight claim", STORES, async (t, env, _, served) => {
+  const { host } = await withQueue(t, 2, served);
   t.same(await statuses(times(8, () => host({ config: { pace }, env })("next"))), [
     0,
     0,
@@ -43,8 +43,8 @@ onStores(
   t,
   "a mix fills the cap, never passes it, and turns no finished work away",
   STORES,
-  async (t, env) => {
-    const { host, repo } = await withQueue(t, 2);
+  async (t, env, _, served) => {
+    const { host, repo } = await withQueue(t, 2, served);
     async function work(i) {
       const cli = host({ config: { pace }, env });
       if (i % 2) return prOpen(cli, i);
@@ -56,18 +56,23 @@ onStores(
   },
 );
 
-onStores(t, "a race across two repositories keeps their shared cap", STORES, async (t, env, store) => {
-  const { github, host, repo } = await withQueue(t, 2);
-  const api = github.addRepo("acme/api");
-  api.addPullRequest();
-  const config = { pace, gate: { shared: { repos: [REPO, "acme/api"], cap: 5 } } };
-  const shared = store === "github" ? { FLEETGATE_STORE: `github:${REPO}` } : env;
-  const ended = times(8, (i) =>
-    prOpen(host({ config, env: { ...shared, GH_REPO: i % 2 ? REPO : "acme/api" } }), i),
-  );
-  t.same(await statuses(ended), [0, 0, ...Array(6).fill(11)]);
-  t.equal(openPulls(repo) + openPulls(api), 5);
-});
+onStores(
+  t,
+  "a race across two repositories keeps their shared cap",
+  STORES,
+  async (t, env, store, served) => {
+    const { github, host, repo } = await withQueue(t, 2, served);
+    const api = github.addRepo("acme/api");
+    api.addPullRequest();
+    const config = { pace, gate: { shared: { repos: [REPO, "acme/api"], cap: 5 } } };
+    const shared = ["github", REAL_GIT].includes(store) ? { FLEETGATE_STORE: `github:${REPO}` } : env;
+    const ended = times(8, (i) =>
+      prOpen(host({ config, env: { ...shared, GH_REPO: i % 2 ? REPO : "acme/api" } }), i),
+    );
+    t.same(await statuses(ended), [0, 0, ...Array(6).fill(11)]);
+    t.equal(openPulls(repo) + openPulls(api), 5);
+  },
+);
 
 t.test("the same race overshoots with a client that checks, then opens", async (t) => {
   const { github, host, repo } = await withQueue(t, 4);

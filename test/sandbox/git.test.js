@@ -1,91 +1,102 @@
+import { Buffer } from "node:buffer";
 import t from "tap";
-import { matches } from "../support/match.js";
+import { FLUSH, lineOf, NO_OBJECT, packet, readPackets, writePack } from "../../lib/adapters/git/wire.ts";
+import { commitValue } from "../../lib/adapters/stores/value-commit.ts";
+import { start } from "../support/cli.js";
+import { GIT_ENV } from "../support/git-backend.js";
+import { scratch, storedValue } from "../support/world.js";
 import { setup } from "./setup.js";
 
-const ZERO = "0".repeat(40);
-const FILES = { tree: [{ path: "lease", mode: "100644", type: "blob", content: "x" }] };
-const SWAP = "mutation($input: UpdateRefsInput!) { updateRefs(input: $input) { clientMutationId } }";
+const REF = "refs/fleetgate/x";
+const [a, b] = ["a", "b"].map((value) => commitValue(value, value, 0));
 
-async function setupGit(options) {
+function setupGit(options) {
   const kit = setup(options);
-  const { id } = await kit.read("id");
-  const { sha: tree } = await kit.rest("POST /git/trees", FILES);
-  const commit = async (message, parents) =>
-    (await kit.rest("POST /git/commits", { message, tree, parents })).sha;
-  const swap = (updates, { force = true, ...init } = {}) => {
-    const refUpdates = updates.map(([key, beforeOid, afterOid]) => ({
-      name: `refs/fleetgate/${key}`,
-      beforeOid,
-      afterOid,
-      force,
-    }));
-    return kit.graphql(SWAP, { variables: { input: { repositoryId: id, refUpdates } }, ...init });
+  const post = (service, parts, token = kit.github.token) =>
+    kit.send(`/acme/shop.git/${service}`, {
+      method: "POST",
+      body: Buffer.concat(parts),
+      headers: { authorization: `Basic ${btoa(`x:${token}`)}`, "git-protocol": "version=2" },
+    });
+  const answer = async (response) =>
+    response.ok
+      ? readPackets(new Uint8Array(await response.arrayBuffer())).packets.map(lineOf)
+      : [response.status];
+  const push = async (from, { id, objects }, token) => {
+    const parts = [packet(`${from} ${id} ${REF}\0 report-status`), FLUSH, writePack(objects)];
+    return (await answer(await post("git-receive-pack", parts, token))).at(-1);
   };
-  return { ...kit, tree, commit, swap, a: await commit("a"), b: await commit("b") };
+  const list = async (token) =>
+    answer(
+      await post("git-upload-pack", [packet("command=ls-refs"), packet("ref-prefix refs/"), FLUSH], token),
+    );
+  return { ...kit, push, list };
 }
 
-t.test("commits are addressed by content and second", async (t) => {
-  const { clock, github, rest, tree, commit, a } = await setupGit();
-  t.equal(await commit("a"), a);
-  t.has(github.requests.at(-1), { write: true, content: false, lease: true });
-  await clock.advance(1000);
-  t.not(await commit("a"), a);
-  t.has(await rest(`GET /git/commits/${a}`), { message: "a", tree: { sha: tree } });
-  t.has(await rest("POST /git/commits", { message: "m", tree: a }), { code: 422 });
-  const empty = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
-  t.has(await rest("POST /git/commits", { message: "m", tree: empty }), { code: 500 });
-});
-
-t.test("updateRefs is an atomic swap, and REST is not", async (t) => {
-  const { github, repo, rest, swap, commit, a, b } = await setupGit();
-  t.notOk((await swap([["x", ZERO, a]])).errors);
-  t.has(github.requests.at(-1), { write: true, content: false, lease: true });
-  const lost = await swap([
-    ["y", ZERO, b],
-    ["x", ZERO, b],
-  ]);
-  t.strictSame(lost, { data: null, errors: [{ message: lost.errors[0].message }] });
-  matches(t, lost.errors[0].message, /^Something went wrong/);
-  t.same([...repo.refs], [["refs/fleetgate/x", a]]);
-  t.ok((await swap([["x", a, b]], { force: false })).errors);
-  t.notOk((await swap([["x", a, await commit("c", [a])]], { force: false })).errors);
-  t.has(await rest("PATCH /git/refs/fleetgate/x", { sha: b, force: false }), { code: 200 });
-  t.has(await rest("GET /git/ref/fleetgate%2Fx"), { object: { sha: b } });
-  await swap([
-    ["x", b, ZERO],
-    ["y", ZERO, a],
-  ]);
-  t.has(await rest("GET /git/ref/fleetgate/x"), { code: 404 });
-  t.has(await rest("DELETE /git/refs/fleetgate/y"), { code: 204 });
+t.test("a push is a swap that costs nothing, and REST is no swap", async (t) => {
+  const { github, repo, rest, push } = setupGit();
+  t.equal(await push(NO_OBJECT, a), `ok ${REF}`);
+  t.hasStrict(github.requests.at(-1), { git: "push", lease: true, write: false, points: 0, lost: undefined });
+  t.equal(await push(b.id, b), `ng ${REF} cannot lock ref '${REF}': is at ${a.id} but expected ${b.id}`);
+  t.equal(github.requests.at(-1).lost, true);
+  t.equal(await push(a.id, { ...b, objects: b.objects.slice(0, 2) }), `ng ${REF} missing necessary objects`);
+  t.equal(await push(a.id, b), `ok ${REF}`);
+  t.equal((await rest("PATCH /git/refs/fleetgate/x", { sha: a.id, force: false })).code, 200);
+  t.equal((await rest("GET /git/ref/fleetgate%2Fx")).object.sha, a.id);
+  t.equal((await rest("DELETE /git/refs/fleetgate/x")).code, 204);
   t.equal(repo.refs.size, 0);
 });
 
-t.test("reads lag, swaps do not, and an unchanged ref is free", async (t) => {
-  const { clock, github, send, rest, swap, a, b } = await setupGit({ refLagMs: 800 });
-  await swap([["x", ZERO, a]]);
-  t.has(await rest("GET /git/ref/fleetgate/x"), { code: 404 });
-  t.ok((await swap([["x", ZERO, b]])).errors);
+t.test("reads lag, pushes do not, and an unchanged ref is free over REST", async (t) => {
+  const { clock, github, send, rest, push, list } = setupGit({ refLagMs: 800 });
+  await push(NO_OBJECT, a);
+  t.same(await list(), []);
+  t.hasStrict(github.requests.at(-1), { git: "read", lease: false, write: false, points: 0 });
+  t.equal((await rest("GET /git/ref/fleetgate/x")).code, 404);
+  t.equal(await push(NO_OBJECT, b), `ng ${REF} cannot lock ref '${REF}': reference already exists`);
   await clock.advance(800);
-  await swap([["x", a, ZERO]]);
-  t.has((await rest("GET /git/matching-refs/fleetgate/"))[0], {
-    ref: "refs/fleetgate/x",
-    object: { sha: a },
-  });
+  await push(a.id, b);
+  t.same(await list(), [`${a.id} ${REF}`]);
+  t.equal((await rest("GET /git/matching-refs/fleetgate/"))[0].object.sha, a.id);
   const path = "/repos/acme/shop/git/ref/fleetgate/x";
   const etag = (await send(path)).headers.get("etag");
   await send(path, { headers: { authorization: `token ${github.token}`, "if-none-match": etag } });
-  t.has(github.requests.at(-1), { status: 304, points: 0, lease: true });
+  t.hasStrict(github.requests.at(-1), { status: 304, points: 0 });
 });
 
-t.test("git data needs access and a repository with commits", async (t) => {
-  const { github, repo, rest, swap, a } = await setupGit();
+t.test("git needs access and a repository with commits", async (t) => {
+  const { github, repo, rest, push, list } = setupGit();
   const { token } = github.addUser("stranger");
-  t.has(await rest("POST /git/trees", FILES, { token }), { code: 403 });
-  t.has(await swap([["x", ZERO, a]], { token }), { errors: [{ type: "FORBIDDEN" }] });
+  t.same([await push(NO_OBJECT, a, token), await list(token), await list("wrong")], [403, [], [401]]);
   Object.assign(repo, { private: true, empty: true });
-  t.has(await rest("POST /git/trees", FILES, { token }), { code: 404 });
-  t.has(await rest("POST /git/trees", FILES), { code: 409 });
-  t.has(await rest("GET /git/ref/fleetgate/x"), { code: 409 });
+  t.same([await push(NO_OBJECT, a, token), await list(token)], [404, [404]]);
+  t.equal(await push(NO_OBJECT, a), `ng ${REF} pre-receive hook declined`);
+  t.equal((await rest("GET /git/ref/fleetgate/x")).code, 409);
+});
+
+t.test("the git program lists, fetches, pushes and deletes a hidden ref", async (t) => {
+  const { github, repo, push } = setupGit();
+  const { url, close } = await github.listen();
+  t.teardown(close);
+  const remote = `${url.replace("//", `//x:${github.token}@`)}/acme/shop.git`;
+  const cwd = scratch();
+  async function git(...args) {
+    const { status, stdout, stderr } = await start("git", args, { cwd, env: GIT_ENV });
+    if (status !== 0) throw new Error(stderr);
+    return stdout.trim();
+  }
+  await push(NO_OBJECT, a);
+  await git("init", "-q");
+  t.equal(await git("ls-remote", remote, REF), `${a.id}\t${REF}`);
+  await git("fetch", remote, `${REF}:${REF}`);
+  t.equal(await git("show", `${REF}:record.json`), "a");
+  await push(a.id, b);
+  await git("fetch", remote, `+${REF}:${REF}`);
+  const child = await git("commit-tree", "-m", "By hand", "-p", b.id, `${a.id}^{tree}`);
+  await git("push", remote, `${child}:${REF}`);
+  t.equal(storedValue(repo, "x"), "a");
+  await git("push", remote, `:${REF}`);
+  t.equal(repo.refs.size, 0);
 });
 
 t.test("hooks tie pull requests to real branches", async (t) => {

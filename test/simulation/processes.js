@@ -26,7 +26,7 @@ export function createProcess({ github, clock, random: parent, faulty, arrivals 
       random.pick(["drop-request", "drop-reply", "drop-reply", "5xx", "late 5xx", "limit"]);
     if (fault === "drop-request") throw new TypeError("fetch failed");
     if (fault === "5xx") return Response.json({ message: "Server Error" }, { status: 503 });
-    if (fault === "limit" && random.chance(0.2)) {
+    if (fault === "limit" && !url.includes(".git/") && random.chance(0.2)) {
       const api = url.endsWith("/graphql") ? "graphql" : "rest";
       const { status, body, headers } = random
         .pick(LIMITS.filter((limit) => limit.api === api && limit.namesTime))
@@ -38,7 +38,8 @@ export function createProcess({ github, clock, random: parent, faulty, arrivals 
     }
     const response = await github.fetch(url, init);
     arrivals(host, github.requests.splice(0));
-    await clock.sleep(10 + random.below(init.method === "GET" ? 150 : 600));
+    const reads = init.method === "GET" || url.endsWith("/git-upload-pack");
+    await clock.sleep(10 + random.below(reads ? 150 : 600));
     if (fault === "drop-reply") throw new TypeError("fetch failed");
     return fault === "late 5xx" ? Response.json({ message: "Bad Gateway" }, { status: 502 }) : response;
   }

@@ -71,13 +71,13 @@ export async function simulate(seed, { size = SMALL, createFleet = fleetgateFlee
   function arrivals(host, requests) {
     for (const { at, method, path, operation, body, write, lease, content, points, status } of requests) {
       digest.update(`${at} ${host.name} ${method} ${path} ${JSON.stringify(body)}`);
-      if (write)
+      if (write || lease)
         note(
           `${host.name} ${operation ?? `${method} ${path}`} ${status} ${JSON.stringify(body?.variables ?? body?.message ?? body?.title)}`,
         );
       stats.requests++;
       stats.points += operation ? points : 0;
-      if (write && !lease) writes.push({ at, path, content, ledger: host.ledger });
+      if (write) writes.push({ at, path, content, ledger: host.ledger });
       if (write && path.endsWith("/pulls") && pulls().length > size.cap)
         breach("cap", `${pulls().length} are open`);
     }

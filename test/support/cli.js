@@ -4,6 +4,7 @@ import { join } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { systemClock } from "../../lib/adapters/system-clock.ts";
+import { serveGit } from "./git-backend.js";
 import { createWorld, REPO, scratch } from "./world.js";
 
 export const BIN = fileURLToPath(new URL("../../dist/bin/fleetgate.js", import.meta.url));
@@ -29,10 +30,13 @@ export function start(command, args, { input = "", ...options }) {
   return Object.assign(ended, { child, output });
 }
 
-/** A world on the real clock, served over loopback. Each `host()` has its own folders, and runs the built CLI. */
-export async function serveWorld(t, sandbox) {
+/**
+ * A world on the real clock, served over loopback. Each `host()` has its own folders, and runs the built CLI.
+ * With `realGit`, the GitHub store is served by `git http-backend`.
+ */
+export async function serveWorld(t, { realGit, ...sandbox } = {}) {
   const world = createWorld({ clock: systemClock, ...sandbox });
-  const { url, close } = await world.github.listen();
+  const { url, close } = await (realGit ? serveGit(world.github) : world.github.listen());
   t.teardown(close);
 
   function host({ config, env: given, cwd = scratch() } = {}) {

@@ -18,10 +18,11 @@ export const GIT_ENV = {
 };
 
 /**
- * Serves a real repository with `git http-backend` on a loopback port, until the test ends. Requests that are not
- * git's go to the sandbox `github`. `git(args, input)` runs git in `folder`, the repository.
+ * Serves a real repository with `git http-backend` on a loopback port. Requests that are not
+ * git's go to the sandbox `github`. `git(args, input)` runs git in the repository, and
+ * gives its output as text; `bytes` gives it whole.
  */
-export async function serveGit(t, github) {
+export async function serveGit(github) {
   const root = scratch();
   const folder = join(root, `${REPO}.git`);
   execFileSync("git", ["init", "-q", "--bare", folder], { env: GIT_ENV });
@@ -63,6 +64,6 @@ export async function serveGit(t, github) {
   });
   server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
-  t.teardown(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}`, folder, git: run, bytes: git };
+  const close = () => server.close().closeAllConnections();
+  return { url: `http://127.0.0.1:${server.address().port}`, close, git: run, bytes: git };
 }

@@ -46,13 +46,16 @@ export async function startRedis(t) {
   return { url: `redis://127.0.0.1:${port}`, up, down };
 }
 
-/** Runs `test` for each named store, with the variables that make workers share it. */
+/** Names the GitHub store on a real `git http-backend`. */
+export const REAL_GIT = "real git";
+
+/** Runs `test` for each named store, with the variables that make workers share it, and options for `serveWorld`. */
 export function onStores(t, title, names, test) {
   for (const name of names) {
     t.test(`${title} (${name})`, name === "redis" ? needs("redis-server") : {}, async (t) => {
-      const store = name === "redis" ? (await startRedis(t)).url : name;
+      const store = name === "redis" ? (await startRedis(t)).url : name.replace(REAL_GIT, "github");
       const shared = name === "file" ? { FLEETGATE_STATE_DIR: scratch() } : {};
-      await test(t, { FLEETGATE_STORE: store, ...shared }, name);
+      await test(t, { FLEETGATE_STORE: store, ...shared }, name, { realGit: name === REAL_GIT });
     });
   }
 }

@@ -2,6 +2,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
+import { idOf } from "../../lib/adapters/git/wire.ts";
+import { commitValue, valueOfCommit } from "../../lib/adapters/stores/value-commit.ts";
 import { createManualClock, createSandbox } from "../../lib/sandbox/mod.ts";
 import { createFleet } from "../../mod.ts";
 
@@ -22,6 +24,19 @@ const driven = (methods, clock) =>
       typeof method === "function" ? (...args) => clock.run(method(...args)) : driven(method, clock),
     ]),
   );
+
+/** What the GitHub store holds for `key` in a sandbox's repository. */
+export function storedValue(repo, key) {
+  const id = repo.refs.get(`refs/fleetgate/${key}`);
+  return id && valueOfCommit(id, repo.objects);
+}
+
+/** Makes the GitHub store hold `value` for `key`, as if someone had pushed it. */
+export function storeValue(repo, key, value) {
+  const { id, objects } = commitValue(value, "planted", 0);
+  for (const object of objects) repo.objects.set(idOf(object), object);
+  repo.refs.set(`refs/fleetgate/${key}`, id);
+}
 
 /** A sandbox on a manual clock, with one repository. Each `fleet()` is a worker on a host of its own. */
 export function createWorld({ clock = createManualClock(), ...sandbox } = {}) {
@@ -54,14 +69,11 @@ export function createWorld({ clock = createManualClock(), ...sandbox } = {}) {
       ...repo.issue(number).assignees.map((login) => `@${login}`),
     ],
     /** The board, as the GitHub store holds it. */
-    board: () =>
-      JSON.parse(
-        repo.commits.get(repo.refs.get("refs/fleetgate/board"))?.message.split("\n\n")[1] ??
-          '{"state":{"entries":[]}}',
-      ).state,
+    board: () => JSON.parse(storedValue(repo, "board") ?? '{"state":{"entries":[]}}').state,
     ticket: (seed) =>
       repo.addIssue({ title: "A Ticket", body: "- [ ] it works\n", labels: [READY], ...seed }),
-    writes: () => github.requests.filter(isWrite),
+    /** All that asked for a change: writes to the API, and pushes to the store, which have `lease`. */
+    writes: () => github.requests.filter((request) => isWrite(request) || isPush(request)),
     /** The variables of a host that several workers share. */
     sharedHost: () => ({ env: { FLEETGATE_STATE_DIR: scratch() } }),
   };
@@ -70,6 +82,7 @@ export function createWorld({ clock = createManualClock(), ...sandbox } = {}) {
 /**
  * Options for a worker that dies just `before` or `after` the first request that `when` matches:
  * from then on its requests and sleeps never end. `died` resolves at that moment.
+ * To `when`, a push is a `write` too, since a worker may die on either side of it.
  */
 export function mortal({ github, clock }, moment, when) {
   let dead = false;
@@ -87,8 +100,10 @@ export function mortal({ github, clock }, moment, when) {
   };
   const fetch = (url, init) =>
     unlessDead(async () => {
-      const query = init.body && JSON.parse(init.body).query;
-      const fatal = when({ url, write: query ? query.startsWith("mutation") : init.method !== "GET", query });
+      const git = { "git-receive-pack": "push", "git-upload-pack": "read" }[url.split("/").at(-1)];
+      const query = !git && init.body ? JSON.parse(init.body).query : undefined;
+      const sent = query ? query.startsWith("mutation") : init.method !== "GET";
+      const fatal = when({ url, write: git ? git === "push" : sent, query, git });
       const response = fatal && moment === "before" ? undefined : await github.fetch(url, init);
       if (fatal) die();
       return response;
@@ -107,6 +122,7 @@ export function nth(n, test = () => true) {
 }
 
 export const isWrite = ({ write }) => write;
+export const isPush = ({ git }) => git === "push";
 export const gaps = (requests) => requests.slice(1).map(({ at }, i) => at - requests[i].at);
 export const creates = (n, more) => times(n, (i) => ({ op: "issue_create", title: `Issue ${i}`, ...more }));
 export const numbers = (items) => items.map(({ number }) => number);

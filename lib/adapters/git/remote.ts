@@ -29,7 +29,8 @@ const UNAUTHORIZED = 401;
 const REQUEST_TIMEOUT = 408;
 const LONGEST_COMPLAINT = 500;
 /** How git's versions word an old id that is out of date, or a ref that a rival has locked. */
-const STALE = /cannot lock ref|failed to (?:update ref|lock)|incorrect old value|reference (?:already exists|does not exist)/i;
+const STALE =
+  /cannot lock ref|failed to (?:update ref|lock)|incorrect old value|reference (?:already exists|does not exist)/i;
 /** How a server words a push that it will never take. Any other reason is a fault, which may pass. */
 const DECLINED = /declined|den(?:y|ied)|refus|not (?:allowed|permitted)|forbidden|protected|hidden ref/i;
 
@@ -78,7 +79,8 @@ export function gitUrlOf(apiUrl: string, repo: string): string {
 export function createRemote({ url, fetch, clock, tokens, secrets, maxBytes }: RemoteOptions): Remote {
   const { host, origin } = new URL(url);
   const time = createServerTime(clock);
-  const complaintOf = (text: string) => clip(secrets.scrub(text).replace(/\s+/g, " ").trim(), LONGEST_COMPLAINT);
+  const complaintOf = (text: string) =>
+    clip(secrets.scrub(text).replace(/\s+/g, " ").trim(), LONGEST_COMPLAINT);
   let quietUntil = Number.NEGATIVE_INFINITY;
 
   async function send(service: Service, target: string, body: Buffer, token: string) {
@@ -155,22 +157,28 @@ export function createRemote({ url, fetch, clock, tokens, secrets, maxBytes }: R
       post("git-upload-pack", command("ls-refs", `ref-prefix ${ref}`), (packets) => {
         const listed = packets.map((payload) => lineOf(payload).split(" "));
         // Any other answer, taken for "no such ref", would read as an empty record.
-        if (!listed.every(([id = ""]) => /^[\da-f]{40}$/.test(id))) throw new Error("that is no list of refs");
+        if (!listed.every(([id = ""]) => /^[\da-f]{40}$/.test(id)))
+          throw new Error("that is no list of refs");
         return listed.find(([, name]) => name === ref)?.[0];
       }),
     fetch: (id) =>
-      post("git-upload-pack", command("fetch", "no-progress", "ofs-delta", `want ${id}`, "done"), (packets) => {
-        const objects = readPack(dataOf(packets), maxBytes);
-        if (!objects.has(id)) throw new Error(`the pack lacks ${id}`);
-        return objects;
-      }),
+      post(
+        "git-upload-pack",
+        command("fetch", "no-progress", "ofs-delta", `want ${id}`, "done"),
+        (packets) => {
+          const objects = readPack(dataOf(packets), maxBytes);
+          if (!objects.has(id)) throw new Error(`the pack lacks ${id}`);
+          return objects;
+        },
+      ),
     push(ref, from, to, objects) {
       const update = packet(`${from ?? NO_OBJECT} ${to} ${ref}\0 report-status side-band-64k`);
       return post("git-receive-pack", [update, FLUSH, writePack(objects)], (packets) => {
         const report = readPackets(dataOf(packets)).packets.map(lineOf);
         if (report.includes(`ok ${ref}`)) return true;
         const rejected = `ng ${ref} `;
-        const reason = report.find((line) => line.startsWith(rejected))?.slice(rejected.length) ?? "no report";
+        const reason =
+          report.find((line) => line.startsWith(rejected))?.slice(rejected.length) ?? "no report";
         if (STALE.test(reason)) return false;
         const complaint = `${reason} ${readBand(packets, BAND.progress)}`;
         if (DECLINED.test(reason)) throw new GitRefusal(complaintOf(complaint), { status: 200, headers: {} });

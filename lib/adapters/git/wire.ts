@@ -1,8 +1,9 @@
 // Git's wire format: pkt-lines, side-bands, objects and packs. See gitprotocol-common(5) and gitformat-pack(5).
 // The libraries that read packs need a file system to index them in, and bound nothing that they inflate.
 import { Buffer } from "node:buffer";
-import { createHash } from "node:crypto";
 import { deflateSync, inflateSync } from "node:zlib";
+import { sha1 } from "@noble/hashes/legacy";
+import { bytesToHex } from "@noble/hashes/utils";
 
 /** The id that stands for an absent ref. */
 export const NO_OBJECT = "0".repeat(40);
@@ -63,17 +64,22 @@ export const lineOf = (payload: Buffer): string => payload.toString().replace(/\
 
 /** All that was sent on one channel of a side-band. */
 export function readBand(packets: readonly Buffer[], band: number): Buffer {
-  return Buffer.concat(packets.filter((payload) => payload[0] === band).map((payload) => payload.subarray(1)));
+  return Buffer.concat(
+    packets.filter((payload) => payload[0] === band).map((payload) => payload.subarray(1)),
+  );
 }
 
 /** The id by which git knows an object. */
 export function idOf({ type, data }: GitObject): string {
-  return createHash("sha1").update(`${type} ${data.length}\0`).update(data).digest("hex");
+  return bytesToHex(sha1.create().update(`${type} ${data.length}\0`).update(data).digest());
 }
 
 /** A tree that holds one file. */
 export function treeWith(name: string, blob: GitObject): GitObject {
-  return { type: "tree", data: Buffer.concat([Buffer.from(`100644 ${name}\0`), Buffer.from(idOf(blob), "hex")]) };
+  return {
+    type: "tree",
+    data: Buffer.concat([Buffer.from(`100644 ${name}\0`), Buffer.from(idOf(blob), "hex")]),
+  };
 }
 
 /** The ids of a tree's entries, by name. */
@@ -117,10 +123,13 @@ export function writePack(objects: readonly GitObject[]): Buffer {
   const entries = objects.flatMap(({ type, data }) => {
     const lead = [(TYPE_CODES[type] << 4) | (data.length & 0x0f)];
     for (let size = data.length >>> 4; size > 0; size >>>= 7) lead.push(size & 0x7f);
-    return [Buffer.from(lead.map((byte, i) => (i < lead.length - 1 ? byte | MORE : byte))), deflateSync(data)];
+    return [
+      Buffer.from(lead.map((byte, i) => (i < lead.length - 1 ? byte | MORE : byte))),
+      deflateSync(data),
+    ];
   });
   const body = Buffer.concat([header, ...entries]);
-  return Buffer.concat([body, createHash("sha1").update(body).digest()]);
+  return Buffer.concat([body, sha1(body)]);
 }
 
 /** Reads bytes in order. It throws at their end. */
@@ -192,7 +201,7 @@ function applyDelta(base: Uint8Array, delta: Buffer, spend: (bytes: number) => v
 /** The objects of a pack, with deltas resolved. Throws if it is damaged, or inflates to more than `maxBytes`. */
 export function readPack(bytes: Uint8Array, maxBytes: number): Objects {
   const pack = bufferOf(bytes.subarray(0, -ID_BYTES));
-  const checksum = createHash("sha1").update(pack).digest();
+  const checksum = bufferOf(sha1(pack));
   if (pack.toString("latin1", 0, 4) !== "PACK" || !checksum.equals(bytes.subarray(-ID_BYTES)))
     throw new Error("the pack is damaged");
   let left = maxBytes;

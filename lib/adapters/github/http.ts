@@ -37,45 +37,59 @@ export function createHttp(apiUrl: string, fetch: typeof globalThis.fetch): Http
     () => new Octokit({ baseUrl: apiUrl, userAgent: "fleetgate", request: { fetch, log: { warn() {} } } }),
   );
 
-  return async (method, url, { token, body, signal, etag }) => {
-    signal?.throwIfAborted();
-    // `AbortSignal.timeout` would outlive the request, and on Deno keep the process alive.
-    const cancel = new AbortController();
-    const timer = setTimeout(
-      () => cancel.abort(new Error(`none within ${TIMEOUT_MS / 1000} s`)),
-      TIMEOUT_MS,
-    ).unref();
-    const abort = () => cancel.abort(signal?.reason);
-    if (signal) setMaxListeners(0, signal);
-    signal?.addEventListener("abort", abort);
-    try {
-      // Octokit would read a colon in the path as the start of a parameter.
-      const raw = await octokit().request(
-        `${method} ${url.startsWith("/") ? url.replaceAll(":", "%3A") : url}`,
-        {
-          data: body && JSON.stringify(body),
-          headers: {
-            authorization: authorizationOf(token),
-            ...(body ? HEADERS_WITH_BODY : HEADERS),
-            ...(etag && { "if-none-match": etag }),
-          },
-          // Its own JSON is several times slower, and takes a reply that broke off for a success.
-          request: {
-            signal: cancel.signal,
-            redirect: method === "GET" ? "follow" : "manual",
-            parseSuccessResponseBody: false,
-          },
+  const send: Http = async (method, url, { token, body, signal, etag }) => {
+    // Octokit would read a colon in the path as the start of a parameter.
+    const raw = await octokit().request(
+      `${method} ${url.startsWith("/") ? url.replaceAll(":", "%3A") : url}`,
+      {
+        data: body && JSON.stringify(body),
+        headers: {
+          authorization: authorizationOf(token),
+          ...(body ? HEADERS_WITH_BODY : HEADERS),
+          ...(etag && { "if-none-match": etag }),
         },
-      );
-      return { ...raw, data: JSON.parse((await new Response(raw.data || null).text()) || "null") };
+        // Its own JSON is several times slower, and takes a reply that broke off for a success.
+        request: {
+          signal,
+          redirect: method === "GET" ? "follow" : "manual",
+          parseSuccessResponseBody: false,
+        },
+      },
+    );
+    return { ...raw, data: JSON.parse((await new Response(raw.data || null).text()) || "null") };
+  };
+
+  return async (method, url, options) => {
+    try {
+      return await withTimeout(options.signal, (signal) => send(method, url, { ...options, signal }));
     } catch (error) {
       const { response } = error as { response?: Reply };
       if (response) return response;
-      signal?.throwIfAborted();
+      options.signal?.throwIfAborted();
       throw outage(`no reply from ${new URL(apiUrl).host} (${messageOf(error)})`);
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", abort);
     }
   };
+}
+
+/** Runs one request, with a signal that aborts when `signal` does or the reply is overdue. */
+export async function withTimeout<T>(
+  signal: AbortSignal | undefined,
+  request: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  signal?.throwIfAborted();
+  // `AbortSignal.timeout` would outlive the request, and on Deno keep the process alive.
+  const cancel = new AbortController();
+  const timer = setTimeout(
+    () => cancel.abort(new Error(`none within ${TIMEOUT_MS / 1000} s`)),
+    TIMEOUT_MS,
+  ).unref();
+  const abort = () => cancel.abort(signal?.reason);
+  if (signal) setMaxListeners(0, signal);
+  signal?.addEventListener("abort", abort);
+  try {
+    return await request(cancel.signal);
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", abort);
+  }
 }

@@ -18,6 +18,7 @@ import {
   rateLimitOf,
 } from "./failures.ts";
 import type { Http, HttpOptions } from "./http.ts";
+import { createServerTime } from "./server-time.ts";
 
 /** GitHub allows 100 requests in flight to a whole identity, and a fleet has many workers. */
 const READS_IN_FLIGHT = 4;
@@ -78,7 +79,7 @@ export function createTransport(
   const graphqlUrl = graphqlUrlOf(apiUrl);
   const inFlight = pLimit(READS_IN_FLIGHT);
   const polled = new Map<string, Reply>();
-  let skew = 0;
+  const time = createServerTime(clock);
 
   /** Replies are scrubbed too: a server may echo a request, and what was read may be clipped, compared or logged. */
   async function send(method: string, url: string, options: RequestOptions, token: string): Promise<Reply> {
@@ -87,9 +88,7 @@ export function createTransport(
     const reply = await http(method, secrets.scrub(url), { ...options, body, token }).catch((error) => {
       throw secrets.scrub(error);
     });
-    // The header has whole seconds, so it only bounds the skew; move no further than it demands.
-    const date = Date.parse(String(reply.headers.date));
-    if (date) skew = Math.min(Math.max(skew, date - clock.now()), date + 999 - sentAt);
+    time.observe(reply.headers.date, sentAt);
     return { ...reply, data: secrets.scrub(reply.data) };
   }
 
@@ -169,7 +168,7 @@ export function createTransport(
   const askViewer = sharedRead((call) => query(call, { query: VIEWER }));
 
   return {
-    now: () => clock.now() + skew,
+    now: time.now,
     async viewer(call) {
       if (!(await identity.known())) await askViewer(call);
       const login = await identity.known();

@@ -17,7 +17,11 @@ function explain(repo: string, { message, reply }: GitRefusal, action: "read" | 
   if (isBeyondPermissions(general)) return general;
   if (NO_PERMISSION.test(message) || (reply.status === 404 && action === "push")) {
     const access = action === "push" ? "write" : "read";
-    return unusable(repo, `the token may not ${action} (${message})`, `Give the token ${access} access to its contents`);
+    return unusable(
+      repo,
+      `the token may not ${action} (${message})`,
+      `Give the token ${access} access to its contents`,
+    );
   }
   if (reply.status === 404) {
     const cause = "the repository does not exist, or the token cannot see it";
@@ -25,7 +29,11 @@ function explain(repo: string, { message, reply }: GitRefusal, action: "read" | 
   }
   if (/archived/i.test(message)) return unusable(repo, message, "Unarchive it");
   if (reply.status >= 300 && reply.status < 400)
-    return unusable(repo, "git is redirected to where the token is not sent", "Use the repository's present address");
+    return unusable(
+      repo,
+      "git is redirected to where the token is not sent",
+      "Use the repository's present address",
+    );
   return unusable(
     repo,
     `a rule of the server, or a proxy or sandbox before it, refuses to let git ${action} (${message})`,
@@ -35,10 +43,15 @@ function explain(repo: string, { message, reply }: GitRefusal, action: "read" | 
 }
 
 /** The cause and fix of a refused read. */
-export const refusedRead = (repo: string, refusal: GitRefusal): FleetgateError => explain(repo, refusal, "read");
+export const refusedRead = (repo: string, refusal: GitRefusal): FleetgateError =>
+  explain(repo, refusal, "read");
 
 /** The cause and fix of a refused push, with `readOnly` among its details if the token can read. */
-export async function refusedPush(repo: string, refusal: GitRefusal, remote: Remote): Promise<FleetgateError> {
+export async function refusedPush(
+  repo: string,
+  refusal: GitRefusal,
+  remote: Remote,
+): Promise<FleetgateError> {
   let head: string | undefined;
   try {
     head = await remote.resolve("HEAD");

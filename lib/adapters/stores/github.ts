@@ -1,173 +1,159 @@
-import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
-import { sameName } from "../../core/names.ts";
-import { countWrite } from "../../core/pace/ledger.ts";
-import type { Call, Context } from "../../shell/context.ts";
-import type { Store } from "../../shell/ports/store.ts";
-import { randomId } from "../../shell/runtime.ts";
-import { isBeyondPermissions } from "../github/failures.ts";
-import type { Transport } from "../github/transport.ts";
+import { isFleetgateError } from "../../core/errors.ts";
+import type { Snapshot, Store } from "../../shell/ports/store.ts";
+import { type Runtime, randomId } from "../../shell/runtime.ts";
+import { createRemote, GitRefusal, gitUrlOf, type RemoteOptions } from "../git/remote.ts";
+import { outage } from "../github/failures.ts";
+import { refusedPush, refusedRead, unusable } from "./github-refusals.ts";
+import { commitValue, valueOfCommit } from "./value-commit.ts";
 
-const NO_COMMIT = "0".repeat(40);
-/** A value travels as a commit's message, which saves writing a tree for each. */
-const MAX_BYTES = 60_000;
+/** Room for 2,000 Claims, each with a reason of 4,000 characters in any script. */
+const CAPACITY = 32_000_000;
+/** What a reply may hold besides the value: the commit, its tree, and the framing. */
+const OVERHEAD = 1_000_000;
 /** A new value shows within this long. */
 const LAG_MS = 1000;
+/** How long a swap of this store's overrules a read that shows what it replaced. */
+const TRUSTED_MS = 5 * LAG_MS;
+/** The pauses between the tries of a read. They are short, as a lease may be running out. */
+const READ_PAUSES_MS = [250, 500, 1000];
 /** How many swaps may fail while the ref stands still, before GitHub rather than a rival is the cause. */
 const FUTILE_SWAPS = 6;
-const LONGEST_FIRST_BACKOFF_MS = 12_000;
-const CONTENDED_MS = 60_000;
-const REMEMBERED = 64;
+/** The backoff, in lengths of a swap: the least, the most, and how it grows with a loss and shrinks with a win. */
+const SPREAD = { least: 3, most: 8, step: 2 };
+const BACKOFF_MS = { least: 100, most: 30_000 };
 
-const SWAP = `mutation Swap($input: UpdateRefsInput!) { updateRefs(input: $input) { clientMutationId } }`;
+/** What a GitHub store is made from. */
+export interface GitHubStoreOptions
+  extends Pick<Runtime, "clock" | "random">,
+    Pick<RemoteOptions, "fetch" | "tokens" | "secrets"> {
+  readonly apiUrl: string;
+  readonly repo: string;
+}
 
-/** What the store needs of the fleet. Its writes count toward the hour, but wait only for a stop. */
-type Needs = Pick<Context, "clock" | "random" | "brake" | "pacer" | "platform" | keyof Call>;
+/** What a store remembers of one ref. */
+interface Ref {
+  readonly name: string;
+  readonly read: () => Promise<Snapshot>;
+  /** The commit last seen, whose value never changes. */
+  known?: { readonly version: string; readonly value: string };
+  /** What this store lately swapped in for what, oldest first. */
+  won: { readonly from: string | undefined; readonly to: string; readonly at: number }[];
+  /** The swaps in a row that did not win, all from one version. */
+  failed?: { readonly from: string | undefined; readonly swaps: number; readonly at: number };
+}
 
-/** A Store for every host, with no server: each key is a hidden ref of `repo`, swapped by `updateRefs`. */
-export function createGitHubStore(context: Needs, transport: Transport, repo: string): Store {
-  const refOf = (key: string) => `fleetgate/${key.toLowerCase().replace(/[^a-z\d_-]/g, "_")}`;
-  /** Values by commit, which never change. */
-  const values = new Map<string, string>();
-  /** For each ref, what this store swapped in for what, so that a read that lags cannot take it back. */
-  const successors = new Map<string, string>();
-  let tree: string | undefined;
-  let futile = { version: "", swaps: 0 };
+/** Runs `work` once at a time. Callers share the next run to start, so none gets an answer older than its call. */
+function shareNextRun<T>(work: () => Promise<T>): () => Promise<T> {
+  let running: Promise<unknown> = Promise.resolve();
+  let next: Promise<T> | undefined;
+  return () => {
+    next ??= running.then(() => {
+      next = undefined;
+      const result = work();
+      running = result.catch(() => {});
+      return result;
+    });
+    return next;
+  };
+}
+
+/**
+ * A Store for every host, with no server. Each key is a hidden ref of `repo`, and its version is the ref's commit.
+ * A swap is one git push, which names the commit that it replaces. Nothing here uses the API, or waits for its limits.
+ */
+export function createGitHubStore(options: GitHubStoreOptions): Store {
+  const { apiUrl, repo, clock } = options;
+  const remote = createRemote({ ...options, url: gitUrlOf(apiUrl, repo), maxBytes: CAPACITY + OVERHEAD });
+  const refs = new Map<string, Ref>();
   let swapMs = 0;
-  let swappedAt = 0;
-  let lostAt = Number.NEGATIVE_INFINITY;
-  const contended = () => context.clock.now() - lostAt < CONTENDED_MS;
+  let spread = SPREAD.least;
 
-  function remember(map: Map<string, string>, key: string, value: string): void {
-    map.set(key, value);
-    if (map.size > REMEMBERED) map.delete(map.keys().next().value as string);
+  function refOf(key: string): Ref {
+    const name = `refs/fleetgate/${key.toLowerCase().replace(/[^a-z\d_-]/g, "_")}`;
+    const ref: Ref = refs.get(name) ?? { name, won: [], read: shareNextRun(() => read(ref)) };
+    refs.set(name, ref);
+    return ref;
   }
 
-  const unusable = (why: string) =>
-    new FleetgateError(
-      "store-unavailable",
-      `Leases cannot be kept in ${repo}: ${why}`,
-      'Give the token write access to its contents, or set "store" to "github:OWNER/REPO" (one that you can push to), "file" (one host) or a redis:// URL.',
-    );
-
-  async function explained<T>(work: Promise<T>): Promise<T> {
-    try {
-      return await work;
-    } catch (error) {
-      throw isFleetgateError(error, "no-permission", "no-repository", "github-refused") &&
-        !isBeyondPermissions(error)
-        ? unusable(error.message)
-        : error;
-    }
+  /** The ref's commit. A read that lags cannot take back a swap of this store's. */
+  async function resolve(ref: Ref): Promise<string | undefined> {
+    const askedAt = clock.now();
+    const shown = await remote.resolve(ref.name);
+    ref.won = ref.won.filter(({ at }) => askedAt - at <= TRUSTED_MS);
+    return ref.won.reduce((version, { from, to }) => (version === from ? to : version), shown);
   }
 
-  async function leaseWrite<T>(send: () => Promise<T>): Promise<T> {
-    const ledger = await context.pacer.ledger(context);
-    if (await context.brake.wait(context))
-      throw new FleetgateError("rate-limited", "A stop has intervened", "Decide again.");
-    await ledger.update((state, now) => [countWrite(state, now), null]);
-    return send();
-  }
-  const create = async (kind: string, body: object) =>
-    (await leaseWrite(() => transport.write<{ sha: string }>("POST", `/repos/${repo}/git/${kind}`, body)))
-      .sha;
-
-  async function head(ref: string): Promise<string | undefined> {
-    const found = await transport
-      .poll<{ object: { sha: string } }>(context, `/repos/${repo}/git/ref/${ref}`)
-      .catch((error) => {
-        // 409 is a repository with no commits yet.
-        if (!isFleetgateError(error, "github-refused") || ![404, 409].includes(Number(error.details.status)))
-          throw error;
-      });
-    if (context.clock.now() - swappedAt > 5 * LAG_MS) successors.clear();
-    let version = found?.object.sha;
-    for (let next = successors.get(`${ref} ${version}`); next; next = successors.get(`${ref} ${version}`))
-      version = next;
-    return version;
-  }
-
-  async function read(ref: string) {
-    const version = await head(ref);
-    // A repository that is not there answers as one with no leases does. The fleet's own is read anyway.
-    if (!version && !sameName(repo, context.repo())) await context.platform.repository(context, repo);
-    let value = version && values.get(version);
-    if (version && value === undefined) {
-      const commit = await transport.get<{ message: string; tree: { sha: string } }>(
-        context,
-        `/repos/${repo}/git/commits/${version}`,
-      );
-      value = commit.message.slice(commit.message.indexOf("\n\n") + 2).trimEnd();
-      tree = commit.tree.sha;
-      remember(values, version, value);
-    }
-    return { value, version, now: transport.now() };
-  }
-
-  async function swap(ref: string, version: string | undefined, value: string): Promise<string | undefined> {
-    if (new TextEncoder().encode(value).length > MAX_BYTES)
-      throw unusable(`they have outgrown ${MAX_BYTES} bytes`);
-    const { node: repositoryId } = await context.platform.repository(context, repo);
+  async function readOnce(ref: Ref): Promise<Snapshot> {
+    const askedAt = clock.now();
+    let version = await resolve(ref);
     // The ref seems not to have moved since a swap failed, but that may be only the lag.
-    if (futile.version === `${ref} ${version}`) {
-      await context.clock.sleep(lostAt + LAG_MS - context.clock.now());
-      if ((await head(ref)) !== version) return undefined;
+    if (ref.failed && ref.failed.from === version && askedAt < ref.failed.at + LAG_MS) {
+      await clock.sleep(ref.failed.at + LAG_MS - clock.now());
+      version = await resolve(ref);
     }
-    const started = context.clock.now();
+    if (version === undefined) return { value: undefined, version, now: remote.now() };
+    if (ref.known?.version !== version)
+      ref.known = { version, value: valueOfCommit(version, await remote.fetch(version)) };
+    return { ...ref.known, now: remote.now() };
+  }
+
+  async function read(ref: Ref): Promise<Snapshot> {
+    for (let failures = 0; ; failures++) {
+      try {
+        return await readOnce(ref);
+      } catch (error) {
+        if (error instanceof GitRefusal) throw refusedRead(repo, error);
+        const pauseMs = READ_PAUSES_MS[failures];
+        if (!isFleetgateError(error, "github-failed") || pauseMs === undefined) throw error;
+        await clock.sleep(pauseMs);
+      }
+    }
+  }
+
+  /** Notes a swap that did not win. Throws `fault` if so many have not that no rival can be the cause. */
+  function noteFailure(ref: Ref, from: string | undefined, fault: Error): undefined {
+    const swaps = ref.failed && ref.failed.from === from ? ref.failed.swaps + 1 : 1;
+    ref.failed = { from, swaps, at: clock.now() };
+    if (swaps % FUTILE_SWAPS === 0) throw fault;
+  }
+
+  async function swap(ref: Ref, from: string | undefined, value: string): Promise<string | undefined> {
+    if (new TextEncoder().encode(value).length > CAPACITY)
+      throw unusable(repo, `they have outgrown ${CAPACITY} bytes`, "End some Claims");
+    const { id, objects } = commitValue(value, randomId(options, 12), remote.now());
+    const sentAt = clock.now();
+    let won: boolean;
     try {
-      // GitHub fails on the empty tree.
-      tree ??= await create("trees", {
-        tree: [
-          {
-            path: "README",
-            mode: "100644",
-            type: "blob",
-            content: "Leases of fleetgate. The record is the commit's message.\n",
-          },
-        ],
-      });
-      const afterOid = await create("commits", {
-        message: `fleetgate ${randomId(context, 12)}\n\n${value}`,
-        tree,
-        parents: [],
-      });
-      remember(values, afterOid, value);
-      // Where there are rivals, a read is a cheaper way to lose than a write.
-      if (contended() && (await head(ref)) !== version) return undefined;
-      const refUpdates = [{ name: `refs/${ref}`, beforeOid: version ?? NO_COMMIT, afterOid, force: true }];
-      await leaseWrite(() =>
-        transport.mutate({ query: SWAP, variables: { input: { repositoryId, refUpdates } } }),
-      );
-      remember(successors, `${ref} ${version}`, afterOid);
-      swappedAt = context.clock.now();
-      return afterOid;
+      won = await remote.push(ref.name, from, id, objects);
     } catch (error) {
-      // After a stop the value is out of date, and must be decided afresh.
-      if (isFleetgateError(error, "rate-limited")) return undefined;
-      // A lost swap looks exactly like a fault of the server. That is undocumented, so a refusal may be one too.
-      const refusedSwap = isFleetgateError(error, "github-refused") && error.details.status === 200;
-      if (!refusedSwap && !isFleetgateError(error, "github-failed")) throw error;
-      lostAt = context.clock.now();
-      futile = {
-        version: `${ref} ${version}`,
-        swaps: futile.version === `${ref} ${version}` ? futile.swaps + 1 : 1,
-      };
-      if (futile.swaps % FUTILE_SWAPS === 0) throw error;
-      return undefined;
-    } finally {
-      swapMs = context.clock.now() - started;
+      if (error instanceof GitRefusal) throw await refusedPush(repo, error, remote);
+      if (!isFleetgateError(error, "github-failed")) throw error;
+      return noteFailure(ref, from, error);
     }
+    swapMs = clock.now() - sentAt;
+    spread = won ? Math.max(spread / SPREAD.step, SPREAD.least) : Math.min(spread * SPREAD.step, SPREAD.most);
+    if (!won)
+      return noteFailure(
+        ref,
+        from,
+        outage(`it will not move ${ref.name} of ${repo}, though nobody else has`),
+      );
+    ref.known = { version: id, value };
+    ref.won.push({ from, to: id, at: clock.now() });
+    ref.failed = undefined;
+    return id;
   }
 
   return {
     reach: "fleet",
     lagMs: LAG_MS,
-    capacity: MAX_BYTES,
-    // Rivals need to be spread over several times the length of one swap.
+    capacity: CAPACITY,
+    // Only one of the swaps that overlap can win, so rivals must spread out by as many swaps as they number.
     get backoffMs() {
-      return Math.min(Math.max(16 * swapMs, 100), LONGEST_FIRST_BACKOFF_MS);
+      return Math.min(Math.max(spread * swapMs, BACKOFF_MS.least), BACKOFF_MS.most);
     },
-    locate: (key) => `refs/${refOf(key)} of ${repo}`,
-    read: (key) => explained(read(refOf(key))),
-    swap: (key, version, value) => explained(swap(refOf(key), version, value)),
+    locate: (key) => `${refOf(key).name} of ${repo}`,
+    read: (key) => refOf(key).read(),
+    swap: (key, version, value) => swap(refOf(key), version, value),
   };
 }

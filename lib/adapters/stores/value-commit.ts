@@ -1,4 +1,12 @@
-import { type GitObject, idOf, type Objects, readCommit, readTree, rootCommit, treeWith } from "../git/wire.ts";
+import {
+  type GitObject,
+  idOf,
+  type Objects,
+  readCommit,
+  readTree,
+  rootCommit,
+  treeWith,
+} from "../git/wire.ts";
 
 const FILE = "record.json";
 /** The domain is reserved, so no account can own the address and be credited with the commits. */

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { gunzipSync } from "node:zlib";
 import { readPackets } from "../../adapters/git/wire.ts";
 import { messageOf } from "../../core/errors.ts";
@@ -17,7 +18,7 @@ export function gitRefusal(status: number, message: string): Reply {
 
 /** Understands a request of git's smart HTTP, if it is one. */
 export function gitCall({ world }: Server, incoming: Incoming): Call | undefined {
-  const { method, url, bytes = new Uint8Array(), gitProtocol, contentEncoding } = incoming;
+  const { method, url, gitProtocol, contentEncoding } = incoming;
   const [, name, endpoint] = ROUTE.exec(url.pathname) ?? [];
   if (!name) return undefined;
   const advertises = endpoint === "info/refs";
@@ -36,6 +37,7 @@ export function gitCall({ world }: Server, incoming: Incoming): Call | undefined
     const headers = { "content-type": `application/x-${service}-${advertises ? "advertisement" : "result"}` };
     if (advertises) return { status: 200, headers, body: receives ? advertiseRefs(repo) : CAPABILITIES };
     try {
+      const bytes = Buffer.from(incoming.body);
       const { packets, rest } = readPackets(contentEncoding === "gzip" ? gunzipSync(bytes) : bytes);
       if (!receives) return { status: 200, headers, body: uploadPack(world, repo, packets) };
       const { body, lost } = receivePack(world, repo, packets, rest);
@@ -46,5 +48,5 @@ export function gitCall({ world }: Server, incoming: Incoming): Call | undefined
     }
   }
 
-  return { resource: "git", git, write: false, lease: git === "push", creations: 0, perform };
+  return { resource: "git", git, write: false, creations: 0, perform };
 }

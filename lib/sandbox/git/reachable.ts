@@ -1,7 +1,10 @@
 import { type GitObject, readCommit, readTree } from "../../adapters/git/wire.ts";
 
 /** The objects that `ids` reach, themselves included, or nothing if `find` lacks any. */
-export function reachable(ids: readonly string[], find: (id: string) => GitObject | undefined): GitObject[] | undefined {
+export function reachable(
+  ids: readonly string[],
+  find: (id: string) => GitObject | undefined,
+): GitObject[] | undefined {
   const reached = new Set(ids);
   const objects: GitObject[] = [];
   for (const id of reached) {

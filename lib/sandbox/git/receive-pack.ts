@@ -30,7 +30,8 @@ export function receivePack(
   let lost = false;
 
   function update(from: string, to: string, name: string): string {
-    if (!name.startsWith("refs/") || name.startsWith("refs/pull/")) return `ng ${name} deny updating a hidden ref`;
+    if (!name.startsWith("refs/") || name.startsWith("refs/pull/"))
+      return `ng ${name} deny updating a hidden ref`;
     // What GitHub does here is unconfirmed, so the sandbox takes the unkind side.
     if (repo.empty) return `ng ${name} pre-receive hook declined`;
     if (to !== NO_OBJECT && !reachable([to], (id) => pushed.get(id) ?? repo.objects.get(id)))
@@ -45,16 +46,22 @@ export function receivePack(
     return `ok ${name}`;
   }
 
-  const results = commands.map(([command = ""]) => update(...(command.split(" ") as [string, string, string])));
+  const results = commands.map(([command = ""]) =>
+    update(...(command.split(" ") as [string, string, string])),
+  );
   const asked = commands[0]?.[1]?.split(" ") ?? [];
   const report = asked.includes("report-status")
     ? Buffer.concat([...["unpack ok", ...results].map((line) => packet(`${line}\n`)), FLUSH])
     : Buffer.alloc(0);
-  const body = asked.includes("side-band-64k") ? Buffer.concat([...onBand(BAND.data, report), FLUSH]) : report;
+  const body = asked.includes("side-band-64k")
+    ? Buffer.concat([...onBand(BAND.data, report), FLUSH])
+    : report;
   return { body, lost };
 }
 
 function mismatch(name: string, current: string, expected: string): string {
   if (expected === NO_OBJECT) return "reference already exists";
-  return current === NO_OBJECT ? `unable to resolve reference '${name}'` : `is at ${current} but expected ${expected}`;
+  return current === NO_OBJECT
+    ? `unable to resolve reference '${name}'`
+    : `is at ${current} but expected ${expected}`;
 }

@@ -1,5 +1,14 @@
 import { Buffer } from "node:buffer";
-import { BAND, FLUSH, type GitObject, idOf, lineOf, packet, rootCommit, writePack } from "../../adapters/git/wire.ts";
+import {
+  BAND,
+  FLUSH,
+  type GitObject,
+  idOf,
+  lineOf,
+  packet,
+  rootCommit,
+  writePack,
+} from "../../adapters/git/wire.ts";
 import type { Repo } from "../model/records.ts";
 import { matchRefs } from "../model/refs.ts";
 import type { World } from "../model/world.ts";
@@ -21,13 +30,15 @@ const HEAD_OBJECTS = new Map([HEAD, NO_FILES].map((object) => [idOf(object), obj
 /** Answers `ls-refs`, which lags, or `fetch`, which serves any commit that was ever pushed. */
 export function uploadPack(world: World, repo: Repo, packets: readonly Buffer[]): Uint8Array {
   const lines = packets.map(lineOf);
-  const valuesOf = (key: string) => lines.flatMap((line) => (line.startsWith(key) ? line.slice(key.length) : []));
+  const valuesOf = (key: string) =>
+    lines.flatMap((line) => (line.startsWith(key) ? line.slice(key.length) : []));
 
   if (lines.includes("command=ls-refs")) {
     const prefixes = valuesOf("ref-prefix ");
-    const refs = [...(repo.empty ? [] : [{ name: "HEAD", sha: HEAD_ID }]), ...matchRefs(world, repo, "")].filter(
-      ({ name }) => prefixes.length === 0 || prefixes.some((prefix) => name.startsWith(prefix)),
-    );
+    const refs = [
+      ...(repo.empty ? [] : [{ name: "HEAD", sha: HEAD_ID }]),
+      ...matchRefs(world, repo, ""),
+    ].filter(({ name }) => prefixes.length === 0 || prefixes.some((prefix) => name.startsWith(prefix)));
     return Buffer.concat([...refs.map(({ name, sha }) => packet(`${sha} ${name}\n`)), FLUSH]);
   }
   if (!lines.includes("command=fetch")) throw new Error("invalid command");

@@ -3,7 +3,7 @@ import { isoTime } from "../model/present.ts";
 import type { Call, Reply, Server, Turn } from "../transport/exchange.ts";
 import { estimate } from "./cost.ts";
 import { checkQuery } from "./documents.ts";
-import { errorJson, ServerFault } from "./errors.ts";
+import { errorJson } from "./errors.ts";
 import { rootFieldNames } from "./mutations/names.ts";
 import { createSpoiler } from "./partial.ts";
 import { resolveField, resolveType } from "./resolve.ts";
@@ -66,8 +66,6 @@ export function graphqlCall({ world, dependencies, timeoutConnections }: Server,
       fieldResolver: spoiler?.resolveField ?? resolveField,
       typeResolver: resolveType,
     });
-    const fault = result.errors?.find(({ originalError }) => originalError instanceof ServerFault);
-    if (fault) return { data: null, errors: [new GraphQLError(fault.message)] };
     return spoiler?.spoil(result) ?? result;
   }
 
@@ -75,7 +73,6 @@ export function graphqlCall({ world, dependencies, timeoutConnections }: Server,
     resource: "graphql",
     operation: operation?.name?.value,
     write: operation?.operation === "mutation",
-    lease: fields.includes("updateRefs"),
     creations: fields.filter((name) => CREATING.has(name)).length,
     perform(turn) {
       const result = run(turn);

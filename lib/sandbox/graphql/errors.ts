@@ -1,15 +1,6 @@
 import { GraphQLError } from "graphql";
 import { Refusal } from "../model/writes/rules.ts";
 
-/** Thrown by a resolver to fail the whole operation: `data` is null, and the error has no type or path. */
-export class ServerFault extends Error {
-  constructor() {
-    super(
-      "Something went wrong while executing your query. Please include `0000:0000` when reporting this issue.",
-    );
-  }
-}
-
 /** An error with one of GitHub's `type`s, such as `NOT_FOUND`. */
 export function typedError(type: string, message: string): GraphQLError {
   return new GraphQLError(message, { extensions: { type } });

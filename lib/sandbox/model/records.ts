@@ -1,4 +1,5 @@
 // Plain mutable records. Times are Unix milliseconds, people are logins, and a null login is a deleted account.
+import type { GitObject } from "../../adapters/git/wire.ts";
 import type { Workflow, WorkflowRun } from "../actions/records.ts";
 
 /** What a user may do in a repository. */
@@ -58,23 +59,12 @@ export interface Repo {
   readonly refs: Map<string, string>;
   /** Recent earlier values of refs, oldest first, which lagging reads show. */
   pastRefs: { name: string; sha: string | undefined; until: number }[];
-  /** By sha. As on GitHub, a commit stays readable after the last ref has left it. */
-  readonly commits: Map<string, Commit>;
-  /** The shas of trees. */
-  readonly trees: Set<string>;
+  /** Git objects, by id. As on GitHub, a commit stays readable after the last ref has left it. */
+  readonly objects: Map<string, GitObject>;
   /** Ties branches to real git: open pull requests follow it, and an unknown branch cannot be proposed. */
   headOf?: (branch: string) => string | undefined;
   /** Called just before any merge is recorded. Throwing refuses the merge as a conflict. */
   onMerge?: (pull: PullRequest) => void;
-}
-
-/** A commit. `tree` and `parents` are shas. */
-export interface Commit {
-  readonly message: string;
-  readonly tree: string;
-  readonly parents: readonly string[];
-  readonly author: string;
-  readonly at: number;
 }
 
 /** A label of one repository. */

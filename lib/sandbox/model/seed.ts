@@ -99,8 +99,7 @@ export function seedRepo(world: World, nameWithOwner: string, seed: RepoSeed): R
       empty: false,
       refs: new Map(),
       pastRefs: [],
-      commits: new Map(),
-      trees: new Set(),
+      objects: new Map(),
     },
     id,
   );

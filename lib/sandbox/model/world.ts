@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import type { Clock } from "../../shell/ports/clock.ts";
 import type { Entity, Repo, User } from "./records.ts";
 
@@ -94,6 +95,13 @@ export function issueToken(world: World, user: User, lifeMs: number = Number.POS
 /** The user whose live token is in `authorization`, or why it is refused. */
 export function bearerOf(world: World, authorization: string | null): User | string {
   if (!authorization) return "Requires authentication";
-  const issued = world.tokens.get(authorization.replace(/^(?:token|bearer) +/i, ""));
+  const [, basic] = /^basic +(.*)/i.exec(authorization) ?? [];
+  // Git sends the token as a password, with any name.
+  const token = basic
+    ? Buffer.from(basic, "base64")
+        .toString()
+        .replace(/^[^:]*:/, "")
+    : authorization.replace(/^(?:token|bearer) +/i, "");
+  const issued = world.tokens.get(token);
   return issued && world.clock.now() < issued.expiresAt ? issued.user : "Bad credentials";
 }

@@ -17,7 +17,6 @@ import { runRoutes } from "./routes/runs.ts";
 import { userRoutes } from "./routes/users.ts";
 
 const CREATES_CONTENT = /^POST \/repos\/[^/]+\/[^/]+\/(?:issues|pulls|issues\/\d+\/comments)$/;
-const GIT_DATA = /^\w+ \/repos\/[^/]+\/[^/]+\/git\//;
 const TABLE = Object.entries({
   ...userRoutes,
   ...appRoutes,
@@ -65,7 +64,6 @@ export function restCall(server: Server, incoming: Incoming, body: unknown): Cal
   return {
     resource: "core",
     write: method !== "GET" && method !== "HEAD",
-    lease: GIT_DATA.test(line),
     creations: CREATES_CONTENT.test(line) ? 1 : 0,
     perform({ viewer, charge }) {
       const reply =

@@ -7,14 +7,16 @@ export interface Incoming {
   readonly url: URL;
   readonly authorization: string | null;
   readonly ifNoneMatch?: string | null;
-  readonly text: string;
+  readonly gitProtocol?: string | null;
+  readonly contentEncoding?: string | null;
+  readonly body: string | Uint8Array;
   readonly signal?: AbortSignal;
 }
 
 /** Answers a request, or rejects as a broken network would. */
 export type Handler = (incoming: Incoming) => Promise<Response>;
 
-/** An answer. A string body is sent as text, and anything else as JSON. */
+/** An answer. A string body is sent as text, bytes as they are, and anything else as JSON. */
 export interface Reply {
   readonly status: number;
   readonly body?: unknown;
@@ -35,12 +37,16 @@ export interface LoggedRequest {
   readonly operation?: string;
   /** The parsed JSON body. */
   readonly body?: unknown;
-  /** Whether it is a mutation, or REST other than GET and HEAD. */
+  /** Whether it is a mutation, or REST other than GET and HEAD. Nothing sent to git is. */
   readonly write: boolean;
   /** Whether it asks to create an issue, comment or pull request, or to transfer an issue. */
   readonly content: boolean;
-  /** Whether it is to a `git/…` route, or the mutation `updateRefs`. */
+  /** Whether it is a git push, by which leases are swapped. */
   readonly lease: boolean;
+  /** What it asks of git, if it is not to the API. These count toward none of the API's limits. */
+  readonly git?: "push" | "read";
+  /** Set on a push that was rejected because its ref had moved. */
+  lost?: true;
   /** When it was answered, dropped or abandoned, on the Clock. Null until then. */
   endedAt: number | null;
   /** 0 until it is answered, and for good if it never is. */
@@ -78,10 +84,10 @@ export interface Turn {
 
 /** A request that has been understood but has had no effect yet. */
 export interface Call {
-  readonly resource: "core" | "graphql";
+  readonly resource: "core" | "graphql" | "git";
+  readonly git?: LoggedRequest["git"];
   readonly operation?: string;
   readonly write: boolean;
-  readonly lease: boolean;
   /** How many pieces of content it asks to create. */
   readonly creations: number;
   perform(turn: Turn): Reply;
@@ -98,6 +104,7 @@ export function refusal(status: number, message: string, errors?: readonly objec
 /** Turns a reply into a Response. */
 export function toResponse({ status, body, headers }: Reply): Response {
   if (body === undefined) return new Response(null, { status, headers });
+  if (body instanceof Uint8Array) return new Response(body, { status, headers });
   const response = new Response(typeof body === "string" ? body : JSON.stringify(body), { status });
   if (typeof body !== "string") response.headers.set("content-type", "application/json; charset=utf-8");
   for (const [name, value] of Object.entries(headers ?? {})) response.headers.set(name, value);

@@ -9,7 +9,7 @@ export function asFetch(handle: Handler): typeof fetch {
     const { body = "" } = init;
     // Building a Request costs more than most answers, so the usual call does without.
     const incoming =
-      input instanceof Request || typeof body !== "string"
+      input instanceof Request || !(typeof body === "string" || body instanceof Uint8Array)
         ? await fromRequest(new Request(input, init))
         : describe(input, init, body);
     return send(handle, incoming, init.redirect ?? (input instanceof Request ? input.redirect : "follow"), 0);
@@ -43,18 +43,18 @@ function redirected(incoming: Incoming, status: number, location: string): Incom
     ...incoming,
     url,
     authorization: url.origin === incoming.url.origin ? incoming.authorization : null,
-    ...(becomesGet && { method: "GET", text: "" }),
+    ...(becomesGet && { method: "GET", body: "" }),
   };
 }
 
 async function fromRequest(request: Request): Promise<Incoming> {
-  return describe(request.url, request, await request.text());
+  return describe(request.url, request, new Uint8Array(await request.arrayBuffer()));
 }
 
 function describe(
   url: string | URL,
   init: Pick<RequestInit, "method" | "headers" | "signal">,
-  text: string,
+  body: Incoming["body"],
 ): Incoming {
   const headers = new Headers(init.headers);
   return {
@@ -62,7 +62,9 @@ function describe(
     url: new URL(url),
     authorization: headers.get("authorization"),
     ifNoneMatch: headers.get("if-none-match"),
-    text,
+    gitProtocol: headers.get("git-protocol"),
+    contentEncoding: headers.get("content-encoding"),
+    body,
     signal: init.signal ?? undefined,
   };
 }

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Duplex } from "node:stream";
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import type { Handler } from "./exchange.ts";
 
 /** A sandbox on a loopback port. */
@@ -47,7 +47,9 @@ async function answer(handle: Handler, request: IncomingMessage, response: Serve
     url: new URL(request.url ?? "/", `http://${request.headers.host}`),
     authorization: request.headers.authorization ?? null,
     ifNoneMatch: request.headers["if-none-match"],
-    text: await text(request),
+    gitProtocol: request.headers["git-protocol"]?.toString(),
+    contentEncoding: request.headers["content-encoding"],
+    body: await buffer(request),
     signal: hangUp.signal,
   });
   const body = new Uint8Array(await reply.arrayBuffer());

@@ -1,3 +1,4 @@
+import { gitCall, gitRefusal } from "../git/call.ts";
 import { graphqlCall } from "../graphql/call.ts";
 import { signerOf } from "../model/apps.ts";
 import type { User } from "../model/records.ts";
@@ -46,14 +47,16 @@ export function createPipeline(
   let inFlight = 0;
 
   async function handle(incoming: Incoming): Promise<Response> {
-    const { method, url, authorization, text, signal } = incoming;
+    const { method, url, authorization, signal } = incoming;
     const at = clock.now();
     const caller = (APP_PATH.test(url.pathname) ? signerOf : bearerOf)(server.world, authorization);
     const viewer = typeof caller === "string" ? undefined : caller;
+    const toGit = gitCall(server, incoming);
+    const text = toGit ? "" : textOf(incoming.body);
     const parsed = parseJson(text);
     const body = parsed === MALFORMED ? text : parsed;
     const isGraphql = method === "POST" && /^(?:\/api)?\/graphql$/.test(url.pathname);
-    const call = isGraphql ? graphqlCall(server, body) : restCall(server, incoming, body);
+    const call = toGit ?? (isGraphql ? graphqlCall(server, body) : restCall(server, incoming, body));
     const request: LoggedRequest = {
       at,
       method,
@@ -64,7 +67,8 @@ export function createPipeline(
       body,
       write: call.write,
       content: call.creations > 0,
-      lease: call.lease,
+      lease: call.git === "push",
+      ...(call.git && { git: call.git }),
       endedAt: null,
       status: 0,
       points: 0,
@@ -73,13 +77,16 @@ export function createPipeline(
     pipeline.requests.push(request);
     pipeline.maxInFlight = Math.max(pipeline.maxInFlight, ++inFlight);
     const answer = (partial: boolean) => {
-      if (typeof caller === "string") return refusal(401, caller);
+      if (typeof caller === "string") return (toGit ? gitRefusal : refusal)(401, caller);
       if (parsed === MALFORMED) return refusal(400, "Problems parsing JSON");
       return perform(call, caller, request, partial);
     };
     const dress = (reply: Reply) => ({
       ...reply,
-      headers: { ...(viewer && budgetHeaders(call.resource, spend(viewer, call, 0))), ...reply.headers },
+      headers: {
+        ...(viewer && !toGit && budgetHeaders(call.resource, spend(viewer, call, 0))),
+        ...reply.headers,
+      },
     });
     try {
       const response = await underFault(faults.take(request), request, answer, dress);
@@ -117,6 +124,10 @@ export function createPipeline(
 function latencyOf(latency: Latency, request: LoggedRequest): number {
   if (typeof latency === "function") return latency(request);
   return (latency.requestMs ?? 0) + (latency.connectionMs ?? 0) * request.connections;
+}
+
+function textOf(body: Incoming["body"]): string {
+  return typeof body === "string" ? body : new TextDecoder().decode(body);
 }
 
 function parseJson(text: string): unknown {

@@ -6,7 +6,7 @@ import { throttled } from "./brake.ts";
 const ASK_AGAIN_MS = 60_000;
 
 /** Whether a change to a lease is a write to GitHub, and so counts toward the hour. */
-export const leasesAreWrites = (context: Context): boolean => context.leases() !== context.local;
+export const leasesAreWrites = (_context: Context): boolean => false;
 
 /** How much longer than usual a lease must now be renewed for. */
 export async function stretchMs(context: Context): Promise<number> {

@@ -3,7 +3,6 @@ import { asOf, EMPTY_LEDGER, type Ledger, mergeLedgers, stamp, type Write } from
 import type { Journal } from "../../core/strokes/journal.ts";
 import type { Context } from "../context.ts";
 import { LEDGER, recording } from "../pace/book.ts";
-import { leasesAreWrites } from "../pace/room.ts";
 import { type Format, openRecord } from "../records/record.ts";
 import { JOURNAL, openJournal } from "../strokes/journal.ts";
 
@@ -38,7 +37,7 @@ export interface Carrier {
 
 /** Creates the {@link Carrier} of one Stroke. Where the ledger already lives in the shared store, it has nothing to do. */
 export function createCarrier(context: Context, requestId: string): Carrier {
-  if (!leasesAreWrites(context))
+  if (context.leases() === context.local)
     return { load: async () => {}, announce: async () => {}, save: async () => {} };
   const record = openRecord(context, context.leases(), "relay", CARRIED);
   const rules = context.config.pace;

@@ -37,7 +37,7 @@ for (const [refusedBy, cause, fault] of [
   ["proxy", /GraphQL API is blocked/, refused("This GraphQL query is not enabled for this session")],
 ]) {
   t.test(`${refusedBy} is named in a ${fault.status}, on a read and on a write to the board`, async (t) => {
-    for (const when of [() => true, ({ operation }) => operation === "Swap"]) {
+    for (const when of [() => true, ({ lease }) => lease]) {
       const { github, ticket, worker } = createWorld();
       ticket();
       github.inject({ when, fault, times: 99 });

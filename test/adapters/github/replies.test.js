@@ -110,17 +110,3 @@ t.test("a reason that GitHub ignores on a closed issue is reported", async (t) =
   const actions = [{ op: "issue_patch", issue: 1, state: "closed", stateReason: "not_planned" }];
   await rejects(t, worker().write({ actions }), { message: /silently ignored the reason not_planned/ });
 });
-
-t.test("a swap that is refused, rather than failed, is lost and tried again", async (t) => {
-  const { github, ticket, worker } = createWorld();
-  ticket();
-  github.inject({ when: named("Swap"), fault: inA200({ type: "UNPROCESSABLE", message: "The ref moved" }) });
-  matches(t, await worker().next(), { ticket: { number: 1 } });
-});
-
-t.test("a value is measured in bytes before it becomes a commit's message", async (t) => {
-  const { options, run } = createWorld();
-  await rejects(t, run(connect(options()).leases().swap("key", undefined, "語".repeat(30_000))), {
-    message: /outgrown 60000 bytes/,
-  });
-});

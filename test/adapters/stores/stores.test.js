@@ -6,6 +6,7 @@ import { createFileStore } from "../../../lib/adapters/stores/file.ts";
 import { createMemoryStore } from "../../../lib/adapters/stores/memory.ts";
 import { createRedisStore } from "../../../lib/adapters/stores/redis.ts";
 import { systemClock as clock } from "../../../lib/adapters/system-clock.ts";
+import { serveGit } from "../../support/git-backend.js";
 import { rejects } from "../../support/match.js";
 import { needs, startRedis } from "../../support/programs.js";
 import { createWorld, scratch } from "../../support/world.js";
@@ -34,6 +35,14 @@ t.test("file", async (t) => {
 t.test("github", async (t) => {
   const { options, clock, run } = createWorld({ latency: { requestMs: 300 } });
   storeContract(t, { open: () => connect(options()).leases(), clock, run });
+});
+
+t.test("github, on real git", async (t) => {
+  const { options } = createWorld({ clock });
+  const { url, close } = await serveGit();
+  t.teardown(close);
+  const env = { FLEETGATE_STATE_DIR: scratch(), GITHUB_API_URL: url };
+  storeContract(t, { open: () => connect(options({ fetch, env })).leases(), clock });
 });
 
 t.test("redis", needs("redis-server"), async (t) => {

@@ -131,7 +131,7 @@ t.test("a lost reply to the swap is a win, even when reads lag", async (t) => {
   const { github, ticket, worker, board } = createWorld({ refLagMs: 800 });
   ticket();
   ticket();
-  github.inject({ when: ({ operation }) => operation === "Swap", times: 2, fault: "drop-reply" });
+  github.inject({ when: ({ lease }) => lease, times: 2, fault: "drop-reply" });
   const { claim } = await worker().next();
   t.same(
     board().entries.map(({ lease }) => [lease.id, lease.phase]),
@@ -269,13 +269,12 @@ t.test("bad input and dry runs change nothing", async (t) => {
   github.addRepo("acme/bare", { labels: [READY] });
   await rejects(t, worker({ repo: "acme/bare" }).next(), { exitCode: 3, fix: /fleetgate init/ });
 
-  const commit = repo.commits.get(repo.refs.get("refs/fleetgate/board"));
-  const { message } = commit;
-  commit.message = message.replace('"version":1', '"version":2');
+  const stored = storedValue(repo, "board");
+  storeValue(repo, "board", stored.replace('"version":1', '"version":2'));
   await rejects(t, worker().next(), { exitCode: 3, message: /newer fleetgate/ });
   t.equal(writes().length, before);
 
-  commit.message = message;
+  storeValue(repo, "board", stored);
   await rejects(t, worker({ token: github.addUser("reader").token }).next(), {
     exitCode: 3,
     fix: /github:OWNER\/REPO.*file.*redis/,
@@ -304,18 +303,6 @@ t.test("an edit that falls between the read and the tick is put back, and ticked
   github.inject({ when: ({ operation }) => operation === "ChangeIssue", fault: slipIn });
   await worker().sweep();
   t.equal(repo.issue(1).body, "A late thought\n\n- [x] it works\n");
-});
-
-t.test("a full GitHub store forgets the oldest failures, and never a lease", async (t) => {
-  const { id, ticket, worker, board } = await claimed();
-  const fleet = worker({ claims: { coolDown: "1d" } });
-  for (let n = 0; n < 20; n++) {
-    ticket();
-    await fleet.release((await fleet.next()).claim.id, { failed: true, reason: "x".repeat(4000) });
-    const [oldest] = board().entries.filter(({ lease }) => !lease);
-    if (oldest.number > 2) return t.same([n, board().entries[0].lease.id], [14, id]);
-  }
-  t.fail("nothing was forgotten");
 });
 
 t.test("a Stranded Ticket that another identity resumes changes hands", async (t) => {
@@ -396,17 +383,6 @@ t.test("nor is one that is taken away while its last swap is held up", async (t)
       .sleep(10_000)
       .then(() => repo.close(1))
       .then(proceed);
-  github.inject({ when: nth(1, ({ operation }) => operation === "Swap"), fault });
+  github.inject({ when: nth(1, ({ lease }) => lease), fault });
   matches(t, await worker().next(), { ticket: { number: 2 } });
-});
-
-t.test("a step or lock that the hour has no room for is refused before its lease is written", async (t) => {
-  const { ticket, worker, writes } = createWorld();
-  for (const seed of [{}, { body: "Vague" }]) ticket(seed);
-  const fleet = worker({ pace: { hourly: 8 } });
-  const { claim } = await fleet.next({ numbers: [1] });
-  const before = writes().length;
-  await rejects(t, fleet.release(claim.id), { code: "throttled" });
-  await rejects(t, fleet.guard(), { code: "throttled" });
-  t.equal(writes().length, before);
 });

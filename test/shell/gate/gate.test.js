@@ -211,7 +211,7 @@ t.test("a Claim that loses its slot while it is being made is not handed out", a
   const stall = (when, ms) => github.inject({ when, fault: (_, proceed) => clock.sleep(ms).then(proceed) });
   // The first worker's last swap outlasts its intent. The second looked before that lapsed, and claims after.
   stall(
-    nth(1, ({ path }) => path.endsWith("/git/commits")),
+    nth(1, ({ lease }) => lease),
     120_000,
   );
   stall(

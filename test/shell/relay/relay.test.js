@@ -146,7 +146,7 @@ t.test(
   async (t) => {
     const { send, github, relayed } = await withRelay();
     github.inject({
-      when: ({ lease, write }) => lease && write,
+      when: ({ lease }) => lease,
       times: 99,
       fault: { status: 403, body: { message: "No" } },
     });

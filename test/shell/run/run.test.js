@@ -176,7 +176,7 @@ t.test("leases are renewed together, and outlast a stop longer than they are", a
     [{ 1: "delivered", 2: "delivered", 3: "delivered" }, 3, 3],
   );
   const during = writes().filter(
-    ({ at, operation }) => operation === "Swap" && at % (24 * HOUR) > HOUR && at % (24 * HOUR) < 2 * HOUR,
+    ({ at, lease }) => lease && at % (24 * HOUR) > HOUR && at % (24 * HOUR) < 2 * HOUR,
   );
   t.ok(during.length >= 10 && during.length <= 12, "one swap every five minutes, for all three");
 });

@@ -3,7 +3,6 @@ import { fullLogin } from "../../model/world.ts";
 import { unresolved } from "../errors.ts";
 import { issueMutations } from "../mutations/issues.ts";
 import { pullMutations } from "../mutations/pulls.ts";
-import { refMutations } from "../mutations/refs.ts";
 import { findNode, type View } from "../view.ts";
 import { search } from "./search.ts";
 
@@ -19,4 +18,4 @@ export const queryView: View<unknown> = {
 };
 
 /** The Mutation root. */
-export const mutationView: View<unknown> = { ...issueMutations, ...pullMutations, ...refMutations };
+export const mutationView: View<unknown> = { ...issueMutations, ...pullMutations };
