@@ -74,7 +74,10 @@ t.test("a token that cannot be replaced", async (t) => {
   async function after(next) {
     const { github, worker } = createWorld();
     let asked = 0;
-    const one = worker({ token: async () => (asked++ === 0 ? github.token : next(github, asked)) });
+    const one = worker({
+      store: "memory",
+      token: async () => (asked++ === 0 ? github.token : next(github, asked)),
+    });
     await one.frontier();
     github.revokeToken(github.token);
     const { code, message } = await failure(one.frontier());

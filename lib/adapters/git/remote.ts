@@ -2,13 +2,13 @@
 import { Buffer } from "node:buffer";
 import { getStreamAsArrayBuffer } from "get-stream";
 import { messageOf } from "../../core/errors.ts";
+import { MASK } from "../../core/secrets.ts";
 import { clip } from "../../core/words.ts";
 import type { Clock } from "../../shell/ports/clock.ts";
 import type { Secrets } from "../../shell/secrets.ts";
 import { failureOf, outage, type Reply, rateLimitOf } from "../github/failures.ts";
 import { CONNECTION_HEADERS, withTimeout } from "../github/http.ts";
 import { createServerTime } from "../github/server-time.ts";
-import { addToken } from "../host/secrets.ts";
 import type { TokenSource } from "../tokens/source.ts";
 import {
   BAND,
@@ -28,6 +28,10 @@ import {
 const UNAUTHORIZED = 401;
 const REQUEST_TIMEOUT = 408;
 const LONGEST_COMPLAINT = 500;
+/** The name that goes with a token, which GitHub demands of an App's. */
+const USER = "x-access-token";
+/** How credentials that begin with that name look in base64, should a server echo them. */
+const CREDENTIALS = new RegExp(`${Buffer.from(`${USER}:`).toString("base64")}[\\w+/=]*`, "g");
 /** How git's versions word an old id that is out of date, or a ref that a rival has locked. */
 const STALE =
   /cannot lock ref|failed to (?:update ref|lock)|incorrect old value|reference (?:already exists|does not exist)/i;
@@ -80,14 +84,12 @@ export function createRemote({ url, fetch, clock, tokens, secrets, maxBytes }: R
   const { host, origin } = new URL(url);
   const time = createServerTime(clock);
   const complaintOf = (text: string) =>
-    clip(secrets.scrub(text).replace(/\s+/g, " ").trim(), LONGEST_COMPLAINT);
+    clip(secrets.scrub(text).replace(CREDENTIALS, MASK).replace(/\s+/g, " ").trim(), LONGEST_COMPLAINT);
   let quietUntil = Number.NEGATIVE_INFINITY;
 
   async function send(service: Service, target: string, body: Buffer, token: string) {
-    const credentials = Buffer.from(`x-access-token:${token}`).toString("base64");
-    addToken(secrets, credentials);
     const headers = {
-      authorization: `Basic ${credentials}`,
+      authorization: `Basic ${Buffer.from(`${USER}:${token}`).toString("base64")}`,
       accept: `application/x-${service}-result`,
       "content-type": `application/x-${service}-request`,
       "user-agent": "git/fleetgate",

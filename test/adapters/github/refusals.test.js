@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import t from "tap";
 import { connect } from "../../../lib/adapters/connect.ts";
 import { rejects } from "../../support/match.js";
-import { createWorld, isWrite, platformOf, REPO } from "../../support/world.js";
+import { createWorld, isPush, isWrite, platformOf, REPO } from "../../support/world.js";
 
 // Refusals that no permission of the token would cure.
 
@@ -37,7 +37,8 @@ for (const [refusedBy, cause, fault] of [
   ["proxy", /GraphQL API is blocked/, refused("This GraphQL query is not enabled for this session")],
 ]) {
   t.test(`${refusedBy} is named in a ${fault.status}, on a read and on a write to the board`, async (t) => {
-    for (const when of [() => true, ({ lease }) => lease]) {
+    // Only GraphQL refuses in a 200.
+    for (const when of [({ git }) => !git, ...(fault.status === 200 ? [] : [isPush])]) {
       const { github, ticket, worker } = createWorld();
       ticket();
       github.inject({ when, fault, times: 99 });
@@ -50,7 +51,8 @@ t.test("the fix for SAML is the link that GitHub gives", async (t) => {
   const { github, ticket, worker, writes } = createWorld();
   ticket();
   github.inject({
-    when: isWrite,
+    when: isPush,
+    isWrite,
     fault: refused("Forbidden", { "x-github-sso": `required; url=${SIGN_ON}` }),
   });
   const writing = worker().write({ actions: [{ op: "labels_add", issue: 1, labels: ["bug"] }] });

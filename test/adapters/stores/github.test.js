@@ -144,6 +144,12 @@ test("a rejected token is replaced", async (t, { github, open }) => {
   t.equal((await failureOf(open({ token: "not-a-token" }).read("key"))).code, "bad-token");
 });
 
+test("credentials that a server echoes are masked", async (t, { open }) => {
+  const fetch = async (_, { headers }) => new Response(`No ${headers.authorization}`, { status: 400 });
+  const { message } = await failureOf(open({ fetch }).read("key"));
+  t.ok(message.endsWith("(No Basic [secret])"), message);
+});
+
 test("a renamed repository is followed, on the same origin only", async (t, { github, store }) => {
   const renamed = github.addRepo("acme/store");
   const moveTo = (origin) => {

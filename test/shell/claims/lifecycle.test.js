@@ -3,12 +3,14 @@ import { matches, rejects } from "../../support/match.js";
 import {
   createWorld,
   HOUR,
-  isWrite,
+  isPush,
   mortal,
   nth,
   numbers,
   READY,
   reasons,
+  storedValue,
+  storeValue,
   times,
 } from "../../support/world.js";
 
@@ -151,7 +153,7 @@ t.test("a Ticket that changes between listing and Claim is not handed out", asyn
       ticket();
       const fleet = worker();
       if (when === "before the swap")
-        github.inject({ when: isWrite, fault: (_, proceed) => void change(repo) || proceed() });
+        github.inject({ when: isPush, fault: (_, proceed) => void change(repo) || proceed() });
       else await fleet.pace.exec(async () => void clock.sleep(1000).then(() => change(repo)));
       matches(t, await fleet.next(), { claim: null, skipped: [{ number: 1, reason }] }, `${reason}, ${when}`);
       t.same([shown(1), board().entries], [left, []]);

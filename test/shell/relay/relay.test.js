@@ -198,7 +198,7 @@ t.test(
   async (t) => {
     const { event, worker, relayed } = await withRelay();
     const execute = (n, requestId) =>
-      worker({ pace: { hourly: 10 } }).relay.execute({ event: event(creates(n), { requestId }) });
+      worker({ pace: { hourly: 6 } }).relay.execute({ event: event(creates(n), { requestId }) });
     t.notOk((await execute(4, "a")).error);
     matches(t, await execute(4, "b"), {
       ...all("not-run", 4),

@@ -1,7 +1,7 @@
 import t from "tap";
 import { RATE_LIMITS } from "../../../lib/sandbox/mod.ts";
 import { matches, rejects } from "../../support/match.js";
-import { createWorld, HOUR, isWrite, numbers, READY, reasons, times } from "../../support/world.js";
+import { createWorld, HOUR, numbers, READY, reasons, times } from "../../support/world.js";
 
 const MINUTE = 60_000;
 const outcomes = ({ tickets }) => Object.fromEntries(tickets.map(({ number, outcome }) => [number, outcome]));
@@ -135,7 +135,7 @@ t.test("auto-merge takes over where a plain merge is refused, and is not left on
   matches(t, await drain({ land: true }), { tickets: [{ outcome: "delivered", detail: /not landed/ }] });
   t.same(
     writes()
-      .flatMap(({ body }) => Object.keys(body.variables ?? {}))
+      .flatMap(({ body }) => Object.keys(body?.variables ?? {}))
       .filter((name) => /AutoMerge/.test(name)),
     ["enablePullRequestAutoMerge", "disablePullRequestAutoMerge"],
   );
@@ -164,7 +164,10 @@ t.test("a Ticket closed by a human stops its agent; one closed by the agent is a
 t.test("leases are renewed together, and outlast a stop longer than they are", async (t) => {
   const { drain, open, github, clock, jobs, writes } = setup(4, { gate: { cap: 3 } });
   const stop = () =>
-    github.inject({ when: isWrite, fault: RATE_LIMITS.restSecondaryRetryAfter.reply(clock.now(), 1800) });
+    github.inject({
+      when: ({ git }) => !git,
+      fault: RATE_LIMITS.restSecondaryRetryAfter.reply(clock.now(), 1800),
+    });
   clock.sleep(MINUTE).then(stop);
   const report = await drain({
     jobs: 4,
