@@ -54,10 +54,6 @@ const OPERATIONS = {
   "actions/list-workflow-runs": under("workflow_runs", RUN),
   "actions/re-run-workflow-failed-jobs": "",
   "checks/list-annotations": "title message",
-  "git/create-commit": "sha",
-  "git/create-tree": "sha",
-  "git/get-commit": "message tree.sha",
-  "git/get-ref": "object.sha",
   "issues/add-assignees": "assignees.login",
   "issues/add-blocked-by-dependency": "",
   "issues/add-labels": "",
@@ -122,7 +118,7 @@ const requests = [];
 for (const scenario of [strokes, claims, landing, relay]) {
   const world = createWorld();
   await scenario(world);
-  requests.push(...world.github.requests.filter(({ path }) => path !== "/graphql"));
+  requests.push(...world.github.requests.filter(({ path, git }) => !git && path !== "/graphql"));
 }
 const github = loadDescription("api.github.com");
 const idOf = (request) => github.operationOf(request)?.operationId;

@@ -51,8 +51,7 @@ t.test("the fix for SAML is the link that GitHub gives", async (t) => {
   const { github, ticket, worker, writes } = createWorld();
   ticket();
   github.inject({
-    when: isPush,
-    isWrite,
+    when: isWrite,
     fault: refused("Forbidden", { "x-github-sso": `required; url=${SIGN_ON}` }),
   });
   const writing = worker().write({ actions: [{ op: "labels_add", issue: 1, labels: ["bug"] }] });
