@@ -5,7 +5,7 @@ import { systemClock as clock } from "../lib/adapters/system-clock.ts";
 import { fingerprints } from "../lib/core/claims/grades.ts";
 import { originIn } from "../lib/core/plans/markers.ts";
 import { markerIn } from "../lib/core/strokes/marker.ts";
-import { BOARD } from "../lib/shell/claims/board.ts";
+import { BOARD } from "../lib/shell/board/format.ts";
 import { LEDGER } from "../lib/shell/pace/book.ts";
 import { openRecord } from "../lib/shell/records/record.ts";
 import { CARRIED } from "../lib/shell/relay/carry.ts";

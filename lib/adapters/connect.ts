@@ -1,6 +1,5 @@
-import { BOARD } from "../shell/claims/board.ts";
-import type { Context, LeaseStore } from "../shell/context.ts";
-import { openRecord } from "../shell/records/record.ts";
+import { openBoard, type SharedBoard } from "../shell/board/board.ts";
+import type { Context } from "../shell/context.ts";
 import { createHttp } from "./github/http.ts";
 import { createPlatform } from "./github/platform.ts";
 import { createTransport } from "./github/transport.ts";
@@ -8,7 +7,6 @@ import type { Host } from "./host/environment.ts";
 import { hostFetch } from "./host/fetch.ts";
 import { type FleetOptions, setUp } from "./setup.ts";
 import { createGitHubStore } from "./stores/github.ts";
-import { rehearse } from "./stores/rehearsal.ts";
 import { scrubbed } from "./stores/scrubbed.ts";
 import { createAppIssuer } from "./tokens/app.ts";
 import { chooseIssuer } from "./tokens/issuers.ts";
@@ -38,42 +36,21 @@ export function connect(options: FleetOptions): Connection {
   const services = { ...base, platform: createPlatform(transport), pacer: pacerFor(transport.viewer) };
 
   const [kind, elsewhere] = config.store.split(":");
-  const onHost: LeaseStore = { store: base.local, key: `board/${base.server}` };
-  const onGitHub = new Map<string, LeaseStore>();
-  function leaseStoreOf(repo: string): LeaseStore {
-    if (kind !== "github") return onHost;
-    const home = elsewhere ?? repo;
-    const leases = onGitHub.get(home.toLowerCase()) ?? {
-      store: scrubbed(createGitHubStore({ ...base, apiUrl, fetch, tokens, repo: home }), secrets),
-      key: "board",
-    };
-    onGitHub.set(home.toLowerCase(), leases);
-    return leases;
+  const boards = new Map<string, SharedBoard>();
+  function boardOf(repo: string): SharedBoard {
+    const home = kind === "github" ? (elsewhere ?? repo) : "";
+    const board =
+      boards.get(home.toLowerCase()) ??
+      (home
+        ? openBoard(
+            services,
+            scrubbed(createGitHubStore({ ...base, apiUrl, fetch, tokens, repo: home }), secrets),
+            "board",
+          )
+        : openBoard(services, base.local, `board/${base.server}`));
+    boards.set(home.toLowerCase(), board);
+    return board;
   }
 
-  const boards = new WeakMap<LeaseStore, ReturnType<Context["board"]>>();
-  const leasesOf = (context: Context) =>
-    kind === "github" ? context.leaseStoreOf(context.repo()) : context.leaseStoreOf("");
-  return {
-    ...services,
-    ...call,
-    host,
-    tokens,
-    parentLock: host.env.FLEETGATE_LOCK,
-    leaseStoreOf,
-    leases() {
-      return leasesOf(this).store;
-    },
-    board() {
-      const leases = leasesOf(this);
-      const board = boards.get(leases) ?? openRecord(base, leases.store, leases.key, BOARD);
-      boards.set(leases, board);
-      return board;
-    },
-    rehearsal() {
-      const { store, key } = leasesOf(this);
-      const rehearsed = { store: rehearse(store), key };
-      return { ...this, leaseStoreOf: () => rehearsed };
-    },
-  };
+  return { ...services, ...call, host, tokens, parentLock: host.env.FLEETGATE_LOCK, boardOf };
 }

@@ -5,16 +5,23 @@ import type { Stroke } from "../core/strokes/op.ts";
 import type { Diagram } from "../core/tickets/diagram.ts";
 import type { Explanation } from "../core/tickets/explanation.ts";
 import type { Frontier } from "../core/tickets/frontier.ts";
-import { type EndOptions, handOff, type ReleaseOptions, release } from "../shell/claims/give-back.ts";
-import { type ClaimReport, deliver, grade, renew } from "../shell/claims/holder.ts";
-import { type Next, type NextOptions, next } from "../shell/claims/next.ts";
-import { type Status, status } from "../shell/claims/status.ts";
+import { type Claim, openClaim } from "../shell/claims/claim.ts";
+import {
+  type ClaimReport,
+  deliver,
+  type EndOptions,
+  handOff,
+  type ReleaseOptions,
+  recordGrades,
+  release,
+  renew,
+} from "../shell/claims/commands.ts";
 import { type SweepReport, sweep } from "../shell/claims/sweep.ts";
 import type { DryRun } from "../shell/context.ts";
 import { type LaneOptions, type LaneReport, lanes } from "../shell/gate/lanes.ts";
-import { execOpening, type Opened, type OpenOptions, openPull } from "../shell/gate/open.ts";
 import type { GateOptions } from "../shell/gate/passage.ts";
 import { gate } from "../shell/gate/queue.ts";
+import { type Next, type NextOptions, next } from "../shell/intake/next.ts";
 import {
   type Announcement,
   announceWrites,
@@ -23,9 +30,11 @@ import {
   paceStatus,
 } from "../shell/pace/commands.ts";
 import type { PublishReport } from "../shell/plans/publish.ts";
+import { execOpening, type Opened, type OpenOptions, openPull } from "../shell/pulls/open.ts";
 import { writeByRelay } from "../shell/relay/send.ts";
 import type { RunReport } from "../shell/run/run.ts";
 import type { Secrets } from "../shell/secrets.ts";
+import { type Status, status } from "../shell/status.ts";
 import { type StrokeReport, write } from "../shell/strokes/write.ts";
 import { explain } from "../shell/tickets/explain.ts";
 import { frontier } from "../shell/tickets/frontier.ts";
@@ -56,6 +65,8 @@ export interface Fleet {
 
   /** Claims the best Ticket. With nothing to take, `claim` is null. */
   next(options?: NextOptions): Promise<Next>;
+  /** The Claim that another process made, by its id. Throws `claim-lost` unless it is still held. */
+  claim(id: string): Promise<Claim>;
   /** Extends a Claim, by its id. */
   renew(claim: string, options?: DryRun & { ttl?: string }): Promise<ClaimReport>;
   /** Records how a Claim's criteria came out. */
@@ -130,8 +141,9 @@ export function createFleet(options: FleetOptions = {}): Fleet {
     init: (options) => init(context, context.host, options),
 
     next: (options) => next(context, options),
+    claim: (id) => openClaim(context, id),
     renew: (claim, options) => renew(context, claim, options),
-    grade: (claim, grading) => grade(context, claim, grading),
+    grade: (claim, grading) => recordGrades(context, claim, grading),
     deliver: (claim, { dryRun } = {}) => deliver(context, claim, { dryRun }),
     release: (claim, options) => release(context, claim, options),
     handOff: (claim, options) => handOff(context, claim, options),
@@ -146,7 +158,7 @@ export function createFleet(options: FleetOptions = {}): Fleet {
       open: (options) => openPull(context, options),
       exec: (work, options) => execOpening(context, work, options),
     },
-    lanes: (options) => lanes(context, options),
+    lanes: (options) => lanes(context, frontier, options),
 
     async write(stroke, { dryRun, relay } = {}) {
       // The token must be known before the Stroke is scrubbed and hashed. A failure comes again, with the report.

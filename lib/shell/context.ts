@@ -1,11 +1,10 @@
-import type { Board } from "../core/claims/board.ts";
+import type { SharedBoard } from "./board/board.ts";
 import type { Config } from "./config/schema.ts";
 import type { FleetEvent } from "./events.ts";
 import type { Brake } from "./pace/brake.ts";
 import type { Pacer } from "./pace/pacer.ts";
 import type { Platform } from "./ports/platform.ts";
 import type { Store } from "./ports/store.ts";
-import type { SharedRecord } from "./records/record.ts";
 import type { Runtime } from "./runtime.ts";
 import type { Secrets } from "./secrets.ts";
 
@@ -31,13 +30,8 @@ export interface Services extends Runtime {
   readonly local: Store;
   /** The API's host, which keeps the records of different servers apart. */
   readonly server: string;
-  /** Where the leases of `repo` are kept. Repositories that share a board get the same object. */
-  leaseStoreOf(repo: string): LeaseStore;
-  /** The store of the leases. */
-  leases(this: Context): Store;
-  board(this: Context): SharedRecord<Board>;
-  /** The same fleet, whose changes to the board are seen by nobody else: for dry runs. */
-  rehearsal(this: Context): Context;
+  /** The board that holds the leases of `repo`. Repositories that share a store get the same object. */
+  boardOf(repo: string): SharedBoard;
   /** The worker whose lock this process was started under, by `pr exec`. */
   readonly parentLock?: string;
   /** Who `pace announce` speaks for. */
@@ -46,12 +40,6 @@ export interface Services extends Runtime {
 
 /** What a use case is handed. */
 export type Context = Services & Call;
-
-/** A board's store, and its key there. */
-export interface LeaseStore {
-  readonly store: Store;
-  readonly key: string;
-}
 
 /** An option of everything that writes. */
 export interface DryRun {

@@ -1,6 +1,7 @@
-import type { Ending } from "../core/claims/lifecycle.ts";
+import type { Ending } from "../core/claims/board.ts";
+import type { Transition } from "../core/claims/moves.ts";
 import type { PaceRule } from "../core/pace/turns.ts";
-import type { JobProgress } from "../core/run/schedule.ts";
+import type { JobProgress } from "../core/run/report.ts";
 import type { ActionResult } from "../core/strokes/journal.ts";
 import type { StrokePacing } from "../core/strokes/pacing.ts";
 import type { Reason } from "../core/tickets/reasons.ts";
@@ -25,6 +26,8 @@ export type FleetEvent =
   | { readonly type: "warned"; readonly number: number; readonly reason: Reason }
   /** A closed Gate is being waited for; it would have refused, in `observe` mode; or anything else. */
   | { readonly type: "gate" | "observed" | "notice"; readonly message: string }
+  /** A lease has changed its phase on the board. */
+  | ({ readonly type: "transition" } & Transition)
   /** A Claim has come to an end, or to review. */
   | { readonly type: "ticket"; readonly number: number; readonly outcome: Ending }
   /** An action is finished. */

@@ -1,4 +1,4 @@
-import type { Mergeability } from "../../core/run/landing.ts";
+import type { Mergeability } from "../../core/claims/landing.ts";
 import type { Platform } from "../../shell/ports/platform.ts";
 import { type GraphqlError, outage } from "./failures.ts";
 import { type Connection, type EachKey, forEachKey, nodesOf } from "./paging.ts";
@@ -8,7 +8,7 @@ const QUERY: EachKey = {
   operation: "Mergeability",
   keyType: "Int",
   field: `pullRequest(number: $key) {
-    id state isDraft headRefOid mergeable mergeStateStatus statusCheckRollup { state } autoMergeRequest { enabledAt }
+    id state isDraft headRefOid mergeable mergeStateStatus statusCheckRollup { state }
     timelineItems(itemTypes: [CONVERT_TO_DRAFT_EVENT, READY_FOR_REVIEW_EVENT], last: 2) {
       nodes { __typename ... on ReadyForReviewEvent { createdAt } }
     }
@@ -23,7 +23,6 @@ interface Node {
   mergeable: string;
   mergeStateStatus: string;
   statusCheckRollup: { state: string } | null;
-  autoMergeRequest: object | null;
   /** The two kinds take turns, so the last two hold the latest of each. */
   timelineItems: Connection<{ __typename: string; createdAt?: string }>;
 }
@@ -64,7 +63,6 @@ function mergeabilityOf(node: Node, hidden: boolean): Mergeability {
     sha: node.headRefOid,
     checks: checksOf(node, hidden),
     merge: OBSTACLES[node.mergeable] ?? OBSTACLES[node.mergeStateStatus] ?? "possible",
-    autoMerge: node.autoMergeRequest !== null,
   };
 }
 

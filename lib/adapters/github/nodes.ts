@@ -83,13 +83,14 @@ export function linkOf({ id, number, title, state, stateReason, repository }: Li
 }
 
 /** Selects a pull request. */
-export const PULL = `url closedAt headRefName ${AUTHORED} ${NUMBERED}`;
+export const PULL = `url closedAt headRefName headRefOid ${AUTHORED} ${NUMBERED}`;
 /** The answer to {@link PULL}. */
 export type PullNode = NumberedNode &
   AuthoredNode & {
     url: string;
     closedAt: string | null;
     headRefName: string;
+    headRefOid: string;
   };
 
 /** A pull request, in the project's words. */
@@ -103,6 +104,7 @@ export function pullOf(node: PullNode): PullRequest {
     author: login,
     insider,
     branch: node.headRefName,
+    sha: node.headRefOid,
     closedAt: node.closedAt ? Date.parse(node.closedAt) : undefined,
   };
 }

@@ -12,7 +12,7 @@ const REMEMBERED_MS = 5 * MINUTE_MS;
 const REPOSITORY = `query Repository($owner: String!, $name: String!, $first: Int!, $after: String) {
   viewer { id login }
   repository(owner: $owner, name: $name) {
-    id nameWithOwner defaultBranchRef { name } autoMergeAllowed
+    id nameWithOwner defaultBranchRef { name }
     squash: squashMergeAllowed merge: mergeCommitAllowed rebase: rebaseMergeAllowed
     labels(first: $first, after: $after) { ${PAGE_INFO} nodes { id name } }
   }
@@ -20,7 +20,7 @@ const REPOSITORY = `query Repository($owner: String!, $name: String!, $first: In
 
 interface Data {
   viewer: { id: string };
-  repository: Record<(typeof MERGE_METHODS)[number] | "autoMergeAllowed", boolean> & {
+  repository: Record<(typeof MERGE_METHODS)[number], boolean> & {
     id: string;
     nameWithOwner: string;
     defaultBranchRef: { name: string } | null;
@@ -51,7 +51,6 @@ export function repositoryRead(transport: Transport): Platform["repository"] {
     return {
       name: repository.nameWithOwner,
       viewerId: viewer.id,
-      autoMergeAllowed: repository.autoMergeAllowed,
       mergeMethods: MERGE_METHODS.filter((method) => repository[method]),
       node: repository.id,
       defaultBranch: repository.defaultBranchRef?.name ?? "main",

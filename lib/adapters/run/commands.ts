@@ -5,7 +5,7 @@ import { up } from "empathic/find";
 import type { Grading } from "../../core/claims/grades.ts";
 import { FleetgateError, messageOf } from "../../core/errors.ts";
 import { gradingIn } from "../../core/run/verdict.ts";
-import type { Job, Plan } from "../../shell/run/attempt.ts";
+import type { Agent, Job } from "../../shell/run/agent.ts";
 import { name, validate } from "../../shell/validate.ts";
 import type { Connection } from "../connect.ts";
 import { configPath } from "../host/config.ts";
@@ -114,7 +114,7 @@ export function setupCommand(
   context: Connection,
   line = context.config.run.setup,
   step: Step = {},
-): Plan["setup"] {
+): Agent["setup"] {
   if (line === undefined) return undefined;
   return (job) =>
     launchLine(context, job, { ...step, role: "setup", line, checkout: checkoutOf(context.host) });
@@ -125,7 +125,7 @@ export function commandPlan(
   context: Connection,
   [program, ...args]: readonly string[],
   { setup, verify }: { setup?: string; verify?: string },
-): Pick<Plan, "setup" | "work" | "verify"> {
+): Pick<Agent, "setup" | "work" | "verify"> {
   // Found from here, as the worktree may lack it.
   const command = [requireCommand(program), ...args];
   if (setup !== undefined) validate(name, setup, "The setup command");

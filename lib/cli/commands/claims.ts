@@ -1,7 +1,7 @@
 import { createFleet } from "../../adapters/fleet.ts";
 import { EXIT } from "../../core/errors.ts";
 import { gateClosed } from "../../core/gate/verdict.ts";
-import type { ClaimReport } from "../../shell/claims/holder.ts";
+import type { ClaimReport } from "../../shell/claims/commands.ts";
 import { type Call, defaultClaim, type Handler, listIn, numberOf } from "../call.ts";
 import { issueNumberOf, issueNumbersOf } from "../issues.ts";
 import { readyLabelOf } from "../ready-label.ts";

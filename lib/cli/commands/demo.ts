@@ -32,7 +32,7 @@ export const demo: Handler = async ({ out }) => {
     scene: (caption, command) => lines.push("", dim(`# ${caption}`), cyan(`$ fleetgate ${command}`)),
     frontier: (frontier) => lines.push(...frontierText(frontier, out, READY_LABEL)),
     event(at, host, event, now) {
-      if (isNews(event))
+      if (event.type !== "transition" && isNews(event))
         lines.push(
           fit(`${dim(`${new Date(at).toISOString().slice(11, 19)} ${host}`)} ${eventText(event, now)}`, out),
         );

@@ -3,7 +3,7 @@ import { createFleet } from "../../adapters/fleet.ts";
 import { readInput } from "../../adapters/host/input.ts";
 import { requireCommand } from "../../adapters/host/wrapped.ts";
 import { EXIT } from "../../core/errors.ts";
-import { execOpening } from "../../shell/gate/open.ts";
+import { execOpening } from "../../shell/pulls/open.ts";
 import { defaultClaim, type Handler, numberOf } from "../call.ts";
 import { dryRunNote } from "../text/dry-run.ts";
 import { gateText, lanesText } from "../text/gate.ts";

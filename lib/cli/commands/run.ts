@@ -2,7 +2,7 @@ import { connect } from "../../adapters/connect.ts";
 import { commandPlan, logPath } from "../../adapters/run/commands.ts";
 import { runOnHost } from "../../adapters/run/run.ts";
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
-import { runStatus } from "../../core/run/schedule.ts";
+import { runStatus } from "../../core/run/report.ts";
 import { paceStatus } from "../../shell/pace/commands.ts";
 import type { RunReport } from "../../shell/run/run.ts";
 import { type Answer, type Handler, numberOf } from "../call.ts";

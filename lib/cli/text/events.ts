@@ -1,4 +1,4 @@
-import type { JobProgress } from "../../core/run/schedule.ts";
+import type { JobProgress } from "../../core/run/report.ts";
 import type { ActionResult } from "../../core/strokes/journal.ts";
 import { count, notesOf } from "../../core/words.ts";
 import type { FleetEvent } from "../../shell/events.ts";
@@ -7,7 +7,7 @@ import { inert } from "./terminal.ts";
 import { clockTime, span } from "./time.ts";
 
 /** One line for an event, as of `now`. */
-export function eventText(event: FleetEvent, now: number): string {
+export function eventText(event: Exclude<FleetEvent, { type: "transition" }>, now: number): string {
   const until = "until" in event ? `${span(event.until - now)}, until ${clockTime(event.until)}` : "";
   switch (event.type) {
     case "retry":

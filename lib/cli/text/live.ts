@@ -1,5 +1,5 @@
 import { createLogUpdate } from "log-update";
-import type { JobProgress } from "../../core/run/schedule.ts";
+import type { JobProgress } from "../../core/run/report.ts";
 import { wholeSeconds } from "../../core/time.ts";
 import type { FleetEvent } from "../../shell/events.ts";
 import type { PaceStatus } from "../../shell/pace/commands.ts";
@@ -16,7 +16,10 @@ const UNDER_WAY = ["working", "verifying", "landing"];
 /** For a log: one line for each event, with its time. */
 export function createEventLog(err: Terminal): Progress {
   return {
-    hear: (event) => err.print([`${clockTime(Date.now())} ${eventText(event, Date.now())}`]),
+    hear(event) {
+      if (event.type !== "transition")
+        err.print([`${clockTime(Date.now())} ${eventText(event, Date.now())}`]);
+    },
     end: () => {},
   };
 }
@@ -63,7 +66,7 @@ export function createLiveTable(err: Terminal, readPace: () => Promise<PaceStatu
     if (event.type === "queue") queue = event.message;
     else if (event.type === "job" && UNDER_WAY.includes(event.job.state)) {
       jobs.set(event.job.number, { since: Date.now(), ...jobs.get(event.job.number), ...event.job });
-    } else if (event.type !== "wait") {
+    } else if (event.type !== "wait" && event.type !== "transition") {
       if (event.type === "job") jobs.delete(event.job.number);
       screen.persist(fit(`${dim(clockTime(Date.now()))} ${eventText(event, Date.now())}`, err));
     }

@@ -23,6 +23,7 @@ export function createProgress(err: Terminal): Progress {
   }
 
   function hear(event: FleetEvent): void {
+    if (event.type === "transition") return;
     end();
     const start = Date.now();
     if (!err.columns || event.type === "retry" || !("until" in event)) {

@@ -1,10 +1,5 @@
-import {
-  FAILURES_TO_STOP,
-  isSuccess,
-  type JobReport,
-  type Stop,
-  TRY_LATER,
-} from "../../core/run/schedule.ts";
+import { isSuccess, type JobReport, type Stop, TRY_LATER } from "../../core/run/report.ts";
+import { FAILURES_TO_STOP } from "../../core/run/state.ts";
 import { count, countsOf, listOf, tally } from "../../core/words.ts";
 import type { RunReport } from "../../shell/run/run.ts";
 import { emptyText, skippedText } from "./frontier.ts";

@@ -1,14 +1,17 @@
 import { hasName, sameName } from "../names.ts";
 import type { Issue, PullRequest } from "../tickets/issue.ts";
-import { type LabelNames, stagesBeside } from "../tickets/labels.ts";
+import { LABEL_ROLES, type LabelNames, stagesBeside } from "../tickets/labels.ts";
 import { wholeSeconds } from "../time.ts";
-import { type Entry, isLive, type Lease } from "./board.ts";
-import { isEnding, type Move } from "./lifecycle.ts";
+import type { Entry, Lease } from "./board.ts";
+import type { Move } from "./lifecycle.ts";
+import type { TextEdit } from "./ticks.ts";
+
+/** All of an issue that shows who has it. */
+export type IssueState = Pick<Issue, "open" | "labels" | "assignees" | "labelDeleted">;
 
 /** One request's worth of change to an issue. It adds and removes, and never replaces a list. */
 export interface IssueChange {
-  /** A new text for the body, or for the comment with the id `comment`. */
-  readonly text?: { readonly comment?: string; readonly body: string };
+  readonly text?: TextEdit;
   readonly addLabel?: string;
   readonly assign?: boolean;
   readonly unassign?: string;
@@ -29,8 +32,7 @@ export function claimsPull(
   const own = pulls.filter(
     (pull) =>
       sameName(pull.repo, repo) &&
-      pull.author === lease?.login &&
-      (pull.number === known || (pull.closedAt ?? since) >= since),
+      (pull.number === known || (pull.author === lease?.login && (pull.closedAt ?? since) >= since)),
   );
   const first = (state: PullRequest["state"]) => own.find((pull) => pull.state === state);
   return first("open") ?? first("merged") ?? first("closed");
@@ -40,17 +42,9 @@ export function claimsPull(
 export const openNumberOf = (pull: PullRequest | undefined): number | undefined =>
   pull?.state === "open" ? pull.number : undefined;
 
-/** The move that notes a Claim's open pull request. */
-export function pullOpened(
-  { number, branch }: Pick<PullRequest, "number" | "branch">,
-  deliver: boolean,
-): Move {
-  return { type: "pull", pull: number, branch, deliver };
-}
-
-/** The Hand-off of a Ticket whose pull request a person has turned down. */
-export function closedUnmerged(pull: number): Move {
-  return { type: "hand-off", reason: `Its pull request #${pull} was closed without being merged.` };
+/** The moves that note a Claim's open pull request, and perhaps deliver it. */
+export function pullOpened({ number, branch }: PullRequest, { deliver }: { deliver: boolean }): Move[] {
+  return [{ type: "pull", pull: number, branch }, ...(deliver ? [{ type: "deliver" } as const] : [])];
 }
 
 /** A Release, or a Hand-off where labelling the issue again would vouch for a stranger's edit. */
@@ -61,42 +55,42 @@ export function releaseOf(issue: Issue | undefined, release: Omit<Move & { type:
 }
 
 /** The pipeline's labels on an issue, other than `in-progress`. */
-const otherStages = (issue: Issue, labels: LabelNames) => stagesBeside("in-progress", issue.labels, labels);
+const otherStages = (issue: IssueState, labels: LabelNames) =>
+  stagesBeside("in-progress", issue.labels, labels);
+
+/** Whether an issue carries `in-progress`, or would if the label had not been deleted. */
+export const isMarked = (issue: IssueState, labels: LabelNames): boolean =>
+  hasName(issue.labels, labels["in-progress"]) || Boolean(issue.labelDeleted);
+
+/** Whether an open issue has none of the pipeline's labels, as after `in-progress` is deleted. */
+export const lacksItsLabel = (issue: IssueState, labels: LabelNames): boolean =>
+  issue.open && !isMarked(issue, labels) && otherStages(issue, labels).length === 0;
+
+/** Those of `labels` that do not have their default names. */
+export const renamedLabels = (labels: LabelNames): Partial<LabelNames> =>
+  Object.fromEntries(Object.entries(labels).filter(([role, name]) => role !== name));
+
+/** The labels that a lease was made with, or the reader's `own` where it does not say. */
+export function labelsOf(lease: Lease | undefined, own: LabelNames): LabelNames {
+  const renamed = lease?.labels;
+  return renamed
+    ? (Object.fromEntries(LABEL_ROLES.map((role) => [role, renamed[role] ?? role])) as LabelNames)
+    : own;
+}
 
 /** What a human did to take an issue from its Claim, if anything. */
 export function takenAway(
   lease: Lease,
-  issue: Issue | undefined,
+  issue: IssueState | undefined,
   labels: LabelNames,
 ): "deleted or moved" | "closed" | "relabelled" | "reassigned" | undefined {
   if (!issue) return "deleted or moved";
   if (!issue.open) return "closed";
-  if (!hasName(issue.labels, labels["in-progress"]) || otherStages(issue, labels).length > 0)
-    return "relabelled";
+  if (!isMarked(issue, labels) || otherStages(issue, labels).length > 0) return "relabelled";
   const reassigned = lease.assigned
     ? !issue.assignees.includes(lease.login)
     : issue.assignees.some((login) => login !== lease.login);
   return reassigned ? "reassigned" : undefined;
-}
-
-/** The move that brings a lease into agreement with GitHub, if it is not. `issue` is absent once deleted or moved. */
-export function moveToAgree(
-  entry: Entry,
-  issue: Issue | undefined,
-  pull: PullRequest | undefined,
-  labels: LabelNames,
-  now: number,
-): Move | undefined {
-  const { lease } = entry;
-  if (!lease) return undefined;
-  const lapsed = !isLive(lease, now);
-  if (isEnding(lease)) return lapsed ? { type: "resume" } : undefined;
-  if (lease.phase === "claiming") return lapsed ? { type: "release", pull: entry.pull } : undefined;
-
-  if (issue && pull?.state === "merged") return { type: "merge" };
-  if (takenAway(lease, issue, labels)) return { type: "withdraw" };
-  if (lease.phase === "delivered" && pull?.state === "closed") return closedUnmerged(pull.number);
-  return lapsed && pull?.state === "open" && !lease.managed ? pullOpened(pull, true) : undefined;
 }
 
 /**
@@ -104,7 +98,7 @@ export function moveToAgree(
  * a Claim adds and the last that its end removes, so that it marks every request that was only half done.
  */
 export function changeFor(lease: Lease, issue: Issue, labels: LabelNames): IssueChange | undefined {
-  const marked = hasName(issue.labels, labels["in-progress"]);
+  const marked = isMarked(issue, labels);
   const mine = issue.assignees.includes(lease.login);
   const onlyIf = <T>(condition: boolean, value: T) => (condition ? value : undefined);
   const leave = {
@@ -117,7 +111,7 @@ export function changeFor(lease: Lease, issue: Issue, labels: LabelNames): Issue
 
   const changes: Partial<Record<Lease["phase"], IssueChange>> = {
     claiming: {
-      addLabel: onlyIf(!marked, labels["in-progress"]),
+      addLabel: onlyIf(!hasName(issue.labels, labels["in-progress"]), labels["in-progress"]),
       assign: onlyIf(!mine && !lease.login.endsWith("[bot]"), true),
       removeLabel: onlyIf(hasName(issue.labels, labels["ready-for-agent"]), labels["ready-for-agent"]),
     },
@@ -137,9 +131,19 @@ export function changeFor(lease: Lease, issue: Issue, labels: LabelNames): Issue
       unassign: onlyIf(issue.open, leave.unassign),
     },
   };
-  const change = changes[lease.phase] ?? {};
+  const change = changes[lease.phase === "landing" ? "merging" : lease.phase] ?? {};
   return onlyIf(
     Object.values(change).some((value) => value !== undefined),
     change,
   );
+}
+
+/** `issue` with the labels that `change` gave it, and the assignees that GitHub then showed. */
+export function afterChange(
+  issue: Issue,
+  { addLabel, removeLabel = "" }: IssueChange,
+  assignees: readonly string[],
+): Issue {
+  const kept = issue.labels.filter((name) => !sameName(name, removeLabel));
+  return { ...issue, assignees, labels: addLabel ? [...kept, addLabel] : kept, labelDeleted: false };
 }

@@ -1,5 +1,7 @@
 import { sameName } from "../names.ts";
 import { REMEMBERED_MS } from "../strokes/journal.ts";
+import type { LabelNames } from "../tickets/labels.ts";
+import { DAY_MS } from "../time.ts";
 
 /** How a criterion came out. */
 export const GRADES = ["met", "unmet", "unverifiable"] as const;
@@ -7,13 +9,14 @@ export const GRADES = ["met", "unmet", "unverifiable"] as const;
 export type Grade = (typeof GRADES)[number];
 
 /**
- * Where a lease is in its life. `held` and `delivered` are at rest. The others are intents: the issue is
- * being changed to match, and whoever finds one lapsed finishes it.
+ * Where a lease is in its life. `held` and `delivered` are at rest. The others are intents: one worker is
+ * changing GitHub to match, and whoever finds one lapsed finishes it.
  */
 export const PHASES = [
   "claiming",
   "held",
   "delivered",
+  "landing",
   "releasing",
   "handing-off",
   "merging",
@@ -21,6 +24,27 @@ export const PHASES = [
 ] as const;
 /** One of {@link PHASES}. */
 export type Phase = (typeof PHASES)[number];
+
+/** What can become of a Claim. */
+export const ENDINGS = ["released", "handed-off", "merged", "withdrawn", "delivered"] as const;
+/** One of {@link ENDINGS}. */
+export type Ending = (typeof ENDINGS)[number];
+
+/** Names a Ticket among all repositories. */
+export interface TicketKey {
+  readonly repo: string;
+  readonly number: number;
+}
+
+/** The commit that a delivery vouches for. */
+export interface Checked {
+  readonly sha: string;
+  readonly at: number;
+  /** Whether its Run was asked to merge it. */
+  readonly land: boolean;
+  /** GitHub's refusal to merge it, and the state of the pull request that it refused. */
+  readonly refused?: { readonly state: string; readonly message: string };
+}
 
 /** One holder's hold on a Ticket. Times are the store's. */
 export interface Lease {
@@ -44,12 +68,15 @@ export interface Lease {
   readonly managed: boolean;
   /** What a Hand-off will say. */
   readonly reason?: string;
+  /** The labels that its fleet has renamed, so that a worker with another config reads its issue rightly. */
+  readonly labels?: Partial<LabelNames>;
+  /** The node id of `in-progress`, which tells a label that was deleted from one that a person took off. */
+  readonly labelId?: string;
+  readonly checked?: Checked;
 }
 
 /** What the fleet remembers of one Ticket. */
-export interface Entry {
-  readonly repo: string;
-  readonly number: number;
+export interface Entry extends TicketKey {
   readonly lease?: Lease;
   readonly attempts: number;
   readonly lastFailure?: string;
@@ -61,6 +88,16 @@ export interface Entry {
   /** With a human. If it comes back, it starts afresh. */
   readonly handedOff?: boolean;
   readonly touchedAt: number;
+}
+
+/** An entry that has a lease. */
+export type Leased = Entry & { readonly lease: Lease };
+
+/** A Claim that is over. */
+export interface Ended extends TicketKey {
+  readonly claim: string;
+  readonly outcome: Ending;
+  readonly at: number;
 }
 
 /** A lease on something other than a Ticket. */
@@ -77,11 +114,13 @@ export interface Board {
   readonly entries: readonly Entry[];
   readonly locks: readonly Lock[];
   /** Pull requests opened so lately that a listing may not show them. */
-  readonly opened: readonly { readonly repo: string; readonly number: number; readonly at: number }[];
+  readonly opened: readonly (TicketKey & { readonly at: number })[];
   /** Counts each slot or lock that is given up. A reading of the queue is good only while this stands still. */
   readonly handovers: number;
   /** When a slot or lock was last given out. */
   readonly admittedAt: number;
+  /** The latest Claims to end, oldest first, so that a holder can learn what another worker did with its own. */
+  readonly ended?: readonly Ended[];
 }
 
 /** A store that has never held a lease. */
@@ -92,6 +131,9 @@ const LISTING_LAG_MS = 120_000;
 
 /** An entry with no lease is forgotten after this long. */
 const FORGET_MS = 2 * REMEMBERED_MS;
+
+/** How much of {@link Board.ended} is kept. */
+const ENDED = { most: 200, forMs: DAY_MS };
 
 /** The entry of one issue. */
 export function entryOf(board: Board, repo: string, number: number): Entry | undefined {
@@ -105,9 +147,22 @@ export function entriesOf(board: Board, repo: string): Map<number, Entry> {
   );
 }
 
+/** Whether an entry has a lease. */
+export const isLeased = (entry: Entry | undefined): entry is Leased => entry?.lease !== undefined;
+
+/** Whether a lease's work is handed in, and waits to be merged. */
+export const isDelivered = ({ phase }: Lease): boolean => phase === "delivered" || phase === "landing";
+
 /** Whether a lease still keeps others out. A delivered one does without renewal. */
 export function isLive(lease: Lease | undefined, now: number): boolean {
-  return lease !== undefined && (lease.phase === "delivered" || lease.expiresAt > now);
+  return lease !== undefined && (isDelivered(lease) || lease.expiresAt > now);
+}
+
+/** `entry` without a slot that it has lost: while its lease was lapsed the slot was free, and may have gone to another. */
+export function withoutLostSlot(board: Board, entry: Entry, now: number): Entry {
+  const { lease } = entry;
+  const lost = lease?.slot && !isLive(lease, now) && board.admittedAt >= lease.expiresAt;
+  return lost ? { ...entry, lease: { ...lease, slot: false } } : entry;
 }
 
 /** Claimed, never delivered, and the lease has lapsed. */
@@ -144,20 +199,40 @@ export function put(board: Board, entry: Entry, now: number): Board {
 }
 
 /** An entry that remembers nothing, and so leaves the board. */
-export function blankEntry({ repo, number }: Pick<Entry, "repo" | "number">): Entry {
+export function blankEntry({ repo, number }: TicketKey): Entry {
   return { repo, number, attempts: 0, grades: {}, touchedAt: 0 };
 }
 
 /** The board, noting a pull request that has just been opened. */
-export function withOpened(
-  board: Board,
-  { repo, number }: { repo: string; number: number },
-  now: number,
-): Board {
+export function withOpened(board: Board, { repo, number }: TicketKey, now: number): Board {
   const others = board.opened.filter(
     (pull) => pull.at > now - LISTING_LAG_MS && !(pull.number === number && pull.repo === repo),
   );
   return { ...board, opened: [...others, { repo, number, at: now }] };
+}
+
+/** The board, noting a Claim that has just ended. */
+export function withEnded(board: Board, ended: Ended): Board {
+  const recent = (board.ended ?? []).filter(({ at }) => at > ended.at - ENDED.forMs);
+  return { ...board, ended: [...recent, ended].slice(-ENDED.most) };
+}
+
+/** Every repository that the board has an entry for, once each. */
+export function reposOn(board: Board): string[] {
+  return [...new Set(board.entries.map(({ repo }) => repo.toLowerCase()))];
+}
+
+/** The board with each repository under its present name. `names` is keyed by the old one, in lower case. */
+export function withRenames(board: Board, names: ReadonlyMap<string, string>): Board {
+  if (!reposOn(board).some((repo) => names.has(repo))) return board;
+  const rename = <T extends TicketKey>(items: readonly T[]) =>
+    items.map((item) => ({ ...item, repo: names.get(item.repo.toLowerCase()) ?? item.repo }));
+  return {
+    ...board,
+    entries: rename(board.entries),
+    opened: rename(board.opened),
+    ended: rename(board.ended ?? []),
+  };
 }
 
 /** The pull requests of `repo` that must be read directly if a listing lacks them. */

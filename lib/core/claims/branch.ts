@@ -2,7 +2,7 @@ import { sameName } from "../names.ts";
 import type { PullRequest } from "../tickets/issue.ts";
 import { claimsPull } from "./agreement.ts";
 import type { Entry, Lease } from "./board.ts";
-import { branchOf } from "./lifecycle.ts";
+import { branchOf } from "./ids.ts";
 
 /** What has happened to a Ticket before a Claim. */
 export interface Past {
@@ -10,6 +10,13 @@ export interface Past {
   readonly pulls: readonly PullRequest[];
   readonly reopened: boolean;
   readonly defaultBranch: string;
+}
+
+/** Where a Claim's work goes. */
+export interface Branch {
+  readonly branch: string;
+  /** The open pull request that it continues. */
+  readonly pull?: number;
 }
 
 /**
@@ -21,7 +28,7 @@ export interface Past {
 export function branchFor(
   entry: Entry & { readonly lease: Lease },
   { pulls, reopened, defaultBranch }: Past,
-): { branch: string; pull?: number } {
+): Branch {
   const { lease } = entry;
   const first = branchOf(entry.number);
   const own = claimsPull(entry, pulls);

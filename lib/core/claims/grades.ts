@@ -52,3 +52,10 @@ export function gradesOf(grading: Grading, criteria: readonly string[]): Record<
   }
   return grades;
 }
+
+/** `grading`, less the criteria that a lease has no room for. */
+export function withinLimit(grading: Grading): Grading {
+  return Object.fromEntries(
+    GRADES.map((grade) => [grade, grading[grade]?.filter((number) => number <= MAX_GRADED)]),
+  );
+}

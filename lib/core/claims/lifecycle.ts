@@ -1,20 +1,19 @@
-import { FleetgateError } from "../errors.ts";
-import { MAX_ISSUE_NUMBER } from "../names.ts";
-import { clip } from "../words.ts";
 import {
-  type Board,
   blankEntry,
+  type Checked,
+  type Ending,
   type Entry,
   type Grade,
-  isLive,
   type Lease,
   type Phase,
-  put,
 } from "./board.ts";
-import { STEP_MS } from "./locks.ts";
+import { branchOf } from "./ids.ts";
+
+/** How long an intent or a lock outlives its worker's last sign of life. */
+export const INTENT_MS = 90_000;
 
 /** What a Claim starts with. */
-export type NewLease = Pick<Lease, "id" | "worker" | "login" | "ttl" | "slot" | "managed">;
+export type NewLease = Pick<Lease, "id" | "login" | "ttl" | "slot" | "managed" | "labels">;
 
 /** How failed attempts are treated. Durations are milliseconds. */
 export interface AttemptRules {
@@ -22,28 +21,25 @@ export interface AttemptRules {
   readonly coolDown: number;
 }
 
-/** Something that happens to a lease. */
+/** Something that happens to a Ticket's entry. */
 export type Move =
+  /** A new lease. `pull` is the open pull request that it continues. */
+  | { readonly type: "claim"; readonly lease: NewLease; readonly pull?: number }
   /** The issue shows the Claim. */
   | {
       readonly type: "shown";
-      readonly assigned: boolean;
-      readonly criteria: readonly string[];
-      readonly branch?: string;
+      readonly lease: Partial<Pick<Lease, "assigned" | "criteria" | "branch" | "labelId">>;
       /** The pull request on record is from before the issue was reopened, so its merge finishes nothing. */
       readonly forgetPull?: boolean;
     }
-  | {
-      readonly type: "renew";
-      readonly ttl?: number;
-      /** How long an intent that is kept waiting lasts this time. */
-      readonly forMs?: number;
-      /** For a renewal in the background: time to add, during which the next ones change nothing. */
-      readonly stretch?: number;
-    }
+  | { readonly type: "renew"; readonly ttl?: number }
   | { readonly type: "grade"; readonly grades: Readonly<Record<string, Grade>> }
-  /** Its pull request is open; it is a delivery unless a Run has yet to verify it. */
-  | { readonly type: "pull"; readonly pull: number; readonly branch: string; readonly deliver: boolean }
+  /** Its pull request is open, and takes the place of its slot. */
+  | { readonly type: "pull"; readonly pull: number; readonly branch: string }
+  /** Its work is handed in. This also ends a landing that did not merge. */
+  | { readonly type: "deliver"; readonly checked?: Checked }
+  /** A worker sets about merging it. */
+  | { readonly type: "land" }
   | {
       readonly type: "release";
       readonly failure?: string;
@@ -52,139 +48,128 @@ export type Move =
       readonly assigned?: boolean;
     }
   | { readonly type: "hand-off"; readonly reason: string; readonly pull?: number }
+  /** Its pull request was merged. */
   | { readonly type: "merge" }
-  /** A human closed, relabelled or reassigned the issue. */
+  /** A person closed, relabelled or reassigned the issue. */
   | { readonly type: "withdraw" }
   /** A new worker takes up an intent. */
   | { readonly type: "resume" }
-  /** The issue matches the intent, so the lease is freed. */
-  | { readonly type: "free" };
+  /** GitHub matches the intent, so the lease is freed. */
+  | { readonly type: "free" }
+  /** Its issue is closed, so its attempts and grades no longer matter. */
+  | { readonly type: "forget" }
+  /** Its last failure was not its fault. The fields are as they were before that attempt. */
+  | { readonly type: "refund"; readonly attempts: number; readonly lastFailure?: string };
 
-/** What became of a Claim. */
-export type Ending = "released" | "handed-off" | "merged" | "withdrawn" | "delivered";
+/** Who makes a move, and when. */
+export interface Mover {
+  readonly worker: string;
+  readonly now: number;
+  readonly rules: AttemptRules;
+}
 
-/** What each phase comes to. */
-export const ENDINGS: Partial<Record<Phase, Ending>> = {
+/** What each phase comes to, once its intent is carried out. */
+export const OUTCOMES: Partial<Record<Phase, Ending>> = {
+  delivered: "delivered",
+  landing: "merged",
   releasing: "released",
   "handing-off": "handed-off",
   merging: "merged",
   withdrawing: "withdrawn",
-  delivered: "delivered",
 };
 
-const AT_WORK: readonly Phase[] = ["held", "delivered"];
-const INTENTS: readonly Phase[] = ["releasing", "handing-off", "merging", "withdrawing"];
+const AT_WORK: readonly Phase[] = ["held", "delivered", "landing"];
+const ENDING: readonly Phase[] = ["releasing", "handing-off", "merging", "withdrawing"];
 
-/** The phases in which each move is possible. */
-const FROM: Record<Move["type"], readonly Phase[]> = {
+/** The phases in which each move on a lease is possible. */
+const FROM: Record<Exclude<Move["type"], "claim" | "forget" | "refund">, readonly Phase[]> = {
   shown: ["claiming"],
-  renew: ["claiming", ...AT_WORK, ...INTENTS],
+  renew: ["claiming", ...AT_WORK, ...ENDING],
   grade: AT_WORK,
   pull: AT_WORK,
+  deliver: AT_WORK,
+  land: ["delivered", "landing"],
   release: ["claiming", ...AT_WORK],
   "hand-off": ["claiming", ...AT_WORK],
   merge: AT_WORK,
   withdraw: AT_WORK,
-  resume: INTENTS,
-  free: ["claiming", ...INTENTS],
+  resume: ENDING,
+  free: ["claiming", "landing", ...ENDING],
 };
 
 /** Whether a Claim is in its holder's hands, rather than starting or ending. */
 export const isAtWork = ({ phase }: Lease): boolean => AT_WORK.includes(phase);
 
 /** Whether a Claim is on its way out. */
-export const isEnding = ({ phase }: Lease): boolean => INTENTS.includes(phase);
+export const isEnding = ({ phase }: Lease): boolean => ENDING.includes(phase);
 
-/** How long an intent lasts between signs of life. */
-export const stepMs = ({ ttl }: Pick<Lease, "ttl">): number => Math.min(STEP_MS, ttl);
+/** Whether a worker is changing GitHub to match the lease. */
+export const isIntent = ({ phase }: Lease): boolean => phase !== "held" && phase !== "delivered";
 
-/** The branch on which a Ticket's work is expected. It holds nothing of the title, which anyone may edit. */
-export const branchOf = (number: number): string => `fleetgate/${number}`;
+/** How long a lease lasts from a renewal, in the phase that it is in. */
+export const spanOf = (lease: Lease): number =>
+  isIntent(lease) ? Math.min(INTENT_MS, lease.ttl) : lease.ttl;
 
-/** The Ticket's number in a Claim's id. */
-export function numberOfClaim(id: string): number {
-  const number = Number(/^([1-9]\d*)-[a-z\d]+$/.exec(id)?.[1]);
-  if (number <= MAX_ISSUE_NUMBER) return number;
-  throw new FleetgateError(
-    "invalid-input",
-    id ? `"${clip(String(id), 40)}" is not a Claim's id` : "No Claim was named",
-    "Give the id that next printed, such as 12-k3f9x2, or set FLEETGATE_CLAIM.",
-  );
+/** `lease`, lasting from `now`. */
+const renewed = (lease: Lease, now: number): Lease => ({ ...lease, expiresAt: now + spanOf(lease) });
+
+/** `entry` under a new lease. It keeps its history, unless a person has had the Ticket since. */
+function claimed(entry: Entry, move: Move & { type: "claim" }, { worker, now }: Mover): Entry {
+  const { assigned = false, branch = branchOf(entry.number), labelId } = entry.lease ?? {};
+  const fresh = { phase: "claiming", worker, since: now, expiresAt: now, criteria: [] } as const;
+  return {
+    ...(entry.handedOff ? blankEntry(entry) : entry),
+    pull: move.pull ?? entry.pull,
+    lease: renewed({ ...move.lease, ...fresh, assigned, branch, labelId }, now),
+  };
 }
 
-/** The board with a new lease on `entry`'s Ticket, whose history it inherits unless a human has had it since. */
-export function claim(board: Board, entry: Entry, lease: NewLease, now: number): Board {
-  const history = entry.handedOff ? { ...blankEntry(entry), pull: entry.pull } : entry;
-  const { assigned = false, branch = branchOf(entry.number) } = entry.lease ?? {};
-  const taken: Lease = {
-    ...lease,
-    phase: "claiming",
-    since: now,
-    expiresAt: now + stepMs(lease),
-    assigned,
-    branch,
-    criteria: [],
-  };
-  return { ...put(board, { ...history, lease: taken }, now), admittedAt: now };
-}
+/** The state machine: `entry` after `move`, or unchanged if its phase forbids that move. */
+export function advance(entry: Entry, move: Move, mover: Mover): Entry {
+  const { worker, now, rules } = mover;
+  const { lease } = entry;
+  if (move.type === "claim") return claimed(entry, move, mover);
+  if (move.type === "forget") return lease ? entry : blankEntry(entry);
+  if (move.type === "refund") {
+    const { attempts, lastFailure } = move;
+    return entry.attempts === attempts + 1
+      ? { ...entry, attempts, lastFailure, coolsUntil: undefined }
+      : entry;
+  }
+  if (!lease || !FROM[move.type].includes(lease.phase)) return entry;
 
-/** The state machine: the board after `worker` makes `move` on a lease, or nothing if its phase forbids that. */
-export function advance(
-  board: Board,
-  entry: Entry,
-  move: Move,
-  worker: string,
-  now: number,
-  rules: AttemptRules,
-): Board | undefined {
-  const { lease: stored } = entry;
-  if (!stored || !FROM[move.type].includes(stored.phase)) return undefined;
-  // While it was lapsed its slot was free, and may have gone to another.
-  const lease = {
-    ...stored,
-    slot: stored.slot && (isLive(stored, now) || board.admittedAt < stored.expiresAt),
-  };
-  const to = (change: Partial<Lease>, more: Partial<Entry> = {}) =>
-    put(board, { ...entry, ...more, lease: { ...lease, ...change } }, now);
-  const intend = (phase: Phase, more: Partial<Entry> = {}, reason = lease.reason) =>
-    to({ phase, worker, reason, slot: false, expiresAt: now + stepMs(lease) }, more);
+  const withLease = (change: Partial<Lease>) => ({ ...entry, lease: renewed({ ...lease, ...change }, now) });
+  const intend = (phase: Phase, change: Partial<Lease> = {}) =>
+    withLease({ phase, worker, slot: false, ...change });
 
   switch (move.type) {
     case "shown":
-      return to(
-        {
-          phase: "held",
-          assigned: move.assigned,
-          criteria: move.criteria,
-          branch: move.branch ?? lease.branch,
-          expiresAt: now + lease.ttl,
-        },
-        move.forgetPull ? { pull: undefined } : {},
-      );
-    case "renew": {
-      const ttl = move.ttl ?? lease.ttl;
-      const usual = now + (isAtWork(lease) ? ttl : (move.forMs ?? stepMs(lease)));
-      if (move.stretch !== undefined && lease.expiresAt > usual) return board;
-      return to({ ttl, expiresAt: usual + (move.stretch ?? 0) });
-    }
+      return {
+        ...withLease({ ...move.lease, phase: "held" }),
+        pull: move.forgetPull ? undefined : entry.pull,
+      };
+    case "renew":
+      return withLease({ ttl: move.ttl ?? lease.ttl });
     case "grade":
-      return to({}, { grades: { ...entry.grades, ...move.grades } });
+      return { ...entry, grades: { ...entry.grades, ...move.grades } };
     case "pull":
-      return to(
-        { phase: move.deliver ? "delivered" : lease.phase, branch: move.branch, slot: false },
-        { pull: move.pull },
-      );
+      return { ...entry, pull: move.pull, lease: { ...lease, branch: move.branch, slot: false } };
+    case "deliver":
+      return withLease({ phase: "delivered", slot: false, checked: move.checked ?? lease.checked });
+    case "land":
+      return intend("landing");
     case "release": {
-      lease.assigned ||= Boolean(move.assigned);
-      if (move.failure === undefined) return intend("releasing", { pull: move.pull });
+      const assigned = lease.assigned || Boolean(move.assigned);
+      if (move.failure === undefined) return { ...intend("releasing", { assigned }), pull: move.pull };
       const attempts = entry.attempts + 1;
       const failed = { attempts, lastFailure: move.failure, pull: move.pull };
+      const reason = `Attempt ${attempts} of ${rules.attempts} failed: ${move.failure}`;
       return attempts < rules.attempts
-        ? intend("releasing", { ...failed, coolsUntil: now + rules.coolDown })
-        : intend("handing-off", failed, `Attempt ${attempts} of ${rules.attempts} failed: ${move.failure}`);
+        ? { ...intend("releasing", { assigned }), ...failed, coolsUntil: now + rules.coolDown }
+        : { ...intend("handing-off", { assigned, reason }), ...failed };
     }
     case "hand-off":
-      return intend("handing-off", { pull: move.pull }, move.reason);
+      return { ...intend("handing-off", { reason: move.reason }), pull: move.pull };
     case "merge":
       return intend("merging");
     case "withdraw":
@@ -192,9 +177,9 @@ export function advance(
     case "resume":
       return intend(lease.phase);
     case "free": {
-      const finished = lease.phase === "merging" || lease.phase === "withdrawing";
-      const handedOff = lease.phase === "handing-off" || undefined;
-      return put(board, finished ? blankEntry(entry) : { ...entry, lease: undefined, handedOff }, now);
+      const outcome = OUTCOMES[lease.phase];
+      if (outcome === "merged" || outcome === "withdrawn") return blankEntry(entry);
+      return { ...entry, lease: undefined, handedOff: outcome === "handed-off" || undefined };
     }
   }
 }

@@ -1,12 +1,12 @@
-import { hasName, sameName } from "../names.ts";
+import { sameName } from "../names.ts";
 import type { Issue, TicketPolicy } from "../tickets/issue.ts";
 import { type Refusal, refusalsOf, type Subject } from "../tickets/reasons.ts";
-import { changeFor, type IssueChange, takenAway } from "./agreement.ts";
-import { type Entry, isCooling, isLive, isStranded, type Lease } from "./board.ts";
+import { changeFor, type IssueChange, isMarked, labelsOf, takenAway } from "./agreement.ts";
+import { type Entry, isCooling, isDelivered, isLive, isStranded, type Lease } from "./board.ts";
 
 /** `issue` as it would be without the label and assignees that `leases` left on it. */
 export function unmarked(issue: Issue, leases: readonly Lease[], { labels }: TicketPolicy): Issue {
-  if (leases.length === 0 || !hasName(issue.labels, labels["in-progress"])) return issue;
+  if (leases.length === 0 || !isMarked(issue, labels)) return issue;
   const assignees = issue.assignees.filter((login) => !leases.some((lease) => lease.login === login));
   const kept = issue.labels.filter((name) => !sameName(name, labels["in-progress"]));
   return { ...issue, assignees, labels: [...kept, labels["ready-for-agent"]] };
@@ -15,8 +15,8 @@ export function unmarked(issue: Issue, leases: readonly Lease[], { labels }: Tic
 /** `subject` without the fleet's own pull request, which never stops it being resumed. */
 export function ignoringOwnPull(subject: Subject, entry: Entry, { me }: TicketPolicy): Subject {
   const resumable = entry.lease !== undefined || entry.pull !== undefined;
-  const own = ({ repo, author }: Issue["pullRequests"][number]) =>
-    sameName(repo, entry.repo) && [me, entry.lease?.login].includes(author);
+  const own = ({ repo, number, author }: Issue["pullRequests"][number]) =>
+    sameName(repo, entry.repo) && (number === entry.pull || [me, entry.lease?.login].includes(author));
   const pullRequests = subject.issue.pullRequests.filter((pull) => !(resumable && own(pull)));
   return { ...subject, issue: { ...subject.issue, pullRequests } };
 }
@@ -37,13 +37,14 @@ export function withStanding(
   const ownOpen = subject.issue.pullRequests.some(
     (pull) => pull.state === "open" && !seen.issue.pullRequests.includes(pull),
   );
-  const delivered = lease.phase === "delivered" || (ownOpen && !lease.managed && !isLive(lease, now));
+  const delivered = isDelivered(lease) || (ownOpen && !lease.managed && !isLive(lease, now));
   if (!isStranded(entry, now) || delivered)
     return {
       ...seen,
       standing: { held: delivered ? "delivered" : isLive(lease, now) ? "live" : "unfinished" },
     };
-  if (takenAway(lease, subject.issue, policy.labels)) return { ...seen, standing: { held: "unfinished" } };
+  if (takenAway(lease, subject.issue, labelsOf(lease, policy.labels)))
+    return { ...seen, standing: { held: "unfinished" } };
   return { ...seen, issue: unmarked(seen.issue, [lease], policy), standing: { stranded: true } };
 }
 

@@ -5,8 +5,8 @@ import { sameText } from "../words.ts";
 import type { Grade } from "./board.ts";
 import { fingerprints } from "./grades.ts";
 
-/** A body or comment with its `met` criteria ticked. */
-export interface TickedText {
+/** A new text for an issue's body or one of its comments. */
+export interface TextEdit {
   /** The comment's id; absent for the body. */
   readonly comment?: string;
   readonly body: string;
@@ -17,7 +17,7 @@ export function tickedTexts(
   issue: Issue,
   criteria: readonly TicketCriterion[],
   grades: Readonly<Record<string, Grade>>,
-): TickedText[] {
+): TextEdit[] {
   const keys = fingerprints(criteria);
   const met = criteria.filter((_, i) => grades[keys[i] ?? ""] === "met");
   return [{ id: undefined, url: undefined, body: issue.body }, ...issue.comments].flatMap(
@@ -43,4 +43,18 @@ export function overwrittenEdit(
   const [latest, before, ...earlier] = revisions;
   const between = sameText(latest, wrote) && !sameText(before, read) && !sameText(before, wrote);
   return between && earlier.some((revision) => sameText(revision, read)) ? before : undefined;
+}
+
+/** The text of an issue's body, or of the comment with that id. */
+export function textOf(issue: Issue, comment: string | undefined): string {
+  return (comment ? issue.comments.find(({ id }) => id === comment)?.body : issue.body) ?? "";
+}
+
+/** The edit that puts back what `written` went over, unless someone has changed the text again since. */
+export function restoredText(
+  issue: Issue,
+  { comment, body }: TextEdit,
+  overwritten: string,
+): TextEdit | undefined {
+  return sameText(textOf(issue, comment), body) ? { comment, body: overwritten } : undefined;
 }

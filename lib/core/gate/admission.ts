@@ -25,7 +25,7 @@ export interface OpenPull extends PullRequest {
 }
 
 /** Every open pull request of some repositories, as they were at the store's time `at`, or later. */
-export interface QueueReading {
+export interface Queue {
   readonly pulls: readonly OpenPull[];
   readonly me: string;
   readonly at: number;
@@ -61,19 +61,20 @@ export function gatedWith(repo: string, rules: GateRules): string[] {
 /** The lease under which a pull request is opened in `repo`. */
 export const openingLock = (repo: string): string => `pr-open:${repo.toLowerCase()}`;
 
-/** The fleet's open pull request for an entry's Ticket, if it has one. */
-export function openPullOf(entry: Entry, { pulls, me }: QueueReading): OpenPull | undefined {
-  return pulls.find(
-    ({ repo, author, number, branch, closes }) =>
-      sameName(repo, entry.repo) &&
-      author === (entry.lease?.login ?? me) &&
-      (number === entry.pull || branch === entry.lease?.branch || closes.includes(entry.number)),
-  );
+/** The fleet's open pull request for an entry's Ticket, if it has one. The one on record may be another identity's. */
+export function openPullOf(entry: Entry, { pulls, me }: Omit<Queue, "at">): OpenPull | undefined {
+  const isOwn = ({ author, branch, closes }: OpenPull) =>
+    author === (entry.lease?.login ?? me) &&
+    (branch === entry.lease?.branch || closes.includes(entry.number));
+  return pulls.find((pull) => sameName(pull.repo, entry.repo) && (pull.number === entry.pull || isOwn(pull)));
 }
 
-/** Those of the open pull requests that are the queue. */
-export function queueOf({ pulls, me }: QueueReading, { authors }: GateRules): OpenPull[] {
-  return pulls.filter(({ author }) => isListed(authors, author, me));
+/** Those of the open pull requests that count toward a cap: by `gate.authors`, or of any Claim on the board. */
+export function countedPulls(board: Board, listed: Queue, { authors }: GateRules): OpenPull[] {
+  const byAuthors = ({ author }: OpenPull) => isListed(authors, author, listed.me);
+  const others = { ...listed, pulls: listed.pulls.filter((pull) => !byAuthors(pull)) };
+  const claimed = new Set(board.entries.map((entry) => openPullOf(entry, others)));
+  return listed.pulls.filter((pull) => byAuthors(pull) || claimed.has(pull));
 }
 
 /** What to leave out of the count: the asker's own Claim, and pull requests that are being opened. */
@@ -86,26 +87,26 @@ export interface Asker {
 /** The fullest of the scopes that hold for `repo`. There is room for one more if its `room` is above zero. */
 export function occupancyOf(
   board: Board,
-  reading: QueueReading,
+  listed: Queue,
   repo: string,
   rules: GateRules,
   asker: Asker = {},
 ): Occupancy {
-  const counted = { ...reading, pulls: queueOf(reading, rules) };
+  const counted = { ...listed, pulls: countedPulls(board, listed, rules) };
   const occupancies = scopesOf(repo, rules).map(({ repos, cap }) => {
     const queue = counted.pulls
       .filter((pull) => hasName(repos, pull.repo))
       .sort((a, b) => a.createdAt - b.createdAt);
-    // Judged as of the reading: what has lapsed since may have opened its pull request first.
+    // Judged as of the listing: what has lapsed since may have opened its pull request first.
     const claims = board.entries.flatMap((entry) => {
       const { lease } = entry;
       const keeps =
-        lease?.slot && lease.id !== asker.claim && hasName(repos, entry.repo) && isLive(lease, reading.at);
+        lease?.slot && lease.id !== asker.claim && hasName(repos, entry.repo) && isLive(lease, listed.at);
       return keeps && !openPullOf(entry, counted) ? [lease.id] : [];
     });
     const openings = board.locks.filter(
       ({ name, slot, expiresAt }) =>
-        !asker.opener && slot && expiresAt > reading.at && repos.map(openingLock).includes(name),
+        !asker.opener && slot && expiresAt > listed.at && repos.map(openingLock).includes(name),
     );
     const slots = [...claims, ...openings.map(({ name }) => name)];
     return { repos, cap, queue, slots, room: cap - queue.length - slots.length };

@@ -32,6 +32,7 @@ export const INTERNAL_LANES: readonly string[] = ["cleanup", "code-quality", "in
 export interface LaneRules {
   readonly scores: Readonly<Record<string, number>>;
   readonly internal: readonly string[];
+  readonly labels: Readonly<Record<string, string>>;
   readonly gates: Readonly<Record<string, HardGate>>;
   readonly signals: Readonly<Record<string, { readonly label: string }>>;
 }
@@ -75,6 +76,12 @@ export function lanesOf({ scores, internal, gates }: LaneRules): string[] {
   ]);
   const score = (lane: string) => (Object.hasOwn(scores, lane) ? Number(scores[lane]) : 0);
   return [...named].sort((a, b) => score(b) - score(a));
+}
+
+/** The label that a Ticket needs to be taken in `lane`. Only an internal Lane has one, as only it skips the cap. */
+export function labelOfLane({ internal, labels }: LaneRules, lane: string): string | undefined {
+  if (!internal.includes(lane)) return undefined;
+  return Object.hasOwn(labels, lane) ? labels[lane] : lane;
 }
 
 /** Every signal that the rules name. */

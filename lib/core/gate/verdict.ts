@@ -1,8 +1,10 @@
+import type { Board } from "../claims/board.ts";
 import { FleetgateError } from "../errors.ts";
 import { refOf } from "../names.ts";
 import { timeOf } from "../time.ts";
 import { count, listOf } from "../words.ts";
-import type { GateRules, Occupancy } from "./admission.ts";
+import { type Asker, type GateRules, type Occupancy, occupancyOf, type Queue } from "./admission.ts";
+import { chooseLane, type LaneRules, QUEUE_SIGNAL } from "./lanes.ts";
 
 /** Whether one more pull request may be opened, and what stands in its way. */
 export interface Gate {
@@ -31,7 +33,32 @@ export interface Gate {
   readonly fix?: string;
 }
 
-/** The {@link Gate} of `repo`. */
+/** The settings that the Gate depends on. */
+export interface GateSettings {
+  readonly gate: GateRules;
+  readonly lanes: LaneRules;
+}
+
+/** The {@link Gate} of `repo`. Its `lanes` heed the queue, and no other signal. */
+export function gateFor(
+  board: Board,
+  listed: Queue,
+  repo: string,
+  { gate, lanes }: GateSettings,
+  asker?: Asker,
+): Gate {
+  const occupancy = occupancyOf(board, listed, repo, gate, asker);
+  const { available } = chooseLane(lanes, gate.mode, { [QUEUE_SIGNAL]: occupancy.queue.length });
+  const needSlots = occupancy.room <= 0 && gate.mode === "enforce";
+  return gateOf(
+    occupancy,
+    repo,
+    gate.mode,
+    available.filter((lane) => !needSlots || lanes.internal.includes(lane)),
+  );
+}
+
+/** An {@link Occupancy}, as a {@link Gate} for people and programs to read. */
 export function gateOf(
   { repos, cap, queue, slots, room }: Occupancy,
   repo: string,

@@ -123,18 +123,3 @@ export function roomAt({ sent }: Ledger, writes: number, now: number, { hourly }
   const inTheWay = sent.at(Math.min(writes, hourly) - hourly - 1);
   return inTheWay === undefined ? now : Math.max(now, inTheWay + HOUR_MS);
 }
-
-/** The writes of one swap on a store whose leases are writes. */
-export const SWAP_WRITES = 2;
-
-/** The writes of taking a lease there, and of one write under it. */
-export const LEASED_WRITE: number = SWAP_WRITES + 1;
-
-/**
- * How much longer than usual to renew a lease for, where renewals are writes. They wait for nothing, so in a full
- * hour they must pause until a quarter of it is free, or they could keep it full for ever.
- */
-export function stretchOf(ledger: Ledger, now: number, rules: PaceRules): number {
-  if (roomAt(ledger, LEASED_WRITE, now, rules) <= now) return 0;
-  return roomAt(ledger, Math.max(LEASED_WRITE, Math.ceil(rules.hourly / 4)), now, rules) - now;
-}

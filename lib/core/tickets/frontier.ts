@@ -81,3 +81,9 @@ export function gradeFrontier(
   }
   return { frontier: frontier.sort(byPlace(policy)), skipped: skipped.sort((a, b) => a.number - b.number) };
 }
+
+/** How long until the first of `skipped` has waited its time, if any is waiting for that. */
+export function nextDueMs(skipped: readonly Skipped[], now: number): number | undefined {
+  const times = skipped.flatMap(({ until }) => (until ? [Date.parse(until) - now] : []));
+  return times.length > 0 ? times.reduce((least, time) => Math.min(least, time)) : undefined;
+}

@@ -37,6 +37,8 @@ export interface PullRequest {
   /** Its author is an owner, member or collaborator of the repository that it is in. */
   readonly insider: boolean;
   readonly branch: string;
+  /** Its head, unless it has only just been opened. */
+  readonly sha?: string;
   readonly closedAt?: number;
   /** It is a stranger's, and does not hold back the issue that lists it. */
   readonly ignored?: boolean;
@@ -58,6 +60,8 @@ export interface Issue extends IssueLink {
   readonly edited: boolean;
   /** An untrusted author changed its body or title after it was last labelled as ready. */
   readonly untrustedEdit?: boolean;
+  /** It is leased, and lacks `in-progress` only because that label was deleted from the repository. */
+  readonly labelDeleted?: boolean;
   readonly reopened: boolean;
   /** Its Spec, unless it came from a listing. */
   readonly spec?: Pick<Issue, "title" | "url" | "body" | "author">;
@@ -95,4 +99,6 @@ export interface TicketPolicy {
   readonly priority: readonly string[];
   readonly trust: readonly string[];
   readonly settleMs: number;
+  /** The label that the asker's Lane demands, if it has one. */
+  readonly laneLabel?: string;
 }

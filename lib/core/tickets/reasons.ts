@@ -37,7 +37,8 @@ export type Reason =
   | "untrusted-edit"
   | "blocked"
   | "has-pull-request"
-  | "cooling-down";
+  | "cooling-down"
+  | "other-lane";
 
 /** Why an issue cannot be taken, and what would change that. */
 export interface Refusal {
@@ -185,6 +186,13 @@ const RULES: Record<Exclude<Reason, "no-issue" | "pull-request">, Rule> = {
       detail: `attempt ${attempts} failed; it rests until ${timeOf(coolsUntil)}`,
       fix: `Wait until ${timeOf(coolsUntil)}.`,
       until: timeOf(coolsUntil),
+    },
+
+  "other-lane": ({ issue }, { laneLabel }) =>
+    laneLabel !== undefined &&
+    !hasName(issue.labels, laneLabel) && {
+      detail: `not labelled ${laneLabel}`,
+      fix: `Take it without this Lane, or: gh issue edit ${issue.number} --add-label "${laneLabel}"`,
     },
 };
 

@@ -1,10 +1,24 @@
+import type { Leased } from "../../core/claims/board.ts";
+import { briefOf } from "../../core/claims/brief.ts";
 import type { Grading } from "../../core/claims/grades.ts";
 import { isFleetgateError } from "../../core/errors.ts";
-import type { Ticket } from "../../core/tickets/frontier.ts";
+import { type Ticket, ticketOf } from "../../core/tickets/frontier.ts";
+import type { Subject } from "../../core/tickets/reasons.ts";
 import type { Context } from "../context.ts";
-import { stretchMs } from "../pace/room.ts";
-import { handOff, type ReleaseOptions, release } from "./give-back.ts";
-import { type ClaimReport, deliver, grade, renew } from "./holder.ts";
+import { ticketPolicy } from "../issues/subjects.ts";
+import {
+  asHolder,
+  type ClaimReport,
+  deliver,
+  handOff,
+  QUICK,
+  type ReleaseOptions,
+  recordGrades,
+  release,
+  renew,
+} from "./commands.ts";
+import type { View } from "./converge.ts";
+import { type Hold, holdClaim } from "./hold.ts";
 
 /** A lease on one Ticket. In JSON and in a template it is its id. */
 export interface Claim {
@@ -13,7 +27,7 @@ export interface Claim {
   readonly ticket: Ticket;
   /** All that an agent needs, as Markdown. */
   readonly brief: string;
-  /** Fires when the Claim is found to be lost, with the error as its reason. */
+  /** Fires when the Claim is found to be lost, or `keepAlive` cannot renew it in time, with the error as its reason. */
   readonly signal: AbortSignal;
   renew(options?: { ttl?: string }): Promise<ClaimReport>;
   /** Renews it in the background until it is delivered, given back or lost. Returns a function that stops that. */
@@ -25,18 +39,42 @@ export interface Claim {
   toJSON(): string;
 }
 
-/** Makes a {@link Claim} of a lease that lasts `ttl` milliseconds. */
-export function createClaim(
-  context: Context,
-  { id, ticket, brief }: Pick<Claim, "id" | "ticket" | "brief">,
-  ttl: number,
-): Claim {
-  const lost = new AbortController();
-  let renewing = new AbortController();
+/** A Ticket, claimed. */
+export interface Taken {
+  readonly entry: Leased;
+  readonly ticket: Ticket;
+  readonly brief: string;
+  /** When its issue was last read, by the Clock. */
+  readonly readAt: number;
+}
 
-  async function watched(act: () => Promise<ClaimReport>): Promise<ClaimReport> {
+/** What a holder is given, from the view of a Claim at work. */
+export async function takenFrom(context: Context, { entry, observed, at }: View): Promise<Taken> {
+  const subject = observed.subject as Subject;
+  const leased = entry as Leased;
+  const open = observed.branch ? observed.branch.pull : entry.pull;
+  const brief = briefOf(subject, { ...leased, pull: open }, await ticketPolicy(context));
+  return { entry: leased, ticket: ticketOf(subject), brief, readAt: at };
+}
+
+/** The {@link Claim} that another process made. Its brief is written from the issue as it is now. */
+export async function openClaim(context: Context, id: string): Promise<Claim> {
+  return createClaim(
+    context,
+    await takenFrom(context, await asHolder(context, id, { type: "hold" }, { depth: QUICK })),
+  );
+}
+
+/** Makes a {@link Claim} of a Ticket that was taken. */
+export function createClaim(context: Context, { entry, ticket, brief }: Taken): Claim {
+  const { id } = entry.lease;
+  const lost = new AbortController();
+  let hold: Hold | undefined;
+  let ending = false;
+
+  async function watched(report: Promise<ClaimReport>): Promise<ClaimReport> {
     try {
-      return await act();
+      return await report;
     } catch (error) {
       if (isFleetgateError(error, "claim-lost")) lost.abort(error);
       throw error;
@@ -45,21 +83,27 @@ export function createClaim(
 
   /** Giving back must work after the fleet's signal has fired, as that is when it is most needed. */
   async function last(act: (context: Context) => Promise<ClaimReport>): Promise<ClaimReport> {
-    const report = await watched(() => act({ ...context, signal: undefined }));
-    renewing.abort();
-    return report;
+    ending = true;
+    try {
+      const report = await watched(act({ ...context, signal: undefined }));
+      hold?.stop();
+      return report;
+    } finally {
+      ending = false;
+    }
   }
 
-  async function renewUntil(stop: AbortSignal): Promise<void> {
-    for (;;) {
-      await context.clock.sleep(ttl / 3, stop);
-      try {
-        if ((await renew(context, id, {}, await stretchMs(context))).outcome === "delivered") return;
-      } catch (error) {
-        // Any other failure is tried again; the lease has two more chances before it lapses.
-        if (isFleetgateError(error, "claim-lost") && !stop.aborted) return lost.abort(error);
-      }
-    }
+  function keepAlive(): () => void {
+    hold?.stop();
+    if (context.signal?.aborted) return () => {};
+    const own = holdClaim(context, entry);
+    hold = own;
+    // To the keeper, a Claim that its holder is ending looks like one that is lost.
+    const onLost = () => ending || lost.abort(own.signal.reason);
+    if (own.signal.aborted) onLost();
+    own.signal.addEventListener("abort", onLost);
+    context.signal?.addEventListener("abort", own.stop, { signal: own.ended });
+    return own.stop;
   }
 
   return {
@@ -67,17 +111,9 @@ export function createClaim(
     ticket,
     brief,
     signal: lost.signal,
-    renew: (options) => watched(() => renew(context, id, options)),
-    keepAlive() {
-      renewing.abort();
-      const own = new AbortController();
-      renewing = own;
-      renewUntil(
-        AbortSignal.any([own.signal, lost.signal, ...(context.signal ? [context.signal] : [])]),
-      ).catch(() => {});
-      return () => own.abort();
-    },
-    grade: (grading) => watched(() => grade(context, id, grading)),
+    keepAlive,
+    renew: (options) => watched(renew(context, id, options)),
+    grade: (grading) => watched(recordGrades(context, id, grading)),
     deliver: () => last((context) => deliver(context, id)),
     release: (options) => last((context) => release(context, id, options)),
     handOff: (options) => last((context) => handOff(context, id, options)),

@@ -34,6 +34,7 @@ export interface ConfigInput {
   lanes?: {
     scores?: Record<string, number>;
     internal?: string[];
+    labels?: Record<string, string>;
     gates?: Record<string, HardGate>;
     signals?: Record<string, { label: string }>;
   };

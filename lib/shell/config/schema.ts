@@ -97,6 +97,11 @@ const lanes = v.pipe(
       "Each Lane's score; the best open one is picked. Others score 0.",
     ),
     internal: key(list(word), [...INTERNAL_LANES], "Lanes that need no slot, and that no hard gate closes."),
+    labels: key(
+      named(word, trimmedName),
+      {},
+      "The label that a Ticket needs to be taken in an internal Lane, if not the Lane's name.",
+    ),
     gates: key(
       named(word, hardGate),
       {},

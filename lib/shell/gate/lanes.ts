@@ -1,7 +1,6 @@
 import * as v from "valibot";
-import { EMPTY_BOARD } from "../../core/claims/board.ts";
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
-import { queueOf } from "../../core/gate/admission.ts";
+import { countedPulls } from "../../core/gate/admission.ts";
 import {
   BACKLOG,
   chooseLane,
@@ -13,8 +12,8 @@ import {
   signalsOf,
   supplyGapOf,
 } from "../../core/gate/lanes.ts";
+import type { Frontier } from "../../core/tickets/frontier.ts";
 import type { Context } from "../context.ts";
-import { frontier } from "../tickets/frontier.ts";
 import { choice, object, validate, whole } from "../validate.ts";
 import { leavesQueueUnknown, readQueue } from "./queue.ts";
 
@@ -46,7 +45,8 @@ async function readSignals(
       unknown[name] = "it was not passed in, and counts no label";
       return null;
     }
-    return queueOf(await readQueue(context, { state: EMPTY_BOARD, now: 0 }), config.gate).length;
+    const board = await context.boardOf(context.repo()).read(context);
+    return countedPulls(board.state, await readQueue(context, board), config.gate).length;
   }
 
   const values = names.map(async (name) => {
@@ -62,9 +62,10 @@ async function readSignals(
   return [Object.fromEntries(await Promise.all(values)), unknown];
 }
 
-/** Picks the open Lane with the best score. */
+/** Picks the open Lane with the best score. `readFrontier` is called only for `recovery`. */
 export async function lanes(
   context: Context,
+  readFrontier: (context: Context) => Promise<Frontier>,
   { recovery, signals = {} }: LaneOptions = {},
 ): Promise<LaneReport> {
   const { config } = context;
@@ -75,7 +76,7 @@ export async function lanes(
   const given = validate(known, signals, "The signals") as Signals;
   const [[values, unknown], backlog] = await Promise.all([
     readSignals(context, config.gate.mode === "off" ? Object.keys(given) : names, given),
-    recovery && frontier(context),
+    recovery && readFrontier(context),
   ]);
   return {
     ...chooseLane(

@@ -1,18 +1,15 @@
-import { pullOpened } from "../../core/claims/agreement.ts";
-import { type Board, entryOf, withOpened } from "../../core/claims/board.ts";
-import { advance, isAtWork } from "../../core/claims/lifecycle.ts";
-import { STEP_MS } from "../../core/claims/locks.ts";
+import { entryOf } from "../../core/claims/board.ts";
+import { claimLost, numberOfClaim } from "../../core/claims/ids.ts";
+import { INTENT_MS, isAtWork } from "../../core/claims/lifecycle.ts";
+import type { BoardMove } from "../../core/claims/moves.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import { gatedWith, type OpenPull, openingLock } from "../../core/gate/admission.ts";
-import { gateClosed } from "../../core/gate/verdict.ts";
+import { gateClosed, gateFor } from "../../core/gate/verdict.ts";
 import { sameName } from "../../core/names.ts";
-import { type HeldLock, withLockHeld } from "../claims/lock.ts";
-import { claimLost, type Leased, leasedTo } from "../claims/moves.ts";
-import { createWatch } from "../claims/watch.ts";
+import { type HeldLock, withLock } from "../board/lock.ts";
+import { createWatch } from "../board/watch.ts";
 import type { Context, DryRun } from "../context.ts";
-import { awaitRoom } from "../pace/room.ts";
-import { gateFrom, readQueue } from "./queue.ts";
-import { passes, unlessUnknown } from "./slots.ts";
+import { readQueueIfKnown, reportObserved } from "./queue.ts";
 
 /** How long a count of the queue stands without a wait for the pace. */
 const FRESH_MS = 3000;
@@ -25,109 +22,112 @@ export interface GateOptions extends DryRun {
   readonly wait?: boolean;
 }
 
-type Pull = Pick<OpenPull, "number" | "url" | "branch">;
-
-/** The pull request that was asked for, if it is known, and all that may be new. */
-interface Made {
-  readonly pull?: Pull;
-  readonly numbers: readonly number[];
-}
-
-/** One way to open a pull request. */
-interface Opening {
+/** One way to open a pull request in the call's repository. */
+export interface Opening {
   /** Whether an open pull request of the fleet's is this very one. */
   readonly isSame?: (pull: OpenPull) => boolean;
-  /** Opens it, calling `check` once its turn in the pace has come. */
-  open(check: (waited: boolean) => Promise<void>, lock: HeldLock): Promise<Made>;
+  /**
+   * Opens it, and returns the number of each pull request that may be new. It must call `check` once its turn in the
+   * pace has come. `lock` is absent where a Claim's slot keeps the place.
+   */
+  open(check: (waited: boolean) => Promise<void>, lock?: HeldLock): Promise<readonly number[]>;
 }
 
-/** Ends an opening that someone has already made. */
+/** Thrown when the pull request turns out to be open already. */
 class AlreadyOpen extends Error {
-  readonly pull: Pull;
-  constructor(pull: Pull) {
+  readonly pull: OpenPull;
+  constructor(pull: OpenPull) {
     super();
     this.pull = pull;
   }
 }
 
-/** Opens a pull request, under the lock and only if there is room. Returns it, unless there is none to show. */
+/** Thrown when the Claim's slot no longer keeps the place, so that the lock must. */
+class SlotLost extends Error {}
+
+/** Opens a pull request, only if there is room. It returns the one that was open already, if there is one. */
 export async function throughGate(
   context: Context,
-  entry: Leased | undefined,
-  options: GateOptions,
+  { claim, wait, dryRun }: GateOptions,
   opening: Opening,
-): Promise<{ pull?: Pull; created: boolean }> {
+): Promise<OpenPull | undefined> {
+  const { clock, config } = context;
   const repo = context.repo();
-  const claim = entry?.lease.id;
-  let slot = true;
-  let made: Made = { numbers: [] };
+  const board = context.boardOf(repo);
+  let countedAt = 0;
 
-  async function count(): Promise<void> {
-    const board = await context.board().read();
-    const lease = claim ? leasedTo(board.state, repo, claim).lease : undefined;
-    if (lease && !isAtWork(lease)) throw claimLost(lease.id, `it is ${lease.phase}`);
-    // The lock keeps the place, unless the Claim will for at least as long.
-    slot = !(lease?.slot && lease.expiresAt > board.now + STEP_MS);
-    const reading = await unlessUnknown(context, readQueue(context, board));
-    if (!reading) return;
-    const same = reading.pulls.find(
-      (pull) => sameName(pull.repo, repo) && pull.author === reading.me && opening.isSame?.(pull),
-    );
-    if (same) throw new AlreadyOpen(same);
-    const gate = gateFrom(context, board.state, reading, { claim, opener: true });
-    if (!passes(context, gate)) throw gateClosed(gate);
+  /** Throws unless there is room, and says whether the Claim's slot keeps the place for as long as a lock would. */
+  async function count(): Promise<boolean> {
+    countedAt = clock.now();
+    const snapshot = await board.read(context);
+    const entry = claim === undefined ? undefined : entryOf(snapshot.state, repo, numberOfClaim(claim));
+    const lease = entry?.lease;
+    if (claim !== undefined && (lease?.id !== claim || !isAtWork(lease)))
+      throw claimLost(claim, "it has ended");
+
+    const queue = await readQueueIfKnown(context, snapshot);
+    if (queue) {
+      const ours = ({ author, number }: OpenPull) => author === queue.me || number === entry?.pull;
+      const same = queue.pulls.find(
+        (pull) => sameName(pull.repo, repo) && ours(pull) && opening.isSame?.(pull),
+      );
+      if (same) throw new AlreadyOpen(same);
+      const gate = gateFor(snapshot.state, queue, repo, config, { claim, opener: true });
+      reportObserved(context, gate);
+      if (!gate.open) throw gateClosed(gate);
+    }
+    return Boolean(lease?.slot && lease.expiresAt > snapshot.now + INTENT_MS);
   }
 
-  /** One swap frees the lock, gives up the Claim's slot, and notes the pull requests that took their place. */
-  function record(board: Board, now: number): Board {
-    const { pull, numbers } = made;
-    const held = entry && entryOf(board, repo, entry.number);
-    const move = pull && held?.lease && held.lease.id === claim && pullOpened(pull, !held.lease.managed);
-    const delivered = (move && held && advance(board, held, move, "", now, context.config.claims)) || board;
-    return numbers.reduce((next, number) => withOpened(next, { repo, number }, now), delivered);
+  /** A stop or a pause can pass outside the line too, so the clock is asked as well as the pacer. */
+  function checkWith(recount: () => Promise<unknown>): (waited: boolean) => Promise<void> {
+    let turns = 0;
+    return async (waited) => {
+      if (turns++ > 0 || waited || clock.now() - countedAt > FRESH_MS) await recount();
+    };
   }
 
   async function attempt(): Promise<void> {
     // A closed Gate is found by reading alone.
-    await count();
-    if (options.dryRun) return;
-    await awaitRoom(context);
+    const hasSlot = await count();
+    if (dryRun) return;
+    if (hasSlot) {
+      await opening.open(checkWith(async () => (await count()) || Promise.reject(new SlotLost())));
+      return;
+    }
+
+    let opened: readonly number[] = [];
     const lock = {
       name: openingLock(repo),
-      rivals: gatedWith(repo, context.config.gate).map(openingLock),
-      slot,
-      whileWaiting: count,
-      onRelease: record,
+      rivals: gatedWith(repo, config.gate).map(openingLock),
+      slot: true,
+      whileWaiting: async () => void (await count()),
+      // The swap that frees the lock notes the pull requests that take its place.
+      onRelease: () => opened.map((number): BoardMove => ({ type: "opened", pull: { repo, number } })),
     };
-    await withLockHeld(context, lock, async (held) => {
-      const counted = context.clock.now();
+    await withLock(context, lock, async (held) => {
       await count();
-      let turns = 0;
-      const check = async (waited: boolean) => {
-        // A stop or a pause can also pass outside the line.
-        const stale = turns++ > 0 || waited || context.clock.now() - counted > FRESH_MS;
-        if (stale) await held.confirm().then(count);
-      };
-      made = await opening.open(check, held);
+      opened = await opening.open(
+        checkWith(() => held.confirm().then(count)),
+        held,
+      );
     });
   }
 
-  const watch = options.wait && !options.dryRun ? createWatch(context) : undefined;
-  for (;;) {
-    await watch?.mark();
+  const watch = wait && !dryRun ? createWatch(context) : undefined;
+  for (let refused = false; ; ) {
+    // Most openings pass at once, and need no watching.
+    if (refused) await watch?.mark();
     try {
       await attempt();
-      return { pull: made.pull, created: true };
+      return undefined;
     } catch (error) {
-      if (error instanceof AlreadyOpen) {
-        made = { pull: error.pull, numbers: [] };
-        const unrecorded = entry && entry.pull !== error.pull.number && !options.dryRun;
-        if (unrecorded) await context.board().update((board, now) => [record(board, now), null]);
-        return { pull: error.pull, created: false };
-      }
+      if (error instanceof AlreadyOpen) return error.pull;
+      if (error instanceof SlotLost) continue;
       if (!watch || !isFleetgateError(error, "gate-closed")) throw error;
-      context.emit({ type: "gate", message: error.message });
-      await watch.change();
+      if (refused) await watch.change();
+      else context.emit({ type: "gate", message: error.message });
+      refused = true;
     }
   }
 }

@@ -1,8 +1,7 @@
 import { type Board, lateToList } from "../../core/claims/board.ts";
 import { type FleetgateError, isFleetgateError } from "../../core/errors.ts";
-import { type Asker, gatedWith, occupancyOf, type QueueReading } from "../../core/gate/admission.ts";
-import { chooseLane, QUEUE_SIGNAL } from "../../core/gate/lanes.ts";
-import { type Gate, gateOf } from "../../core/gate/verdict.ts";
+import { gatedWith, type Queue } from "../../core/gate/admission.ts";
+import { type Gate, gateClosed, gateFor } from "../../core/gate/verdict.ts";
 import type { Context } from "../context.ts";
 import type { AsOf } from "../records/record.ts";
 
@@ -10,7 +9,7 @@ import type { AsOf } from "../records/record.ts";
  * Reads the open pull requests that bear on this repository's Gate. Read the board first: a slot that it still
  * shows then stands for a pull request that this may not.
  */
-export async function readQueue(context: Context, { state, now }: AsOf<Board>): Promise<QueueReading> {
+export async function readQueue(context: Context, { state, now }: AsOf<Board>): Promise<Queue> {
   const { platform, config } = context;
   const read = (repo: string) => platform.openPulls(context, repo, lateToList(state, repo, now));
   const pulls = await Promise.all(gatedWith(context.repo(), config.gate).map(read));
@@ -21,28 +20,27 @@ export async function readQueue(context: Context, { state, now }: AsOf<Board>): 
 export const leavesQueueUnknown = (error: unknown): error is FleetgateError =>
   isFleetgateError(error, "github-failed", "github-refused", "no-permission");
 
-/** The Gate, from a board and a reading of the queue. It does not read the signals that would close other Lanes. */
-export function gateFrom(
-  { config, repo }: Context,
-  board: Board,
-  reading: QueueReading,
-  asker?: Asker,
-): Gate {
-  const occupancy = occupancyOf(board, reading, repo(), config.gate, asker);
-  const { available } = chooseLane(config.lanes, config.gate.mode, {
-    [QUEUE_SIGNAL]: occupancy.queue.length,
-  });
-  const needSlots = occupancy.room <= 0 && config.gate.mode === "enforce";
-  return gateOf(
-    occupancy,
-    repo(),
-    config.gate.mode,
-    available.filter((lane) => !needSlots || config.lanes.internal.includes(lane)),
-  );
+/** {@link readQueue}, or nothing where an unknown queue refuses nothing: in every mode but `enforce`. */
+export async function readQueueIfKnown(context: Context, board: AsOf<Board>): Promise<Queue | undefined> {
+  const { mode } = context.config.gate;
+  try {
+    return await readQueue(context, board);
+  } catch (error) {
+    if (mode === "enforce" || !leavesQueueUnknown(error)) throw error;
+    if (mode === "observe")
+      context.emit({ type: "observed", message: `The queue is unknown: ${error.message}` });
+    return undefined;
+  }
+}
+
+/** In `observe` mode, tells of what `enforce` would have refused. */
+export function reportObserved({ emit }: Context, gate: Gate): void {
+  if (gate.full && gate.mode === "observe") emit({ type: "observed", message: gateClosed(gate).message });
 }
 
 /** Says whether a pull request may be opened now. It only reads. */
 export async function gate(context: Context, seen?: AsOf<Board>): Promise<Gate> {
-  const board = seen ?? (await context.board().read());
-  return gateFrom(context, board.state, await readQueue(context, board));
+  const repo = context.repo();
+  const board = seen ?? (await context.boardOf(repo).read(context));
+  return gateFor(board.state, await readQueue(context, board), repo, context.config);
 }

@@ -1,4 +1,4 @@
-import { STEP_MS } from "../../core/claims/locks.ts";
+import { INTENT_MS } from "../../core/claims/lifecycle.ts";
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import { nameOf } from "../../core/plans/file-names.ts";
 import { ORIGIN_LENGTH, type Origin } from "../../core/plans/markers.ts";
@@ -7,7 +7,7 @@ import { filesOf } from "../../core/plans/plan.ts";
 import { inOrder, writesOf } from "../../core/plans/publication.ts";
 import { MAX_ACTIONS } from "../../core/strokes/marker.ts";
 import { count } from "../../core/words.ts";
-import { withLockHeld } from "../claims/lock.ts";
+import { withLock } from "../board/lock.ts";
 import type { Context, DryRun } from "../context.ts";
 import { once } from "../once.ts";
 import { write } from "../strokes/write.ts";
@@ -137,14 +137,14 @@ export async function publish(
     durationMs =
       writes.length > 0 ? (await write(context, strokeOf(writes), { dryRun })).timetable?.at(-1)?.waitMs : 0;
   } else if (writes.length > 0) {
-    const ttl = Math.min(Math.max(3 * context.config.pace.batchGap, SHORTEST_LOCK_MS), STEP_MS);
+    const ttl = Math.min(Math.max(3 * context.config.pace.batchGap, SHORTEST_LOCK_MS), INTENT_MS);
     const whileWaiting = once(async () =>
       context.emit({
         type: "notice",
         message: "waiting for another publisher of this plan, or for its lease to lapse",
       }),
     );
-    await withLockHeld(
+    await withLock(
       context,
       { name: `publish:${repo.toLowerCase()}:${hash(folder)}`, ttl, whileWaiting },
       ({ confirm }) => send(confirm),

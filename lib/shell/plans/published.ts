@@ -3,7 +3,7 @@ import { matchOrigins, type Origin, originIn } from "../../core/plans/markers.ts
 import type { Published } from "../../core/plans/publication.ts";
 import { isTrusted } from "../../core/tickets/trust.ts";
 import type { Context } from "../context.ts";
-import { ticketPolicy } from "../tickets/subjects.ts";
+import { ticketPolicy } from "../issues/subjects.ts";
 
 /** Wider than any disagreement about GitHub's time. */
 const OVERLAP_MS = 60_000;

@@ -1,6 +1,6 @@
 import type { IssueChange } from "../../core/claims/agreement.ts";
+import type { Mergeability } from "../../core/claims/landing.ts";
 import type { OpenPull } from "../../core/gate/admission.ts";
-import type { Mergeability } from "../../core/run/landing.ts";
 import type { Item } from "../../core/strokes/journal.ts";
 import type { Shown } from "../../core/strokes/op.ts";
 import type {
@@ -54,7 +54,6 @@ export interface Repository {
   /** The node id of the token's identity. */
   readonly viewerId: string;
   readonly defaultBranch: string;
-  readonly autoMergeAllowed: boolean;
   /** Those that it allows, in order of preference. */
   readonly mergeMethods: readonly string[];
   /** Node ids by lower-case name. */

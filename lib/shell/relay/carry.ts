@@ -37,9 +37,10 @@ export interface Carrier {
 
 /** Creates the {@link Carrier} of one Stroke. Where the ledger already lives in the shared store, it has nothing to do. */
 export function createCarrier(context: Context, requestId: string): Carrier {
-  if (context.leases() === context.local)
+  const { store } = context.boardOf(context.repo());
+  if (store === context.local)
     return { load: async () => {}, announce: async () => {}, save: async () => {} };
-  const record = openRecord(context, context.leases(), "relay", CARRIED);
+  const record = openRecord(context, store, "relay", CARRIED);
   const rules = context.config.pace;
   const ledger = async () => (await context.pacer.read(context)).state;
 

@@ -1,30 +1,37 @@
 import * as v from "valibot";
+import { movesOn } from "../../core/claims/moves.ts";
 import { isFleetgateError, withDetails } from "../../core/errors.ts";
-import type { Gate } from "../../core/gate/verdict.ts";
-import { decide, type JobReport, type Stop } from "../../core/run/schedule.ts";
-import type { Skipped, Ticket } from "../../core/tickets/frontier.ts";
+import { describeGate, type Gate } from "../../core/gate/verdict.ts";
+import type { JobReport, Stop } from "../../core/run/report.ts";
+import {
+  isToBlame,
+  keyOf,
+  NEW_RUN,
+  nextAction,
+  type RunState,
+  reduce,
+  roomIn,
+  unwanted,
+} from "../../core/run/state.ts";
+import { nextDueMs, type Skipped, type Ticket } from "../../core/tickets/frontier.ts";
 import { DAY_MS, MINUTE_MS } from "../../core/time.ts";
-import { checkRepository } from "../claims/repository.ts";
-import { nextDueMs } from "../claims/watch.ts";
 import type { Context, DryRun } from "../context.ts";
 import { laneNamed } from "../gate/lanes.ts";
+import { checkRepository, createIntake } from "../intake/intake.ts";
+import { distinctNumbers } from "../issues/subjects.ts";
 import type { Workspaces } from "../ports/workspaces.ts";
-import { distinctNumbers } from "../tickets/subjects.ts";
+import { postWarnings } from "../tickets/guard.ts";
+import { ticketsOf } from "../tickets/specs.ts";
 import { duration, validate, whole } from "../validate.ts";
-import type { Plan } from "./attempt.ts";
-import { createIntake } from "./intake.ts";
-import { type Crew, runJob } from "./jobs.ts";
-import { createKeeper } from "./keeper.ts";
-import { persist } from "./persist.ts";
-import { createStreak } from "./streak.ts";
+import { retryThroughOutage } from "../waiting.ts";
+import type { Agent } from "./agent.ts";
+import { fired, type Run, runJob } from "./job.ts";
 
 /** Short, so that a crash strands its Tickets soon. */
 const RUN_TTL_MS = 15 * MINUTE_MS;
-/** How long a Ticket that could be given no worktree is left to other hosts. */
-const PASS_OVER_MS = 10 * MINUTE_MS;
 
 /** What a Run does, and to which Tickets. */
-export interface RunOptions extends Plan, DryRun {
+export interface RunOptions extends Agent, DryRun {
   /** Take only these. A Spec's number stands for its Tickets. */
   readonly numbers?: readonly number[];
   /** How many Tickets are worked on at once. Default: 1. */
@@ -46,7 +53,7 @@ export interface RunReport {
   readonly untaken: readonly Ticket[];
   /** Why it took no more, if not for lack of Tickets. */
   readonly stopped?: Stop;
-  /** Present when a closed Gate is why it ended. */
+  /** Present when a closed Gate is why it ended, or would be. */
   readonly gate?: Gate;
 }
 
@@ -58,124 +65,140 @@ const optionsSchema = v.object({
   timeout: v.optional(v.pipe(duration, v.minValue(1, "Write a time above zero."))),
 });
 
-/** Drains the Frontier. The fleet's signal stops every Job and gives its Claim back. */
+/** Takes back the attempts that were counted before the Run found that it was to blame. */
+async function refund(context: Context, state: RunState): Promise<void> {
+  if (!isToBlame(state)) return;
+  // Latest first, so that a Ticket that failed twice ends as it was before the first.
+  const moves = state.failures
+    .toReversed()
+    .flatMap(({ attempts, lastFailure, ...ticket }) =>
+      movesOn(ticket, "", [{ type: "refund", attempts, lastFailure }]),
+    );
+  await context.boardOf(context.repo()).commit(context, () => ({ moves, result: null }));
+}
+
+/** Drains the Frontier. The call's signal stops every Job and gives its Claim back. */
 export async function run(given: Context, options: RunOptions, workspaces?: Workspaces): Promise<RunReport> {
   const { jobs, timeout = given.config.run.timeout } = validate(optionsSchema, options, "The Run");
+  const { dryRun, watch = false } = options;
   const named = distinctNumbers(options.numbers ?? []);
   const lane = laneNamed(given, options.lane);
+  const repo = given.repo();
   await checkRepository(given);
   given.signal?.throwIfAborted();
 
-  // Nobody is there to come back later, so a Run outwaits any stop.
   const halt = new AbortController();
   const signal = AbortSignal.any([halt.signal, ...(given.signal ? [given.signal] : [])]);
+  // Nobody is there to come back later, so a Run outwaits any stop.
   const context = { ...given, signal, maxWait: DAY_MS };
-  const steady = { ...context, signal: undefined };
-  const ttl = Math.min(RUN_TTL_MS, given.config.claims.ttl);
-  const active = new Map<number, Parameters<Crew["moved"]>[1]>();
-  const counted = (state: string) => [...active.values()].filter((other) => other === state).length;
-  const reports = new Map<number, JobReport>();
-  const passedOverUntil = new Map<number, number>();
-  let [stale, nudge] = [true, new AbortController()];
-  let stop: Stop | undefined;
-
-  const crew: Crew = {
-    plan: options,
+  let state = NEW_RUN;
+  let changed = new AbortController();
+  const self: Run = {
+    agent: options,
     timeout,
     workspaces,
-    signal,
-    keeper: createKeeper(context, ttl),
-    streak: createStreak(steady),
-    stop(why, error) {
-      stop ??= why;
-      if (why === "error") halt.abort(error);
-      nudge.abort();
+    get state() {
+      return state;
     },
-    passOver: (number) => void passedOverUntil.set(number, given.clock.now() + PASS_OVER_MS),
-    moved(number, to) {
-      if (to) active.set(number, to);
-      else active.delete(number);
-      stale ||= to !== "working";
-      nudge.abort();
+    get changed() {
+      return changed.signal;
+    },
+    dispatch(event) {
+      const waiting = changed;
+      state = reduce(state, event);
+      changed = new AbortController();
+      waiting.abort();
+    },
+    fail(error) {
+      self.dispatch({ type: "stop", why: "error" });
+      halt.abort(error);
     },
   };
+  signal.addEventListener("abort", () => self.dispatch({ type: "stop", why: "interrupted" }));
 
+  let lastGate = "";
   const intake = createIntake(context, {
-    named,
     lane,
-    ttl,
-    dryRun: options.dryRun,
-    held: () => [...active.keys()],
-    passedOver: () =>
-      [...passedOverUntil].flatMap(([number, until]) => (until > given.clock.now() ? [number] : [])),
+    dryRun,
+    managed: true,
+    waits: !dryRun,
     checksOut: Boolean(workspaces),
-    hasRoom: () => !stop && !signal.aborted && counted("working") < jobs,
+    ttl: Math.min(RUN_TTL_MS, given.config.claims.ttl),
+    named: () => ticketsOf(context, named),
+    room: () => roomIn(state, jobs),
+    except: () => unwanted(state, context.clock.now()).map(({ number }) => number),
+    needsSlots: () => state.needsSlots,
     onTaken(taken) {
-      const { number } = taken.ticket;
-      crew.moved(number, "working");
-      runJob(steady, taken, crew)
-        .then(
-          (report) => reports.set(number, report),
-          (error) => crew.stop("error", error),
-        )
-        .finally(() => crew.moved(number, undefined));
+      const ticket = taken.entry;
+      self.dispatch({ type: "taken", ticket });
+      runJob(context, taken, self)
+        .catch((error) => void self.fail(error))
+        .then((report) => self.dispatch({ type: "ended", ticket, report }));
     },
     onSwept(swept) {
-      for (const { number, outcome } of swept) {
-        const report = reports.get(number);
-        const reviewed = outcome === "merged" || outcome === "handed-off";
-        if (reviewed && report?.outcome === "delivered") reports.set(number, { ...report, outcome });
-      }
+      for (const { number, outcome } of swept)
+        state = reduce(state, { type: "swept", ticket: { repo, number }, outcome });
+    },
+    onGate(gate) {
+      const message = `${gate.open ? "" : "the Gate is closed: "}${describeGate(gate)}`;
+      if (message !== lastGate) context.emit({ type: "queue", message, full: gate.full });
+      lastGate = message;
     },
   });
 
-  signal.addEventListener("abort", () => crew.stop("interrupted"));
+  // A warning that fails is still due at the next reading, and at the end.
+  let warning: Promise<unknown> | undefined;
+  const warn = () =>
+    postWarnings(context, intake.left.warnings, { patient: false })
+      .catch(() => {})
+      .finally(() => {
+        warning = undefined;
+      });
+
   for (;;) {
-    nudge = new AbortController();
-    const woken = nudge.signal;
-    const step = decide({
+    const action = nextAction(state, {
       jobs,
-      stale,
-      stop,
-      watch: Boolean(options.watch),
-      working: counted("working"),
-      landing: counted("landing"),
-      inDoubt: counted("in-doubt"),
+      watch,
       nextDueMs: nextDueMs(intake.left.skipped, context.platform.now()),
     });
-    if (step === "end" || (options.dryRun && step !== "take")) break;
+    const woken = changed.signal;
+    if (action === "end" || (dryRun && action !== "take")) break;
     try {
-      if (step === "take") {
-        stale = false;
-        await persist(context, intake.take);
-      } else if (step === "poll") {
-        await persist(context, () => intake.change(woken), woken);
-        stale = true;
-      } else {
-        const moved = new Promise((resolve) => woken.addEventListener("abort", resolve));
-        if (step === "count-failures") crew.streak.settle(false);
-        await moved;
-      }
+      if (action === "take") {
+        self.dispatch({ type: "reading" });
+        await retryThroughOutage(context, intake.take);
+        if (!dryRun) warning ??= warn();
+      } else if (action === "poll") {
+        await retryThroughOutage({ ...context, signal: woken }, () => intake.change(woken));
+        self.dispatch({ type: "changed" });
+      } else if (action === "count-failures") self.dispatch({ type: action });
+      else await fired(woken);
     } catch (error) {
-      const laneMayOpen = isFleetgateError(error, "gate-closed") && (options.watch || active.size > 0);
-      const cutShort = signal.aborted || (step === "poll" && woken.aborted);
-      if (!laneMayOpen && !cutShort) crew.stop("error", error);
+      const laneMayOpen = isFleetgateError(error, "gate-closed") && (watch || state.active.size > 0);
+      const cutShort = signal.aborted || (action === "poll" && woken.aborted);
+      if (!laneMayOpen && !cutShort) self.fail(error);
     }
   }
 
-  await Promise.all([crew.keeper.end(), crew.streak.refund(), intake.end(!stop)]).catch(
-    (error) => signal.aborted || crew.stop("error", error),
-  );
+  try {
+    await Promise.all([refund(context, state), warning]);
+    if (!state.stop && !dryRun) {
+      await intake.readAll();
+      await postWarnings(context, intake.left.warnings, { patient: true });
+    }
+  } catch (error) {
+    if (!signal.aborted) self.fail(error);
+  }
 
-  const isLeft = ({ number }: { number: number }) => !reports.has(number);
+  const isLeft = ({ number }: { number: number }) => !state.reports.has(keyOf({ repo, number }));
   const isNews = ({ number, reason }: Skipped) =>
     named.includes(number) || (reason !== "claimed" && reason !== "closed");
   const report = {
-    tickets: [...reports.values()].sort((a, b) => a.number - b.number),
+    tickets: [...state.reports.values()].sort((a, b) => a.number - b.number),
     skipped: intake.left.skipped.filter(isLeft).filter(isNews),
     untaken: intake.left.frontier.filter(isLeft),
-    stopped: stop,
-    gate: stop ? undefined : intake.closed,
+    stopped: state.stop,
+    gate: state.stop ? undefined : intake.closed,
   };
   if (!halt.signal.aborted) return report;
   const { reason } = halt.signal;

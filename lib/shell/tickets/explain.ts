@@ -1,11 +1,9 @@
-import { entryOf } from "../../core/claims/board.ts";
-import { withStanding } from "../../core/claims/standing.ts";
 import { type Explanation, explainIssue } from "../../core/tickets/explanation.ts";
 import type { Issue } from "../../core/tickets/issue.ts";
-import type { Subject } from "../../core/tickets/reasons.ts";
 import { ignoredPullNotes } from "../../core/tickets/stranger-pulls.ts";
 import type { Context } from "../context.ts";
-import { distinctNumbers, readNumbers, subjectsOf, ticketPolicy } from "./subjects.ts";
+import { withBoard } from "../issues/observe.ts";
+import { distinctNumbers, readNumbers, subjectsOf, ticketPolicy } from "../issues/subjects.ts";
 
 /** Each level of a chain costs a request, so one is followed only this far. */
 const MAX_CHAIN_DEPTH = 100;
@@ -30,16 +28,10 @@ export async function explain(context: Context, number: number): Promise<Explana
     blockers.push(...level);
   }
 
-  const { state, now } = await context.board().read();
-  const leased = (read: Subject) =>
-    withStanding(read, entryOf(state, read.issue.repo, read.issue.number), policy, now);
-  const below = (await subjectsOf(context, blockers)).map(leased);
-  const explanation = explainIssue(
-    "issue" in subject ? leased(subject) : subject,
-    below,
-    policy,
-    context.platform.now(),
-  );
+  const board = await context.boardOf(context.repo()).read(context);
+  const [own] = "issue" in subject ? await withBoard(context, [subject], board) : [];
+  const below = await withBoard(context, await subjectsOf(context, blockers), board);
+  const explanation = explainIssue(own ?? subject, below, policy, context.platform.now());
   const goesOn = level.some((issue) => issue.blockers.some(({ id, open }) => open && !seen.has(id)));
   return {
     ...explanation,

@@ -1,12 +1,18 @@
 import { type Board, entriesOf, isLive, resumable } from "../../core/claims/board.ts";
-import { withStanding } from "../../core/claims/standing.ts";
 import { type Frontier, gradeFrontier } from "../../core/tickets/frontier.ts";
 import { type Outline, readingOrder } from "../../core/tickets/order.ts";
 import type { Subject } from "../../core/tickets/reasons.ts";
 import { type Warning, warningFor } from "../../core/tickets/warnings.ts";
 import type { Context } from "../context.ts";
+import { withBoard } from "../issues/observe.ts";
+import {
+  distinctNumbers,
+  readCandidates,
+  readNumbers,
+  subjectsOf,
+  ticketPolicy,
+} from "../issues/subjects.ts";
 import type { AsOf } from "../records/record.ts";
-import { distinctNumbers, readCandidates, readNumbers, subjectsOf, ticketPolicy } from "./subjects.ts";
 
 /** Up to this many Candidates cost so little to read that nothing is gained by reading fewer. */
 export const FEW_CANDIDATES = 100;
@@ -19,10 +25,12 @@ export interface Survey extends Frontier {
   readonly warnings: readonly Warning[];
   /** How many Candidates were not graded, as they come after its best Ticket. */
   readonly unread: number;
+  /** The issues that were graded, by number. */
+  readonly subjects: ReadonlyMap<number, Subject>;
 }
 
 /** A survey of nothing. */
-export const NO_SURVEY: Survey = { frontier: [], skipped: [], warnings: [], unread: 0 };
+export const NO_SURVEY: Survey = { frontier: [], skipped: [], warnings: [], unread: 0, subjects: new Map() };
 
 /** How many issues a survey covers. */
 export const sizeOf = ({ frontier, skipped, unread }: Survey): number =>
@@ -32,25 +40,35 @@ export const sizeOf = ({ frontier, skipped, unread }: Survey): number =>
 export interface Known {
   /** Issues to read directly, as they changed too lately for a listing to show. */
   readonly unlisted?: readonly number[];
+  /** The label that the asker's Lane demands. */
+  readonly label?: string;
   /** The board, if it has just been read. */
   readonly seen?: AsOf<Board>;
 }
 
 /** Reads `direct` afresh, and returns a function that grades them beside the Candidates that were listed. */
-async function createGrader(context: Context, { state, now }: AsOf<Board>, direct: ReadonlySet<number>) {
-  const entries = entriesOf(state, context.repo());
+async function createGrader(
+  context: Context,
+  board: AsOf<Board>,
+  direct: ReadonlySet<number>,
+  laneLabel?: string,
+) {
   const fresh = await readNumbers(context, [...direct]);
-  const policy = await ticketPolicy(context);
+  const policy = { ...(await ticketPolicy(context)), laneLabel };
 
-  return (listed: readonly Subject[], unread: readonly Outline[] = []): Survey => {
-    const subjects = [...listed.filter(({ issue }) => !direct.has(issue.number)), ...fresh].map((subject) =>
-      "issue" in subject ? withStanding(subject, entries.get(subject.issue.number), policy, now) : subject,
-    );
+  return async (listed: readonly Subject[], unread: readonly Outline[] = []): Promise<Survey> => {
+    const read = [
+      ...listed.filter(({ issue }) => !direct.has(issue.number)),
+      ...fresh.filter((item) => "issue" in item),
+    ];
+    const subjects = await withBoard(context, read, board);
     const at = context.platform.now();
-    const warnings = subjects.flatMap(
-      (subject) => ("issue" in subject && warningFor(subject, policy, at)) || [],
-    );
-    return { ...gradeFrontier(subjects, policy, at, unread), warnings, unread: unread.length };
+    return {
+      ...gradeFrontier([...subjects, ...fresh.filter((item) => "kind" in item)], policy, at, unread),
+      warnings: subjects.flatMap((subject) => warningFor(subject, policy, at) ?? []),
+      unread: unread.length,
+      subjects: new Map(read.map((subject) => [subject.issue.number, subject])),
+    };
   };
 }
 
@@ -65,21 +83,21 @@ function lapsedIn(context: Context, { state, now }: AsOf<Board>): number[] {
 export async function surveyTickets(
   context: Context,
   wanted: readonly number[],
-  { unlisted = [], seen }: Known = {},
+  { unlisted = [], label, seen }: Known = {},
 ): Promise<Survey> {
   const [board, listed] = await Promise.all([
-    seen ?? context.board().read(),
+    seen ?? context.boardOf(context.repo()).read(context),
     wanted.length > 0 ? [] : readCandidates(context),
   ]);
   const direct = new Set(wanted.length > 0 ? wanted : [...lapsedIn(context, board), ...unlisted]);
-  return (await createGrader(context, board, direct))(listed);
+  return (await createGrader(context, board, direct, label))(listed);
 }
 
 /** Grades Candidates in their order, only as far as the best Ticket, and any that may need no slot. */
-export async function surveyBest(context: Context, { unlisted = [], seen }: Known): Promise<Survey> {
+export async function surveyBest(context: Context, { unlisted = [], label, seen }: Known): Promise<Survey> {
   const { platform, config } = context;
   const [board, outlines] = await Promise.all([
-    seen ?? context.board().read(),
+    seen ?? context.boardOf(context.repo()).read(context),
     platform.outlines(context, context.repo(), config.labels["ready-for-agent"], {
       allLabels: config.priority.length > 0,
       plainUpTo: FEW_CANDIDATES,
@@ -92,7 +110,7 @@ export async function surveyBest(context: Context, { unlisted = [], seen }: Know
     ...unlisted,
     ...outlines.map(({ number }) => number).filter((number) => slotless.has(number)),
   ]);
-  const grade = await createGrader(context, board, direct);
+  const grade = await createGrader(context, board, direct, label);
 
   const unread = readingOrder(outlines, config).filter(({ number }) => !direct.has(number));
   const listed: Subject[] = [];
@@ -100,7 +118,7 @@ export async function surveyBest(context: Context, { unlisted = [], seen }: Know
     const ids = unread.splice(0, size).map(({ id }) => id);
     for (const subject of await subjectsOf(context, await platform.issuesById(context, ids)))
       listed.push(subject);
-    const survey = grade(listed, unread);
+    const survey = await grade(listed, unread);
     if (unread.length === 0 || survey.frontier.some(({ number }) => !direct.has(number))) return survey;
   }
 }

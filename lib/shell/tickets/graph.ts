@@ -1,12 +1,11 @@
-import { entriesOf, entryOf } from "../../core/claims/board.ts";
-import { withStanding } from "../../core/claims/standing.ts";
+import { entriesOf } from "../../core/claims/board.ts";
 import { FleetgateError } from "../../core/errors.ts";
 import { type Diagram, diagramOf } from "../../core/tickets/diagram.ts";
 import { chainOf } from "../../core/tickets/explanation.ts";
-import { readSubjects } from "../claims/sight.ts";
 import type { Context } from "../context.ts";
+import { withBoard } from "../issues/observe.ts";
+import { distinctNumbers, readCandidates, readSubjects, ticketPolicy } from "../issues/subjects.ts";
 import { ticketsOf } from "./specs.ts";
-import { distinctNumbers, readCandidates, ticketPolicy } from "./subjects.ts";
 
 /** The dependency graph of a Spec's Tickets, or of every Candidate and Claim. */
 export async function graph(context: Context, spec?: number): Promise<Diagram> {
@@ -18,18 +17,18 @@ export async function graph(context: Context, spec?: number): Promise<Diagram> {
       `For its blockers: fleetgate explain ${spec}`,
     );
   }
-  const [{ state, now }, listed] = await Promise.all([
-    context.board().read(),
+  const [board, listed] = await Promise.all([
+    context.boardOf(context.repo()).read(context),
     numbers ? [] : readCandidates(context),
   ]);
-  const held = [...entriesOf(state, context.repo()).values()]
+  const held = [...entriesOf(board.state, context.repo()).values()]
     .filter(({ lease }) => lease)
     .map(({ number }) => number);
   const direct = await readSubjects(context, numbers ?? held);
   const policy = await ticketPolicy(context);
 
-  const subjects = [...listed.filter(({ issue }) => !direct.has(issue.number)), ...direct.values()]
-    .sort((a, b) => a.issue.number - b.issue.number)
-    .map((subject) => withStanding(subject, entryOf(state, policy.repo, subject.issue.number), policy, now));
-  return diagramOf(chainOf(subjects, policy, context.platform.now()));
+  const subjects = [...listed.filter(({ issue }) => !direct.has(issue.number)), ...direct.values()].sort(
+    (a, b) => a.issue.number - b.issue.number,
+  );
+  return diagramOf(chainOf(await withBoard(context, subjects, board), policy, context.platform.now()));
 }

@@ -1,22 +1,21 @@
-import { isFleetgateError } from "../../core/errors.ts";
+import { isFleetgateError, isLockedConversation } from "../../core/errors.ts";
 import { readyAt } from "../../core/pace/turns.ts";
 import type { Action } from "../../core/strokes/op.ts";
 import type { Skipped } from "../../core/tickets/frontier.ts";
 import { type Warning, warningFor } from "../../core/tickets/warnings.ts";
-import { withLockHeld } from "../claims/lock.ts";
-import { readSubjects } from "../claims/sight.ts";
+import { withLock } from "../board/lock.ts";
 import type { Context, DryRun } from "../context.ts";
+import { distinctNumbers, readSubjects, ticketPolicy } from "../issues/subjects.ts";
 import { write } from "../strokes/write.ts";
 import { surveyTickets } from "./frontier.ts";
-import { distinctNumbers, ticketPolicy } from "./subjects.ts";
 
 /** The issues that were skipped, less the claimed ones. `warned` is true for a warning that this call posted. */
 export interface GuardReport {
   readonly skipped: readonly (Skipped & { readonly warned: boolean })[];
 }
 
-/** Ends a wait or a write that has lost its point. */
-class Moot extends Error {}
+/** Thrown when a warning no longer needs to be posted, or not by this worker. */
+class NoLongerDue extends Error {}
 
 /**
  * Posts warnings, and returns the numbers of the issues warned. One worker at a time does so, having read each
@@ -43,13 +42,13 @@ export async function postWarnings(
       (subject) => warningFor(subject, policy, context.platform.now()) ?? [],
     );
   const whileWaiting = async () => {
-    if (!patient) throw new Moot();
+    if (!patient) throw new NoLongerDue();
   };
-  const unlessMoot = (error: unknown) => {
-    if (!(error instanceof Moot)) throw error;
+  const unlessNoLongerDue = (error: unknown) => {
+    if (!(error instanceof NoLongerDue)) throw error;
   };
 
-  await withLockHeld(context, { name: `guard:${policy.repo.toLowerCase()}`, whileWaiting }, async (lock) => {
+  await withLock(context, { name: `guard:${policy.repo.toLowerCase()}`, whileWaiting }, async (lock) => {
     const most = patient ? warnings.length : context.config.pace.batchThreshold;
     for (const { number, reason, body, unlabel } of await stillDue(
       warnings.slice(0, most).map(({ number }) => number),
@@ -57,7 +56,8 @@ export async function postWarnings(
       const send = (action: Action, part: "body" | "unlabel") => {
         const check = async () => {
           await lock.confirm();
-          if (!(await stillDue([number])).some((due) => due.reason === reason && due[part])) throw new Moot();
+          if (!(await stillDue([number])).some((due) => due.reason === reason && due[part]))
+            throw new NoLongerDue();
         };
         return write(context, { actions: [{ ...action, issue: number }] }, { quiet: true, check });
       };
@@ -71,14 +71,11 @@ export async function postWarnings(
         if (unlabel) await send({ op: "labels_remove", labels: [unlabel] }, "unlabel");
       } catch (error) {
         // One locked issue must not keep the rest from their warnings.
-        if (
-          !isFleetgateError(error, "github-refused") &&
-          !(isFleetgateError(error) && /locked/i.test(error.message))
-        )
-          unlessMoot(error);
+        if (!isFleetgateError(error, "github-refused") && !isLockedConversation(error))
+          unlessNoLongerDue(error);
       }
     }
-  }).catch(unlessMoot);
+  }).catch(unlessNoLongerDue);
   return posted;
 }
 

@@ -1,5 +1,6 @@
 import t from "tap";
 import { loadConfig } from "../../../lib/adapters/host/config.ts";
+import { throws } from "../../support/match.js";
 import { createWorld, numbers, scratch } from "../../support/world.js";
 
 const load = (config) => loadConfig({ cwd: scratch(), env: {} }, config);
@@ -31,5 +32,5 @@ t.test("a ready label with a space after it finds its Tickets", async (t) => {
 });
 
 t.test("two labels that differ only by spaces have one name", async (t) => {
-  t.throws(() => load({ labels: { "ready-for-agent": " wontfix" } }), { code: "invalid-config" });
+  throws(t, () => load({ labels: { "ready-for-agent": " wontfix" } }), { code: "invalid-config" });
 });

@@ -14,7 +14,7 @@ import {
   shed,
   withOpened,
 } from "../../../lib/core/claims/board.ts";
-import { lockOn, withLock, withoutLock } from "../../../lib/core/claims/locks.ts";
+import { lockOn, withLock, withoutLock } from "../../../lib/core/claims/lifecycle.ts";
 import { entry, lease, REPO, table } from "../examples.js";
 
 const FORTNIGHT = 14 * 24 * 3_600_000;

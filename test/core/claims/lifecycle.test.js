@@ -6,10 +6,10 @@ import {
   ENDINGS,
   isAtWork,
   isEnding,
+  lockLife,
   numberOfClaim,
   stepMs,
 } from "../../../lib/core/claims/lifecycle.ts";
-import { lockLife } from "../../../lib/core/claims/locks.ts";
 import { entry, lease, refusal, stored, table } from "../examples.js";
 
 const NOW = 5000;

@@ -1,5 +1,5 @@
 import t from "tap";
-import { landingStep } from "../../../lib/core/run/landing.ts";
+import { landingStep } from "../../../lib/core/claims/landing.ts";
 import { table } from "../examples.js";
 
 const green = {

@@ -1,5 +1,5 @@
 import t from "tap";
-import { decide, isStreak, isSuccess, runStatus, writesToReserve } from "../../../lib/core/run/schedule.ts";
+import { decide, isStreak, isSuccess, runStatus, writesToReserve } from "../../../lib/core/run/report.ts";
 import { table } from "../examples.js";
 
 const next = (state) =>

@@ -272,7 +272,7 @@ t.test("bad input and dry runs change nothing", async (t) => {
   await rejects(t, worker({ repo: "acme/bare" }).next(), { exitCode: 3, fix: /fleetgate init/ });
 
   const stored = storedValue(repo, "board");
-  storeValue(repo, "board", stored.replace('"version":1', '"version":2'));
+  storeValue(repo, "board", stored.replace('"version":2', '"version":3'));
   await rejects(t, worker().next(), { exitCode: 3, message: /newer fleetgate/ });
   t.equal(writes().length, before);
 
@@ -315,40 +315,6 @@ t.test("a Stranded Ticket that another identity resumes changes hands", async (t
   t.same(shown(1), ["in-progress", "@maintainer"]);
   await other.release(claim.id);
   t.same(shown(1), [READY]);
-});
-
-t.test(
-  "a full hour is waited out without a lease, and the steps that wait for it do not prolong it",
-  async (t) => {
-    const { ticket, fleet, run, clock, writes, sharedHost } = createWorld();
-    const worker = (maxWait) => fleet({ ...host, pace: { hourly: 21, maxWait } });
-    const host = sharedHost();
-    const claims = [];
-    while (ticket().number < 5) claims.push((await run(worker("1m").next())).claim.id);
-    const [before, start] = [writes().length, clock.now()];
-    await rejects(t, run(worker("1m").next()), { exitCode: 10 });
-    t.equal(writes().length, before);
-    await run(Promise.all(claims.map((id) => worker("9h").release(id))));
-    t.ok(clock.now() - start < 4 * HOUR);
-  },
-);
-
-t.test("renewals that would fill the hour by themselves leave room for the work", async (t) => {
-  const { ticket, fleet, run, clock, worker } = createWorld();
-  times(5, () => ticket());
-  const host = fleet({ claims: { ttl: "3m" }, pace: { maxWait: "2h" } });
-  const claims = [];
-  for (const _ of times(5, String)) claims.push((await run(host.next())).claim);
-  const stops = claims.map((claim) => claim.keepAlive());
-  await clock.advance(2 * HOUR);
-  const opening = host.pr.open({ claim: claims[0].id, title: "Work" });
-  await clock.advance(HOUR);
-  matches(t, await Promise.race([opening, "still waiting"]), { created: true });
-  t.same(
-    (await worker().status()).tickets.map(({ state }) => state),
-    ["in-review", ...times(4, () => "held")],
-  );
-  for (const stop of stops) stop();
 });
 
 t.test("while nothing changes, a waiter's polls cost none of the REST allowance", async (t) => {

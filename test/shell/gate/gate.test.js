@@ -71,7 +71,9 @@ t.test("an internal Lane, or a Ticket whose pull request is open, needs no slot"
   await worker().release(first.claim.id);
   matches(t, await worker().next(), { ticket: { number: 1 }, brief: /Its pull request is #8/ });
   t.equal((await worker().next()).claim, null);
-  const { claim } = await worker().next({ lane: "Cleanup" });
+  repo.label(3, "cleanup");
+  const { claim, ticket } = await worker().next({ lane: "Cleanup" });
+  t.equal(ticket.number, 3, "only a Ticket with the Lane's label");
   await rejects(t, worker().pr.open({ ...pull, claim: claim.id }), { exitCode: 11 });
 });
 

@@ -120,26 +120,14 @@ t.test("only the verified commit is merged, and only when green", async (t) => {
   }
 });
 
-t.test("auto-merge takes over where a plain merge is refused, and is not left on", async (t) => {
+t.test("a refused merge is sent once, and reported in GitHub's words", async (t) => {
   const { drain, github, repo, writes } = setup();
-  github.inject({
-    when: ({ method }) => method === "PUT",
-    times: 99,
-    fault: { status: 405, body: { message: "Review required" } },
+  const isMerge = ({ method }) => method === "PUT";
+  github.inject({ when: isMerge, times: 99, fault: { status: 405, body: { message: "Review required" } } });
+  matches(t, await drain({ land: true }), {
+    tickets: [{ outcome: "delivered", detail: "not landed: GitHub refused: Review required" }],
   });
-  const enable = (_, proceed) => {
-    repo.pullRequest(2).checks = "pending";
-    return proceed();
-  };
-  github.inject({ when: ({ body }) => /enablePull/.test(body?.query), fault: enable });
-  matches(t, await drain({ land: true }), { tickets: [{ outcome: "delivered", detail: /not landed/ }] });
-  t.same(
-    writes()
-      .flatMap(({ body }) => Object.keys(body?.variables ?? {}))
-      .filter((name) => /AutoMerge/.test(name)),
-    ["enablePullRequestAutoMerge", "disablePullRequestAutoMerge"],
-  );
-  t.notOk(repo.pullRequest(2).autoMerge);
+  t.same([writes().filter(isMerge).length, repo.pullRequest(2).state], [1, "open"]);
 });
 
 t.test("a stranger's pull request is neither delivered nor merged", async (t) => {

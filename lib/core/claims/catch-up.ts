@@ -1,0 +1,45 @@
+import { refusalsOf } from "../tickets/reasons.ts";
+import { openNumberOf, pullOpened, releaseOf, takenAway } from "./agreement.ts";
+import { isDelivered, isLeased, isStranded, type Lease } from "./board.ts";
+import { isEnding, type Move } from "./lifecycle.ts";
+import type { Choice, ClaimPolicy, Observed, Situation } from "./situation.ts";
+import { withStanding } from "./standing.ts";
+
+/** The Hand-off of a Ticket whose pull request a person has turned down. */
+export function closedUnmerged(pull: number): Move {
+  return { type: "hand-off", reason: `Its pull request #${pull} was closed without being merged.` };
+}
+
+/** The move that ends a Claim at work because of what people have done on GitHub, if they have. */
+export function endedOnGitHub(
+  lease: Lease,
+  { subject, pull }: Observed,
+  policy: ClaimPolicy,
+): Move | undefined {
+  if (subject && pull?.state === "merged") return { type: "merge" };
+  if (takenAway(lease, subject?.issue, policy.labels)) return { type: "withdraw" };
+  return isDelivered(lease) && pull?.state === "closed" ? closedUnmerged(pull.number) : undefined;
+}
+
+/** What a sweep does: it brings the board up to date with merges, people's changes and crashes. */
+export function catchUp({ entry, observed, now }: Situation, policy: ClaimPolicy): Choice {
+  const { subject, pull } = observed;
+  if (!isLeased(entry)) return subject?.issue.open ? {} : { moves: [{ type: "forget" }] };
+
+  const { lease } = entry;
+  const lapsed = lease.expiresAt <= now;
+  const ifLapsed = (move: Move): Choice => (lapsed ? { moves: [move] } : {});
+  if (isEnding(lease)) return ifLapsed({ type: "resume" });
+  if (lease.phase === "claiming")
+    return ifLapsed({ type: "release", pull: entry.pull, assigned: observed.reached });
+  if (lease.phase === "landing" && !lapsed) return {};
+
+  const ending = endedOnGitHub(lease, observed, policy);
+  if (ending) return { moves: [ending] };
+  if (!subject || !isStranded(entry, now)) return {};
+  if (pull?.state === "open" && !lease.managed) return { moves: pullOpened(pull, { deliver: true }) };
+
+  // A Stranded Ticket waits for the next Claim, unless no Claim could take it.
+  const unfit = refusalsOf(withStanding(subject, entry, policy, now), policy, now).length > 0;
+  return unfit ? { moves: [releaseOf(subject.issue, { pull: openNumberOf(pull) })] } : {};
+}

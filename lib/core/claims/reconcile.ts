@@ -1,0 +1,49 @@
+// A Ticket's life is a controller. The board records what the fleet intends, and GitHub shows what is so:
+//
+//   observe ──► reconcile ──► commit the moves ──► carry out the effect ──► look again
+//
+// Nothing is written to GitHub until the board holds an intent that names the writer. An intent lapses when its
+// worker dies, and any other worker then reaches the same conclusions from the board and GitHub alone.
+
+import { labelsOf } from "./agreement.ts";
+import { type Entry, isCooling, isDelivered, isLeased, isStranded } from "./board.ts";
+import { catchUp } from "./catch-up.ts";
+import { pursueIntent } from "./intents.ts";
+import { advance, isIntent, OUTCOMES } from "./lifecycle.ts";
+import type { Choice, ClaimPolicy, Decision, Situation, TicketState } from "./situation.ts";
+import { grantWish } from "./wishes.ts";
+
+/** Makes every choice for one Ticket: the moves on the board, the one effect to carry out, and when to look again. */
+export function reconcile(situation: Situation, given: ClaimPolicy): Decision {
+  const { wish, worker, now } = situation;
+  const policy = { ...given, labels: labelsOf(situation.entry.lease, given.labels) };
+  const isOwnIntent = ({ lease }: Entry) => lease !== undefined && lease.worker === worker && isIntent(lease);
+
+  function choose(entry: Entry): Choice {
+    if (isLeased(entry) && isOwnIntent(entry)) return pursueIntent({ ...situation, entry }, policy);
+    return wish ? grantWish(situation, wish, policy) : catchUp(situation, policy);
+  }
+
+  // A move can begin an intent, whose first effect then belongs to the same decision.
+  let decision: Decision = { moves: [], entry: situation.entry, state: stateOf(situation, policy) };
+  for (;;) {
+    const { moves = [], ...choice } = choose(decision.entry);
+    const entry = moves.reduce(
+      (entry, move) => advance(entry, move, { worker, now, rules: policy }),
+      decision.entry,
+    );
+    const phase = moves.length > 0 ? entry.lease?.phase : undefined;
+    const outcome = (phase && OUTCOMES[phase]) ?? decision.outcome;
+    decision = { ...decision, outcome, ...choice, moves: [...decision.moves, ...moves], entry };
+    if (moves.length === 0 || !isOwnIntent(entry)) return decision;
+  }
+}
+
+function stateOf(situation: Situation, policy: ClaimPolicy): TicketState {
+  const { entry, now } = situation;
+  if (!entry.lease) return isCooling(entry, now) ? "cooling-down" : "free";
+  const due = catchUp(situation, policy).moves?.at(-1);
+  if (due) return due.type === "deliver" ? "in-review" : "unswept";
+  if (isDelivered(entry.lease)) return "in-review";
+  return isStranded(entry, now) ? "stranded" : "held";
+}

@@ -1,0 +1,124 @@
+import type { PullRequest, TicketPolicy } from "../tickets/issue.ts";
+import type { Refusal, Subject } from "../tickets/reasons.ts";
+import type { IssueChange } from "./agreement.ts";
+import type { Ending, Entry, Phase } from "./board.ts";
+import type { Branch } from "./branch.ts";
+import type { Grading } from "./grades.ts";
+import type { Mergeability } from "./landing.ts";
+import type { AttemptRules, Move } from "./lifecycle.ts";
+
+// What goes into `reconcile`, and what comes out.
+
+/** What GitHub shows of a Ticket. */
+export interface Observed {
+  /** Absent once the issue is deleted or moved. */
+  readonly subject: Subject | undefined;
+  /** The Claim's pull request. */
+  readonly pull?: PullRequest;
+  /** Read only for a landing. */
+  readonly mergeability?: Mergeability;
+  /** Read only for a Claim that is being made. */
+  readonly branch?: Branch;
+  /** Whether a Claim that was cut short had reached its issue. Read only for such a Claim. */
+  readonly reached?: boolean;
+}
+
+/** How a Run's attempt came out. With no `failure` and not `done`, it was cut short and does not count. */
+export interface AttemptEnd {
+  readonly done?: boolean;
+  readonly failure?: string;
+  readonly grading?: Grading;
+  /** The commit that was checked, and whether to merge it. */
+  readonly checked?: { readonly sha: string; readonly land: boolean };
+}
+
+/** What a command wants for a Ticket. A sweep wants nothing. */
+export type Wish =
+  /** Show a lease that has just been taken. `before` is the entry as it was until then. */
+  | {
+      readonly type: "claim";
+      readonly before: Entry;
+      readonly slot: boolean;
+      /** The label that its Lane demands. */
+      readonly label?: string;
+      /** Give it back instead, as something has gone wrong. */
+      readonly abandon?: boolean;
+    }
+  /** Only make sure that the Claim is still its holder's. */
+  | { readonly type: "hold" }
+  | { readonly type: "renew"; readonly ttl?: number }
+  | { readonly type: "grade"; readonly grading: Grading }
+  | { readonly type: "deliver" }
+  | ({ readonly type: "finish" } & AttemptEnd)
+  | { readonly type: "land" }
+  | { readonly type: "release"; readonly failure?: string }
+  | { readonly type: "hand-off"; readonly reason: string };
+
+/** One write to GitHub. */
+export type Effect =
+  /** With `more`, another change must follow this one. */
+  | { readonly type: "change-issue"; readonly change: IssueChange; readonly more?: boolean }
+  /** However often it is asked for under one `requestId`, it is posted once. */
+  | { readonly type: "comment"; readonly requestId: string; readonly body: string }
+  | { readonly type: "mark-ready"; readonly node: string }
+  | { readonly type: "merge"; readonly pull: number; readonly sha: string };
+
+/** An effect that this worker has sent, and what came of it. */
+export interface Sent {
+  readonly effect: Effect;
+  /** The phase that it was sent for. */
+  readonly phase: Phase;
+  readonly result: "done" | "unanswered" | "refused";
+  /** GitHub's words for a refusal. */
+  readonly message?: string;
+  /** The issue's assignees afterwards, as GitHub may drop one silently. */
+  readonly assignees?: readonly string[];
+  /** The node id of the label that it added. */
+  readonly labelId?: string;
+  /** A person's edit that fell between reading a text and writing it, and was written over. */
+  readonly overwrote?: string;
+}
+
+/** All that is known about one Ticket, at the store's time `now`. */
+export interface Situation {
+  readonly entry: Entry;
+  readonly observed: Observed;
+  readonly wish?: Wish;
+  /** The Claim that the wish is about. Without one, a wish overrides whoever holds the Ticket. */
+  readonly claim?: string;
+  /** Who asks. An intent is carried out only by the worker that the lease names. */
+  readonly worker: string;
+  readonly sent: readonly Sent[];
+  readonly now: number;
+}
+
+/** The settings that a Ticket's life depends on. */
+export type ClaimPolicy = TicketPolicy & AttemptRules;
+
+/** What one rule of the reconciler says. */
+export interface Choice {
+  readonly moves?: readonly Move[];
+  /** To carry out once the moves are on the board. */
+  readonly effect?: Effect;
+  readonly outcome?: Ending;
+  /** Why the wish cannot be granted: the Claim is no longer the asker's. */
+  readonly lost?: string;
+  /** Why the wish to claim cannot be granted. */
+  readonly refusal?: Refusal;
+  /** Why a landing waits, or why it failed. */
+  readonly why?: string;
+  /** When waiting may have changed the answer. */
+  readonly lookAgainAt?: number;
+}
+
+/** A Ticket as `status` shows it. `unswept` is one whose issue has moved on, or whose intent was cut short. */
+export type TicketState = "held" | "in-review" | "stranded" | "cooling-down" | "unswept" | "free";
+
+/** What to do about a Ticket now. */
+export interface Decision extends Choice {
+  readonly moves: readonly Move[];
+  /** The entry once the moves are made. */
+  readonly entry: Entry;
+  /** The state that it was found in. */
+  readonly state: TicketState;
+}

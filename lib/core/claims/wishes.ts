@@ -1,0 +1,130 @@
+import { FleetgateError } from "../errors.ts";
+import { openNumberOf, pullOpened, releaseOf, takenAway } from "./agreement.ts";
+import { isDelivered, isLeased, type Leased } from "./board.ts";
+import { catchUp, closedUnmerged, endedOnGitHub } from "./catch-up.ts";
+import { gradesOf } from "./grades.ts";
+import { chooseLanding } from "./landing.ts";
+import { isAtWork, isEnding, type Move, OUTCOMES } from "./lifecycle.ts";
+import type { AttemptEnd, Choice, ClaimPolicy, Situation, Wish } from "./situation.ts";
+
+type Held = Situation & { readonly entry: Leased };
+
+/** How long another worker's landing is given before it is looked at again. */
+const LANDING_ELSEWHERE_MS = 10_000;
+
+/** The moves that grant a command's wish, or why there are none. Throws if the wish makes no sense. */
+export function grantWish(situation: Situation, wish: Wish, policy: ClaimPolicy): Choice {
+  const { entry, claim } = situation;
+  if (!isLeased(entry)) return { lost: `it has ended, or was never made in ${entry.repo} on this store` };
+  if (claim !== undefined && entry.lease.id !== claim) return { lost: "someone else holds its Ticket" };
+
+  const held = { ...situation, entry };
+  switch (wish.type) {
+    // Its own intent would have been pursued. This one lapsed, and was taken over.
+    case "claim":
+      return { lost: "another worker is ending it" };
+    case "release":
+    case "hand-off":
+      return giveBack(held, wish, policy);
+    case "finish":
+      return finish(held, wish, policy);
+    case "land":
+      return land(held, policy);
+    default:
+      return whyLost(held, policy) ?? carryOn(held, wish);
+  }
+}
+
+/** Why the holder can no longer act on its Claim, if it cannot. A merge takes nothing away. */
+function whyLost({ entry: { lease }, observed }: Held, { labels }: ClaimPolicy): Choice | undefined {
+  if (!isAtWork(lease)) return { lost: `it is ${lease.phase}` };
+  const how = observed.pull?.state !== "merged" && takenAway(lease, observed.subject?.issue, labels);
+  return how ? { lost: `its issue was ${how}` } : undefined;
+}
+
+function carryOn(
+  { entry, observed: { pull } }: Held,
+  wish: Wish & { type: "hold" | "renew" | "grade" | "deliver" },
+): Choice {
+  const { lease } = entry;
+  switch (wish.type) {
+    case "hold":
+      return {};
+    case "renew":
+      return isDelivered(lease) ? { outcome: "delivered" } : { moves: [{ type: "renew", ttl: wish.ttl }] };
+    case "grade":
+      return { moves: [{ type: "grade", grades: gradesOf(wish.grading, lease.criteria) }] };
+    case "deliver":
+      if (pull?.state === "merged") return { moves: [{ type: "merge" }] };
+      if (pull?.state === "open")
+        return {
+          moves: pullOpened(pull, { deliver: !lease.managed && !isDelivered(lease) }),
+          outcome: "delivered",
+        };
+      throw new FleetgateError(
+        "invalid-input",
+        `The Claim ${lease.id} has no open pull request to deliver`,
+        `Open one as ${lease.login}, from the branch ${lease.branch} or with "Closes #${entry.number}" in its body.`,
+      );
+  }
+}
+
+function giveBack(held: Held, wish: Wish & { type: "release" | "hand-off" }, policy: ClaimPolicy): Choice {
+  const { lease } = held.entry;
+  const { subject, pull } = held.observed;
+  const forced = held.claim === undefined;
+  // Asked again after a failure, the holder finishes what it began.
+  const begun = lease.phase === "releasing" || lease.phase === "handing-off";
+  if (begun || (forced && isEnding(lease))) return { moves: [{ type: "resume" }] };
+
+  const lost = forced ? undefined : whyLost(held, policy);
+  if (lost) return lost;
+  if (pull?.state === "merged" && isAtWork(lease)) return { moves: [{ type: "merge" }] };
+  const move: Move =
+    wish.type === "release"
+      ? releaseOf(subject?.issue, { pull: openNumberOf(pull), failure: wish.failure })
+      : { type: "hand-off", reason: wish.reason, pull: openNumberOf(pull) };
+  return { moves: [move] };
+}
+
+/** Ends a Run's attempt as it came out, unless what has happened on GitHub meanwhile decides. */
+function finish(held: Held, { done, failure, grading, checked }: AttemptEnd, policy: ClaimPolicy): Choice {
+  const { entry, observed, now } = held;
+  const { lease } = entry;
+  const { subject, pull } = observed;
+  if (lease.phase !== "held") return { outcome: OUTCOMES[lease.phase], ...catchUp(held, policy) };
+
+  const grades: Move[] = grading ? [{ type: "grade", grades: gradesOf(grading, lease.criteria) }] : [];
+  const then = (...moves: Move[]): Choice => ({ moves: [...grades, ...moves] });
+  const ending = endedOnGitHub(lease, observed, policy);
+  if (ending) return then(ending);
+  if (!done || !pull) return then(releaseOf(subject?.issue, { pull: openNumberOf(pull), failure }));
+  if (pull.state !== "open") return then(closedUnmerged(pull.number));
+  return then(...pullOpened(pull, { deliver: false }), {
+    type: "deliver",
+    checked: checked && { ...checked, at: now },
+  });
+}
+
+/** Begins a landing if there is something to send, and otherwise says what it waits for. */
+function land(held: Held, policy: ClaimPolicy): Choice {
+  const { entry, observed, now } = held;
+  const { lease } = entry;
+  const caughtUp = catchUp(held, policy);
+  if (caughtUp.moves || !isDelivered(lease)) return { outcome: OUTCOMES[lease.phase], ...caughtUp };
+
+  const waiting = (why: string, lookAgainAt?: number): Choice => ({ outcome: "delivered", why, lookAgainAt });
+  if (lease.phase === "landing" && lease.expiresAt > now)
+    return waiting("another worker is landing it", now + LANDING_ELSEWHERE_MS);
+  if (lease.criteria.some((key) => entry.grades[key] === "unmet"))
+    return waiting("a criterion is graded unmet");
+  if (!lease.checked || !observed.mergeability) return waiting("no commit of its pull request was checked");
+
+  const choice = chooseLanding(observed.mergeability, lease.checked, policy.settleMs, now);
+  if (choice.type === "wait") return waiting(choice.why, choice.until);
+  if (choice.type !== "fail") return { moves: [{ type: "land" }] };
+  return {
+    moves: [releaseOf(observed.subject?.issue, { pull: entry.pull, failure: choice.why })],
+    why: choice.why,
+  };
+}

@@ -1,0 +1,83 @@
+import {
+  type Board,
+  blankEntry,
+  type Entry,
+  entryOf,
+  isCooling,
+  isStranded,
+  type TicketKey,
+} from "../claims/board.ts";
+import type { AttemptRules, NewLease } from "../claims/lifecycle.ts";
+import { applyMoves, type BoardMove, movesOn } from "../claims/moves.ts";
+import { openPullOf, type Queue } from "./admission.ts";
+import { type Gate, type GateSettings, gateFor } from "./verdict.ts";
+
+/** A Ticket that a worker would like. */
+export interface Wanted extends TicketKey {
+  readonly stranded?: boolean;
+}
+
+/** What a worker asks of the board. */
+export interface ClaimRequest {
+  /** Best first. */
+  readonly tickets: readonly Wanted[];
+  readonly most: number;
+  /** Whether its Lane needs slots. */
+  readonly slots: boolean;
+  /** The queue, as read after a board with the same `handovers`. Without one, nothing is refused. */
+  readonly queue: Queue | undefined;
+  /** The worker and the lease for a Ticket. */
+  leaseFor(ticket: TicketKey): { worker: string; lease: Omit<NewLease, "slot"> };
+}
+
+/** A lease that is taken, and the entry as it was until then. */
+export interface Leasing {
+  readonly before: Entry;
+  readonly entry: Entry;
+}
+
+/** Whether a Ticket may be leased, as far as the board knows. */
+export function isFree(board: Board, { repo, number, stranded }: Wanted, now: number): boolean {
+  const entry = entryOf(board, repo, number);
+  if (!entry) return true;
+  return entry.lease ? Boolean(stranded) && isStranded(entry, now) : !isCooling(entry, now);
+}
+
+/**
+ * Leases the best Tickets that are free and that the Gate has room for. It runs inside the swap, so that rivals end
+ * up with different Tickets and no two get the last slot. `gate` is the last that was asked; with `refused`, it
+ * turned away the last free Ticket.
+ */
+export function chooseClaims(
+  start: Board,
+  { tickets, most, slots, queue, leaseFor }: ClaimRequest,
+  settings: GateSettings & { readonly claims: AttemptRules },
+  now: number,
+): { moves: BoardMove[]; leasings: Leasing[]; gate?: Gate; refused: boolean } {
+  const moves: BoardMove[] = [];
+  const leasings: Leasing[] = [];
+  let board = start;
+  let gate: Gate | undefined;
+  let refused = false;
+
+  for (const ticket of tickets) {
+    if (leasings.length === most) break;
+    if (!isFree(board, ticket, now)) continue;
+    const before = entryOf(board, ticket.repo, ticket.number) ?? blankEntry(ticket);
+    const pull = queue && openPullOf(before, queue)?.number;
+    const slot = slots && pull === undefined;
+    if (slot && queue) {
+      // A closed Gate stays closed for the rest, unless a Ticket's own lapsed slot was counted against it.
+      if (!refused || before.lease)
+        gate = gateFor(board, queue, ticket.repo, settings, { claim: before.lease?.id });
+      refused = gate?.open === false;
+      if (refused) continue;
+    }
+    const { worker, lease } = leaseFor(ticket);
+    const claim = movesOn(ticket, worker, [{ type: "claim", lease: { ...lease, slot }, pull }]);
+    moves.push(...claim);
+    board = applyMoves(board, claim, now, settings.claims).board;
+    leasings.push({ before, entry: entryOf(board, ticket.repo, ticket.number) as Entry });
+  }
+  return { moves, leasings, gate, refused: refused && leasings.length < most };
+}

@@ -1,0 +1,156 @@
+import type { Ending, Entry, TicketKey } from "../claims/board.ts";
+import { MINUTE_MS } from "../time.ts";
+import { isSuccess, type JobReport, type Stop } from "./report.ts";
+
+/** This many failures in a row, on different Tickets, point at the agent or its host, not at the Tickets. */
+export const FAILURES_TO_STOP = 3;
+
+/** A Ticket that settles or cools down within this long is worth waiting for, even without `--watch`. */
+const WORTH_WAITING_MS = MINUTE_MS;
+
+/** How long a Ticket that could be given no worktree is left to other hosts. */
+const PASS_OVER_MS = 10 * MINUTE_MS;
+
+/**
+ * Where a Ticket of the Run is. Only `working` takes a Job. One that is `in-doubt` has failed its last attempt, and
+ * is held until it is known whose fault that was, since a Hand-off cannot be taken back.
+ */
+export type Stage = "working" | "in-doubt" | "landing";
+
+/** A failed attempt, with the Ticket's entry as it was before. */
+export type Failure = Pick<Entry, "repo" | "number" | "attempts" | "lastFailure">;
+
+/** All that a Run remembers. Maps are keyed by {@link keyOf}. */
+export interface RunState {
+  readonly active: ReadonlyMap<string, TicketKey & { readonly stage: Stage }>;
+  readonly reports: ReadonlyMap<string, JobReport>;
+  readonly passedOver: readonly (TicketKey & { readonly until: number })[];
+  /** Since the last success. */
+  readonly failures: readonly Failure[];
+  /** Whether anything has happened since the Frontier was last read. */
+  readonly stale: boolean;
+  /** Whether a Claim with no slot has found the Gate closed, so that further ones wait for a slot. */
+  readonly needsSlots: boolean;
+  readonly stop?: Stop;
+}
+
+/** Something that happens in a Run. */
+export type RunEvent =
+  | { readonly type: "reading" | "changed" | "no-room" | "count-failures" }
+  | { readonly type: "stop"; readonly why: Stop }
+  | { readonly type: "taken" | "landing"; readonly ticket: TicketKey }
+  | { readonly type: "pass-over"; readonly ticket: TicketKey; readonly now: number }
+  /** `last` is a failure that would hand the Ticket off. */
+  | { readonly type: "failed"; readonly failure: Failure; readonly last: boolean }
+  | { readonly type: "ended"; readonly ticket: TicketKey; readonly report?: JobReport }
+  | { readonly type: "swept"; readonly ticket: TicketKey; readonly outcome?: Ending };
+
+/** A Run that has just started. */
+export const NEW_RUN: RunState = {
+  active: new Map(),
+  reports: new Map(),
+  passedOver: [],
+  failures: [],
+  stale: true,
+  needsSlots: false,
+};
+
+/** One text for a Ticket, whatever the letter case of its repository. */
+export const keyOf = ({ repo, number }: TicketKey): string => `${repo.toLowerCase()}#${number}`;
+
+/** Whether the failures since the last success are the Run's fault, and so count against no Ticket. */
+export const isToBlame = ({ failures }: RunState): boolean =>
+  new Set(failures.map(keyOf)).size >= FAILURES_TO_STOP;
+
+/** How many Tickets are at a stage. */
+export const countAt = ({ active }: RunState, stage: Stage): number =>
+  [...active.values()].filter((ticket) => ticket.stage === stage).length;
+
+/** The Tickets that the Run must not take now. */
+export function unwanted({ active, passedOver }: RunState, now: number): TicketKey[] {
+  return [...active.values(), ...passedOver.filter(({ until }) => until > now)];
+}
+
+function at(state: RunState, { repo, number }: TicketKey, stage: Stage): RunState {
+  const active = new Map(state.active).set(keyOf({ repo, number }), { repo, number, stage });
+  return { ...state, active, stale: state.stale || stage !== "working" };
+}
+
+/** Lets the Tickets that are in doubt go on to their end. */
+function withoutDoubt(state: RunState): RunState {
+  const doubtful = [...state.active.values()].filter(({ stage }) => stage === "in-doubt");
+  return doubtful.reduce((next, ticket) => at(next, ticket, "working"), state);
+}
+
+/** The Run after `event`. */
+export function reduce(state: RunState, event: RunEvent): RunState {
+  switch (event.type) {
+    case "reading":
+      return { ...state, stale: false };
+    case "changed":
+      return { ...state, stale: true };
+    case "no-room":
+      return { ...state, needsSlots: true };
+    case "count-failures":
+      return withoutDoubt(state);
+    case "stop":
+      return { ...state, stop: state.stop ?? event.why };
+    case "taken":
+      return at(state, event.ticket, "working");
+    case "landing":
+      return at(state, event.ticket, "landing");
+    case "pass-over": {
+      const others = state.passedOver.filter(({ until }) => until > event.now);
+      return { ...state, passedOver: [...others, { ...event.ticket, until: event.now + PASS_OVER_MS }] };
+    }
+    case "failed": {
+      if (isToBlame(state)) return state;
+      const next = { ...state, failures: [...state.failures, event.failure] };
+      if (isToBlame(next)) return withoutDoubt({ ...next, stop: next.stop ?? "failures" });
+      return event.last ? at(next, event.failure, "in-doubt") : next;
+    }
+    case "ended": {
+      const { ticket, report } = event;
+      const active = new Map(state.active);
+      active.delete(keyOf(ticket));
+      const reports = report ? new Map(state.reports).set(keyOf(ticket), report) : state.reports;
+      const next = { ...state, active, reports, stale: true };
+      return report && isSuccess(report.outcome) && !isToBlame(next)
+        ? withoutDoubt({ ...next, failures: [] })
+        : next;
+    }
+    case "swept": {
+      const { ticket, outcome } = event;
+      const report = state.reports.get(keyOf(ticket));
+      if (report?.outcome !== "delivered" || (outcome !== "merged" && outcome !== "handed-off")) return state;
+      return {
+        ...state,
+        reports: new Map(state.reports).set(keyOf(ticket), { ...report, outcome, detail: undefined }),
+      };
+    }
+  }
+}
+
+/** What a Run was asked for, and how long until a skipped Ticket's reason ends by itself. */
+export interface RunLimits {
+  readonly jobs: number;
+  readonly watch: boolean;
+  readonly nextDueMs?: number;
+}
+
+/** How many more Tickets it wants now. */
+export const roomIn = (state: RunState, jobs: number): number =>
+  state.stop ? 0 : Math.max(0, jobs - countAt(state, "working"));
+
+/** What a Run does next: read the Frontier and start Jobs; wait for its Jobs, or for GitHub too; count its failures; end. */
+export function nextAction(
+  state: RunState,
+  { jobs, watch, nextDueMs }: RunLimits,
+): "take" | "wait" | "poll" | "count-failures" | "end" {
+  const wanting = roomIn(state, jobs) > 0;
+  if (wanting && state.stale) return "take";
+  if (countAt(state, "working") + countAt(state, "landing") > 0) return wanting ? "poll" : "wait";
+  if (countAt(state, "in-doubt") > 0) return "count-failures";
+  const worthWaiting = watch || (nextDueMs !== undefined && nextDueMs <= WORTH_WAITING_MS);
+  return wanting && worthWaiting ? "poll" : "end";
+}

@@ -1,0 +1,67 @@
+import * as v from "valibot";
+import { type Board, EMPTY_BOARD, ENDINGS, GRADES, PHASES, shed } from "../../core/claims/board.ts";
+import type { Format } from "../records/record.ts";
+
+const text = v.string();
+const number = v.number();
+const flag = v.boolean();
+
+const checked = v.object({
+  sha: text,
+  at: number,
+  land: flag,
+  refused: v.optional(v.object({ state: text, message: text })),
+});
+
+const lease = v.object({
+  id: text,
+  phase: v.picklist(PHASES),
+  worker: text,
+  login: text,
+  since: number,
+  expiresAt: number,
+  ttl: number,
+  assigned: flag,
+  criteria: v.array(text),
+  branch: text,
+  slot: flag,
+  managed: flag,
+  reason: v.optional(text),
+  labels: v.optional(v.record(text, text)),
+  labelId: v.optional(text),
+  checked: v.optional(checked),
+});
+
+const entry = v.object({
+  repo: text,
+  number,
+  lease: v.optional(lease),
+  attempts: number,
+  lastFailure: v.optional(text),
+  coolsUntil: v.optional(number),
+  grades: v.record(text, v.picklist(GRADES)),
+  pull: v.optional(number),
+  handedOff: v.optional(flag),
+  touchedAt: number,
+});
+
+/** The stored form of a {@link Board}. Version 2 only adds to version 1, but a reader of that would drop what it adds. */
+export const BOARD: Format<Board> = {
+  name: "board",
+  version: 2,
+  opens: [1],
+  empty: EMPTY_BOARD,
+  shed,
+  recovery:
+    'Stop the fleet and delete it. Then run "fleetgate release --force N" for each issue left in progress.',
+  schema: v.object({
+    entries: v.array(entry),
+    locks: v.array(v.object({ name: text, slot: flag, worker: text, expiresAt: number })),
+    opened: v.array(v.object({ repo: text, number, at: number })),
+    handovers: number,
+    admittedAt: number,
+    ended: v.optional(
+      v.array(v.object({ repo: text, number, claim: text, outcome: v.picklist(ENDINGS), at: number })),
+    ),
+  }),
+};

@@ -1,0 +1,97 @@
+import type { TicketKey } from "../../core/claims/board.ts";
+import type { Effect, Sent } from "../../core/claims/situation.ts";
+import { overwrittenEdit, textOf } from "../../core/claims/ticks.ts";
+import { type FleetgateError, isFleetgateError } from "../../core/errors.ts";
+import type { Issue } from "../../core/tickets/issue.ts";
+import type { Context } from "../context.ts";
+import { write } from "../strokes/write.ts";
+
+/** What is due once a write's turn has come, and the issue as it then stands. */
+export interface Due {
+  readonly effect: Effect | undefined;
+  readonly issue: Issue | undefined;
+}
+
+type Outcome = Omit<Sent, "phase"> & { readonly error?: FleetgateError };
+
+/** Thrown when a comment no longer needs to be posted. */
+class NoLongerDue extends Error {}
+
+const isRefusal = (error: unknown) => isFleetgateError(error, "github-refused", "no-permission");
+
+/**
+ * Takes a turn in the pace, calls `checkAgain`, and sends what is then due, if that is still of the same kind as
+ * `planned`. So nothing is written from a view that is older than the wait. It returns nothing if nothing was sent.
+ */
+export async function carryOut(
+  context: Context,
+  ticket: TicketKey,
+  planned: Effect,
+  checkAgain: () => Promise<Due>,
+): Promise<Outcome | undefined> {
+  let due: { effect: Effect; issue: Issue } | undefined;
+  async function check(): Promise<void> {
+    // Its ids are read first, as a read between the check and the write could outlast the turn.
+    await context.platform.repository(context, ticket.repo);
+    const { effect, issue } = await checkAgain();
+    due = issue && effect?.type === planned.type ? { effect, issue } : undefined;
+  }
+  if (planned.type === "comment")
+    return comment(context, ticket, planned, () => check().then(() => Boolean(due)));
+
+  const outcome = await context.pacer.turn(context, { content: false, check }, async (turn) =>
+    due ? send(context, due.effect, due.issue) : (turn.pass() as undefined),
+  );
+  const text = outcome?.effect.type === "change-issue" ? outcome.effect.change.text : undefined;
+  if (!outcome || !text || !due) return outcome;
+  const revisions = await context.platform.revisions(context, text.comment ?? due.issue.id);
+  return { ...outcome, overwrote: overwrittenEdit(revisions, textOf(due.issue, text.comment), text.body) };
+}
+
+async function send(context: Context, effect: Effect, issue: Issue): Promise<Outcome> {
+  const { platform, config } = context;
+  const { repo } = issue;
+  try {
+    if (effect.type === "change-issue")
+      return { effect, result: "done", ...(await platform.changeIssue(context, issue, effect.change)) };
+    if (effect.type === "mark-ready") {
+      const parameters = { pullRequestId: effect.node };
+      await platform.send(context, { repo, route: "mutation markPullRequestReadyForReview", parameters });
+    } else if (effect.type === "merge") {
+      const method = config.run.mergeMethod ?? (await platform.repository(context, repo)).mergeMethods[0];
+      const parameters = { sha: effect.sha, merge_method: method };
+      await platform.send(context, { repo, route: `PUT /pulls/${effect.pull}/merge`, parameters });
+    }
+    return { effect, result: "done" };
+  } catch (error) {
+    if (isFleetgateError(error, "github-failed")) return { effect, result: "unanswered", error };
+    // A pull request may be refused for reasons of its own, but an issue that cannot be changed stops its Claim.
+    if (!isRefusal(error) || effect.type === "change-issue") throw error;
+    return { effect, result: "refused", message: error.message };
+  }
+}
+
+/** A comment creates something, so it goes as a Stroke, whose journal and marker keep it from landing twice. */
+async function comment(
+  context: Context,
+  { repo, number }: TicketKey,
+  effect: Effect & { type: "comment" },
+  isDue: () => Promise<boolean>,
+): Promise<Outcome | undefined> {
+  const { requestId, body } = effect;
+  const check = async () => {
+    if (!(await isDue())) throw new NoLongerDue();
+  };
+  try {
+    await write(
+      context,
+      { requestId, repo, actions: [{ op: "comment", issue: number, body }] },
+      { quiet: true, check },
+    );
+    return { effect, result: "done" };
+  } catch (error) {
+    if (error instanceof NoLongerDue) return undefined;
+    if (!isRefusal(error)) throw error;
+    return { effect, result: "refused", message: error.message, error };
+  }
+}

@@ -1,0 +1,198 @@
+import { resumable } from "../../core/claims/board.ts";
+import { labelOfLane } from "../../core/gate/lanes.ts";
+import type { Gate } from "../../core/gate/verdict.ts";
+import { renamed, sameName } from "../../core/names.ts";
+import { nextDueMs } from "../../core/tickets/frontier.ts";
+import { missingLabels } from "../../core/tickets/labels.ts";
+import { createWatch } from "../board/watch.ts";
+import type { Taken } from "../claims/claim.ts";
+import { allEnded, type SweepReport, sweep } from "../claims/sweep.ts";
+import type { Context } from "../context.ts";
+import { requireOpenLane } from "../gate/lanes.ts";
+import { gate } from "../gate/queue.ts";
+import { awaitRoom } from "../pace/room.ts";
+import {
+  FEW_CANDIDATES,
+  NO_SURVEY,
+  type Survey,
+  sizeOf,
+  surveyBest,
+  surveyTickets,
+} from "../tickets/frontier.ts";
+import { leaseBest, showClaim, type Terms } from "./take.ts";
+
+/** A large Frontier costs more to read, so it is read less often: a waiter spends at most about 1,000 points an hour. */
+const REST_PER_CANDIDATE_MS = 150;
+
+const restMs = (survey: Survey) => sizeOf(survey) * REST_PER_CANDIDATE_MS;
+
+/** What `next` or a Run wants taken. */
+export interface Demand extends Omit<Terms, "label"> {
+  readonly lane: string;
+  /** Whether it will wait for a change when there is nothing to take. */
+  readonly waits: boolean;
+  /** The only Tickets to take, if there are any. */
+  named(): Promise<readonly number[]>;
+  /** How many more it wants now. */
+  room(): number;
+  /** The Tickets that it looks after itself, or cannot work on. */
+  except?(): readonly number[];
+  /** Whether its Claims must hold slots even in an internal Lane. */
+  needsSlots?(): boolean;
+  onTaken(taken: Taken): void;
+  onSwept?(swept: SweepReport["swept"]): void;
+  onGate?(gate: Gate): void;
+}
+
+/** The way from the Frontier to Claims. */
+export interface Intake {
+  /** The Frontier as last read, less what has been taken since. */
+  readonly left: Survey;
+  /** The Gate, if it is what ended the last taking. */
+  readonly closed: Gate | undefined;
+  /** In a dry run, the Ticket that would have been claimed. */
+  readonly wouldTake: number | undefined;
+  /** Sweeps, reads the Frontier, and claims Tickets while there is room. */
+  take(): Promise<void>;
+  /** Reads whatever of the Frontier is still unread. */
+  readAll(): Promise<void>;
+  /** Resolves when taking is worth another try. */
+  change(signal?: AbortSignal): Promise<void>;
+}
+
+/** Throws unless the repository has the labels that Claims move between, under the name that it was given. */
+export async function checkRepository(context: Context): Promise<void> {
+  const repo = context.repo();
+  const { labels } = context.config;
+  const needed = [labels["ready-for-agent"], labels["in-progress"], labels["ready-for-human"]];
+  const { name, labels: present } = await context.platform.repository(context, repo, { labels: needed });
+  if (!sameName(name, repo)) throw renamed(repo, name);
+  const missing = needed.filter((label) => !present.has(label.toLowerCase()));
+  if (missing.length > 0) throw missingLabels(repo, missing);
+}
+
+/** Creates the {@link Intake} of one `next` or one Run. */
+export function createIntake(context: Context, demand: Demand): Intake {
+  const { clock, config } = context;
+  const { lane, dryRun } = demand;
+  const repo = context.repo();
+  const board = context.boardOf(repo);
+  const terms = { ...demand, label: labelOfLane(config.lanes, lane) };
+  const watch = createWatch(context);
+  const except = () => demand.except?.() ?? [];
+  let survey = NO_SURVEY;
+  let goodUntil = Number.NEGATIVE_INFINITY;
+  let closed: Gate | undefined;
+  let wouldTake: number | undefined;
+
+  /** Returns what a survey that follows should know. What was given back is read directly, as listings lag. */
+  async function sweepFirst() {
+    const seen = await board.read(context);
+    const { swept } = await sweep(context, { dryRun, except: except(), seen });
+    demand.onSwept?.(swept);
+    const unlisted = swept.filter(({ outcome }) => outcome === "released").map(({ number }) => number);
+    return { unlisted, label: terms.label, seen: swept.length > 0 ? await board.read(context) : seen };
+  }
+
+  async function read({ all }: { all: boolean }): Promise<void> {
+    const named = await demand.named();
+    const known = await sweepFirst();
+    survey = await (all || named.length > 0
+      ? surveyTickets(context, named, known)
+      : surveyBest(context, known));
+    goodUntil = clock.now() + restMs(survey);
+  }
+
+  /** Claims from the last survey while there is room, and says whether it took anything. */
+  async function fill(): Promise<boolean> {
+    let took = false;
+    closed = undefined;
+    for (;;) {
+      const tickets = survey.frontier.filter(({ number }) => !except().includes(number));
+      if (tickets.length === 0 || demand.room() === 0) return took;
+      const most = dryRun ? 1 : await awaitRoom(context, demand);
+      const slots = terms.label === undefined || Boolean(demand.needsSlots?.());
+      const wanted = tickets.map(({ number, stranded }) => ({ repo, number, stranded }));
+      const { leasings, gate, refused, skew } = await leaseBest(context, wanted, { ...terms, most, slots });
+      if (gate) demand.onGate?.(gate);
+      closed = refused ? gate : undefined;
+      if (dryRun) wouldTake = leasings[0]?.entry.number;
+      if (dryRun || leasings.length === 0) return took;
+
+      const show = async (leasing: (typeof leasings)[number]) => {
+        const { number } = leasing.entry;
+        const result = await showClaim(context, leasing, {
+          ...terms,
+          skew,
+          surveyed: survey.subjects.get(number),
+        });
+        const skipped = result && "reason" in result ? [...survey.skipped, result] : survey.skipped;
+        if (result)
+          survey = {
+            ...survey,
+            skipped,
+            frontier: survey.frontier.filter((other) => other.number !== number),
+          };
+        if (!result || "reason" in result) return false;
+        demand.onTaken(result);
+        return true;
+      };
+      const shown = await allEnded(leasings.map(show));
+      took ||= shown.includes(true);
+      if (refused && !shown.includes(false)) return took;
+    }
+  }
+
+  return {
+    get left() {
+      return survey;
+    },
+    get closed() {
+      return closed;
+    },
+    get wouldTake() {
+      return wouldTake;
+    },
+
+    async take() {
+      if (demand.waits) await watch.mark();
+      await requireOpenLane(context, lane);
+      // A large Frontier is dear to read, and each Ticket is graded afresh at its Claim anyway.
+      if (clock.now() < goodUntil) await fill();
+      if (demand.room() === 0) return;
+
+      await read({ all: Boolean(dryRun && demand.managed) });
+      // A shortlist may run out. If rivals took all of it, another would go the same way.
+      for (
+        let took = await fill();
+        !dryRun && demand.room() > 0 && !closed && survey.unread > 0;
+        took = await fill()
+      )
+        await read({ all: !took });
+    },
+
+    async readAll() {
+      if (survey.unread > 0) await read({ all: true });
+    },
+
+    async change(signal) {
+      const wait = (last: Survey) =>
+        watch.change({
+          restMs: restMs(last),
+          dueMs: nextDueMs(last.skipped, context.platform.now()),
+          signal,
+        });
+      await wait(survey);
+      // Behind a closed Gate, a few waiters who read a large Frontier at every change would spend all their points.
+      while (closed && sizeOf(survey) > FEW_CANDIDATES) {
+        await watch.mark();
+        const known = await sweepFirst();
+        if ((await gate(context, known.seen)).open) return;
+        const numbers = resumable(known.seen.state, repo, known.seen.now);
+        const slotless = numbers.length > 0 ? await surveyTickets(context, numbers, known) : NO_SURVEY;
+        if (slotless.frontier.length > 0) return;
+        await wait(slotless);
+      }
+    },
+  };
+}

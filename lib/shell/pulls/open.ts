@@ -1,0 +1,139 @@
+import { branchOf, numberOfClaim } from "../../core/claims/ids.ts";
+import { isFleetgateError } from "../../core/errors.ts";
+import { openPullOf } from "../../core/gate/admission.ts";
+import { withClosingLine } from "../../core/gate/closing.ts";
+import type { PullRequest } from "../../core/tickets/issue.ts";
+import { asHolder, QUICK } from "../claims/commands.ts";
+import type { View } from "../claims/converge.ts";
+import type { Context } from "../context.ts";
+import { type GateOptions, type Opening, throughGate } from "../gate/passage.ts";
+import { callerBatch } from "../pace/commands.ts";
+import { withHeartbeat } from "../runtime.ts";
+import { prepare, write } from "../strokes/write.ts";
+
+/** A command that has not opened its pull request by then is stopped, as it holds everyone else up. */
+const LONGEST_COMMAND_MS = 100_000;
+
+/** A pull request to open. */
+export interface OpenOptions extends GateOptions {
+  /** A branch, or `owner:branch` of a fork. Default: the Claim's branch. */
+  readonly head?: string;
+  readonly title: string;
+  /** Default: the default branch. */
+  readonly base?: string;
+  readonly body?: string;
+  readonly draft?: boolean;
+}
+
+/** A pull request that is open. A dry run of a new one has no number. */
+export interface Opened {
+  readonly number: number | null;
+  readonly url: string | null;
+  /** False if it was open already. */
+  readonly created: boolean;
+}
+
+const viewOf = (context: Context, { claim }: GateOptions) =>
+  claim === undefined ? undefined : asHolder(context, claim, { type: "hold" }, { depth: QUICK });
+
+/** Under a Run, the agent of a Claim with no slot has nowhere to go but to wait for room. */
+function passGate(context: Context, view: View | undefined, options: GateOptions, opening: Opening) {
+  const lease = view?.entry.lease;
+  return throughGate(context, { ...options, wait: options.wait || (lease?.managed && !lease.slot) }, opening);
+}
+
+/** Tells the Claim of its pull request. If that fails, the next look at the Ticket finds the pull request anyway. */
+async function deliverTo(
+  context: Context,
+  view: View | undefined,
+  pull: PullRequest | undefined,
+): Promise<void> {
+  const claim = view?.entry.lease?.id;
+  if (!view || !claim || !pull || (view.entry.pull === pull.number && view.entry.lease?.managed)) return;
+  const seen = { ...view, observed: { ...view.observed, pull } };
+  await asHolder({ ...context, signal: undefined }, claim, { type: "deliver" }, { seen, quiet: true }).catch(
+    (error) => {
+      if (!isFleetgateError(error)) throw error;
+    },
+  );
+}
+
+/** Opens a pull request if the Gate has room. Asked again, it returns the same one. */
+export async function openPull(context: Context, options: OpenOptions): Promise<Opened> {
+  const { title, base, draft, claim } = options;
+  const ticket = claim === undefined ? undefined : numberOfClaim(claim);
+  const body = ticket ? withClosingLine(options.body ?? "", ticket) : options.body;
+  const strokeFor = (head: string | undefined) => ({
+    actions: [{ op: "pr_create" as const, title, head: head as string, base, body, draft }],
+  });
+  // Bad input is refused before anything is read.
+  prepare(context, strokeFor(options.head ?? (ticket ? branchOf(ticket) : undefined)));
+
+  const view = await viewOf(context, options);
+  const head = options.head ?? view?.entry.lease?.branch ?? "";
+  const branch = head.replace(/^.*:/, "");
+  let made: PullRequest | undefined;
+  const existing = await passGate(context, view, options, {
+    isSame: (pull) => pull.branch === branch && (base ?? pull.base) === pull.base,
+    async open(check) {
+      const [{ number = 0, url = "" } = {}] = (await write(context, strokeFor(head), { quiet: true, check }))
+        .results;
+      const author = await context.platform.viewer(context);
+      made = { repo: context.repo(), number, url, branch, author, insider: true, state: "open" };
+      return [number];
+    },
+  });
+  const pull = existing ?? made;
+  if (!options.dryRun) await deliverTo(context, view, pull);
+  return { number: pull?.number ?? null, url: pull?.url ?? null, created: !existing };
+}
+
+/**
+ * Runs `work`, which opens a pull request by its own means, if the Gate has room.
+ * `signal` fires when it has taken too long. A dry run returns nothing.
+ */
+export async function execOpening<T>(
+  context: Context,
+  work: (turn: { env: Record<string, string>; signal: AbortSignal }) => Promise<T>,
+  options: GateOptions = {},
+): Promise<T | undefined> {
+  const { platform, clock } = context;
+  const repo = context.repo();
+  const view = await viewOf(context, options);
+  let outcome: PromiseSettledResult<T> | undefined;
+  let made: PullRequest | undefined;
+
+  await passGate(context, view, options, {
+    async open(check, lock) {
+      const since = platform.now() - 1000;
+      await context.pacer.turn(
+        context,
+        { content: true, batch: callerBatch(context), check },
+        async ({ id }) => {
+          const overdue = new AbortController();
+          const stop = async () => {
+            overdue.abort(new Error(`Opening a pull request took over ${LONGEST_COMMAND_MS / 1000} s`));
+            return false;
+          };
+          const signal = lock ? AbortSignal.any([lock.lost, overdue.signal]) : overdue.signal;
+          const env = { FLEETGATE_TURN: id, ...(lock && { FLEETGATE_LOCK: lock.worker }) };
+          [outcome] = await Promise.allSettled([
+            withHeartbeat(clock, LONGEST_COMMAND_MS, stop, () => work({ env, signal })),
+          ]);
+        },
+      );
+      // Even work that failed may have opened one.
+      const posted = await platform.postedSince(context, repo, since);
+      const me = await platform.viewer(context);
+      const numbers = posted.flatMap(({ item, author }) =>
+        item && author.login === me ? [item.number] : [],
+      );
+      const pulls = await platform.pulls(context, repo, numbers);
+      made = view && openPullOf(view.entry, { pulls, me });
+      return pulls.map(({ number }) => number);
+    },
+  });
+  await deliverTo(context, view, made);
+  if (outcome?.status === "rejected") throw outcome.reason;
+  return outcome?.value;
+}

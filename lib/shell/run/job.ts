@@ -1,0 +1,213 @@
+import type { Leased } from "../../core/claims/board.ts";
+import type { Sent } from "../../core/claims/situation.ts";
+import { isFleetgateError, messageOf } from "../../core/errors.ts";
+import { isSuccess, type JobProgress, type JobReport, jobOutcome } from "../../core/run/report.ts";
+import { isToBlame, keyOf, type RunEvent, type RunState } from "../../core/run/state.ts";
+import type { Taken } from "../claims/claim.ts";
+import { type Converged, converge, isFresh } from "../claims/converge.ts";
+import { holdClaim } from "../claims/hold.ts";
+import type { Context } from "../context.ts";
+import { gate } from "../gate/queue.ts";
+import type { Workspace, Workspaces } from "../ports/workspaces.ts";
+import { randomId } from "../runtime.ts";
+import { retryThroughOutage } from "../waiting.ts";
+import type { Agent } from "./agent.ts";
+import { attempt, type Verdict } from "./attempt.ts";
+
+/** What the Jobs of a Run share. */
+export interface Run {
+  readonly agent: Agent;
+  readonly timeout: number;
+  readonly workspaces: Workspaces | undefined;
+  readonly state: RunState;
+  /** Fires at the next event. */
+  readonly changed: AbortSignal;
+  dispatch(event: RunEvent): void;
+  /** Ends every Job, and the Run with `error`. */
+  fail(error: unknown): void;
+}
+
+/** Resolves once `signal` has fired. */
+export const fired = (signal: AbortSignal): Promise<unknown> =>
+  new Promise((resolve) => (signal.aborted ? resolve(null) : signal.addEventListener("abort", resolve)));
+
+/** The Job's worktree, if the Run has any; or why there can be no attempt on this host. */
+async function openWorkspace(
+  context: Context,
+  run: Run,
+  entry: Leased,
+): Promise<{ workspace?: Workspace; verdict?: Verdict }> {
+  const { repo, number, lease } = entry;
+  if (!run.workspaces) return {};
+  const { defaultBranch } = await retryThroughOutage(context, () =>
+    context.platform.repository(context, repo),
+  );
+  let verdict: Verdict;
+  try {
+    const opened = await run.workspaces.open({ number, branch: lease.branch, base: defaultBranch });
+    if ("folder" in opened) {
+      if (opened.setAside)
+        context.emit({
+          type: "notice",
+          message: `#${number}: earlier work is set aside in ${opened.setAside}`,
+        });
+      return { workspace: opened };
+    }
+    verdict = { kind: "refused", detail: opened.refused };
+  } catch (error) {
+    verdict = {
+      kind: "failed",
+      why: "its worktree could not be prepared",
+      detail: messageOf(error),
+      blameless: true,
+    };
+  }
+  run.dispatch({ type: "pass-over", ticket: { repo, number }, now: context.clock.now() });
+  return { verdict };
+}
+
+/** Tells the Run of a failure, and says whether it counts against the Ticket. */
+async function failureCounts(
+  context: Context,
+  run: Run,
+  entry: Leased,
+  { blameless }: Verdict,
+): Promise<boolean> {
+  const { repo, number, attempts, lastFailure } = entry;
+  const last = !blameless && attempts + 1 >= context.config.claims.attempts;
+  run.dispatch({ type: "failed", failure: { repo, number, attempts, lastFailure }, last });
+  while (run.state.active.get(keyOf(entry))?.stage === "in-doubt") await fired(run.changed);
+  return !blameless && !isToBlame(run.state);
+}
+
+/** Whether a Claim with no slot can have failed only for want of room for its pull request. */
+async function foundNoRoom(context: Context, { lease, pull }: Leased, { seen }: Verdict): Promise<boolean> {
+  if (lease.slot || pull !== undefined || seen?.observed.pull?.state === "open") return false;
+  return gate(context).then(
+    ({ open }) => !open,
+    () => false,
+  );
+}
+
+/** Reconciles a delivered Ticket with the wish to land, until it ends, only a person can help, or time runs out. */
+async function awaitLanding(context: Context, delivered: Converged, claim: string): Promise<Converged> {
+  const { clock, signal } = context;
+  const endAt = clock.now() + context.config.run.landTimeout;
+  const request = {
+    number: delivered.entry.number,
+    claim,
+    wish: { type: "land" },
+    worker: randomId(context, 8),
+    quiet: true,
+  } as const;
+  let last = delivered;
+  try {
+    for (;;) {
+      last = await retryThroughOutage(context, () => converge(context, request));
+      if (last.lookAgainAt === undefined || clock.now() >= endAt) return last;
+      await clock.sleep(Math.min(last.lookAgainAt - last.skew, endAt) - clock.now(), signal);
+    }
+  } catch (error) {
+    if (!signal?.aborted) throw error;
+    return { ...last, why: "the Run was stopped" };
+  }
+}
+
+/** Carries one Ticket from its Claim to its outcome. Whatever happens, the Claim is given back. */
+export async function runJob(
+  context: Context,
+  { entry, ticket, brief }: Taken,
+  run: Run,
+): Promise<JobReport> {
+  const { repo, number, lease } = entry;
+  const { agent, timeout } = run;
+  const claim = lease.id;
+  const hold = holdClaim(context, entry);
+  // The Job's own end takes its lease off the board too, which must not look like a loss to its agent.
+  const taken = new AbortController();
+  const onLost = () => taken.abort(hold.signal.reason);
+  hold.signal.addEventListener("abort", onLost);
+  const signal = AbortSignal.any([taken.signal, ...(context.signal ? [context.signal] : [])]);
+  let known: Omit<JobReport, "outcome"> = {
+    repo,
+    number,
+    title: ticket.title,
+    claim,
+    attempt: entry.attempts + 1,
+  };
+  const tell = (state: JobProgress["state"]) => context.emit({ type: "job", job: { ...known, state } });
+  let workspace: Workspace | undefined;
+  let verdict: Verdict | undefined;
+  let lost: string | undefined;
+
+  tell("working");
+  try {
+    ({ workspace, verdict } = await openWorkspace({ ...context, signal }, run, entry));
+    const job = {
+      repo,
+      ticket,
+      brief,
+      claim,
+      branch: lease.branch,
+      cwd: workspace?.folder,
+      attempt: known.attempt,
+      signal,
+    };
+    verdict ??= await attempt(
+      { ...context, signal },
+      { agent, job, timeout, workspace, onVerifying: () => tell("verifying") },
+    );
+  } catch (error) {
+    const cause = signal.aborted ? signal.reason : error;
+    if (isFleetgateError(cause, "claim-lost")) lost = cause.message;
+    else if (!signal.aborted) run.fail(error);
+  }
+  hold.signal.removeEventListener("abort", onLost);
+
+  try {
+    if (verdict?.kind === "later") run.dispatch({ type: "stop", why: "agent-asked" });
+    if (verdict?.kind === "failed" && (await foundNoRoom(context, entry, verdict))) {
+      verdict = { kind: "refused", detail: "the Gate has no room for its pull request" };
+      run.dispatch({ type: "no-room" });
+    }
+    const { kind, why, detail, sha, grading, seen } = verdict ?? {};
+    const counts = verdict && kind === "failed" && (await failureCounts(context, run, entry, verdict));
+    const checked = sha === undefined ? undefined : { sha, land: Boolean(agent.land) };
+    const wish = {
+      type: "finish",
+      done: kind === "done",
+      failure: counts ? why : undefined,
+      grading,
+      checked,
+    } as const;
+    const request = { number, claim, wish, worker: randomId(context, 8), sent: [] as Sent[], quiet: true };
+    // The Run's signal ends the retries, and never the giving back itself.
+    let result = await retryThroughOutage(context, () =>
+      converge(
+        { ...context, signal: undefined },
+        { ...request, seen: seen && isFresh(context, seen) ? seen : undefined },
+      ),
+    );
+
+    const pull = result.observed.pull ?? seen?.observed.pull;
+    if (pull && pull.state !== "closed") known = { ...known, pullRequest: pull.number, url: pull.url };
+    if (result.outcome === "delivered" && agent.land) {
+      run.dispatch({ type: "landing", ticket: entry });
+      tell("landing");
+      result = await awaitLanding(context, result, claim);
+    }
+
+    const landingFailed = result.why !== undefined && result.outcome !== "delivered";
+    const closed = kind === "done" && seen?.observed.subject?.issue.open === false;
+    const outcome = jobOutcome(result.outcome, { failed: kind === "failed" || landingFailed, closed });
+    const landing = result.why && (landingFailed ? result.why : `not landed: ${result.why}`);
+    const said = [why, detail, landing].filter(Boolean).join(": ");
+    known = { ...known, detail: said || (outcome === "lost" || outcome === "released" ? lost : undefined) };
+    // Tidying is a courtesy: a worktree left behind is reused or ignored.
+    await workspace?.close(isSuccess(outcome) ? sha : undefined).catch(() => {});
+    tell(outcome);
+    return { ...known, outcome };
+  } finally {
+    hold.stop();
+  }
+}
