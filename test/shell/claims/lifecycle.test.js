@@ -323,7 +323,7 @@ t.test("while nothing changes, a waiter's polls cost none of the REST allowance"
   await clock.advance(60_000);
   github.requests.length = 0;
   await clock.advance(HOUR);
-  const polls = github.requests.filter(({ operation }) => !operation);
+  const polls = github.requests.filter(({ operation, git }) => !operation && !git);
   t.same([...new Set(polls.map(({ status }) => status))], [304]);
   const filed = clock.now();
   ticket();
