@@ -4,12 +4,13 @@
  * @module
  */
 
-export { createFleet, type Fleet } from "./lib/adapters/fleet.ts";
+export type { CallOptions } from "./lib/adapters/call.ts";
+export { createFleet, type Fleet, type FleetSettings } from "./lib/adapters/fleet.ts";
 export type { InitReport } from "./lib/adapters/init.ts";
 export { pacedOctokit } from "./lib/adapters/paced-octokit.ts";
 export type { CheckedFile, CheckReport } from "./lib/adapters/plans/plans.ts";
 export type { RelayInstallOptions, RelayInstallReport } from "./lib/adapters/relay.ts";
-export type { HostRunOptions as RunOptions } from "./lib/adapters/run/run.ts";
+export type { HostRunOptions as RunOptions, HostRunReport as RunReport } from "./lib/adapters/run/run.ts";
 export type { FleetOptions } from "./lib/adapters/setup.ts";
 export { createMemoryStore } from "./lib/adapters/stores/memory.ts";
 export type { Grading } from "./lib/core/claims/grades.ts";
@@ -42,7 +43,6 @@ export type { Clock } from "./lib/shell/ports/clock.ts";
 export type { Snapshot, Store } from "./lib/shell/ports/store.ts";
 export type { Opened, OpenOptions } from "./lib/shell/pulls/open.ts";
 export type { Job } from "./lib/shell/run/agent.ts";
-export type { RunReport } from "./lib/shell/run/run.ts";
 export type { Status, TicketStatus } from "./lib/shell/status.ts";
 export type { StrokeReport } from "./lib/shell/strokes/write.ts";
 export type { GuardReport } from "./lib/shell/tickets/guard.ts";

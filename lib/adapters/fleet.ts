@@ -5,6 +5,7 @@ import type { Stroke } from "../core/strokes/op.ts";
 import type { Diagram } from "../core/tickets/diagram.ts";
 import type { Explanation } from "../core/tickets/explanation.ts";
 import type { Frontier } from "../core/tickets/frontier.ts";
+import type { LabelNames } from "../core/tickets/labels.ts";
 import { type Claim, openClaim } from "../shell/claims/claim.ts";
 import {
   type ClaimReport,
@@ -22,105 +23,101 @@ import { type LaneOptions, type LaneReport, lanes } from "../shell/gate/lanes.ts
 import type { GateOptions } from "../shell/gate/passage.ts";
 import { gate } from "../shell/gate/queue.ts";
 import { type Next, type NextOptions, next } from "../shell/intake/next.ts";
-import {
-  type Announcement,
-  announceWrites,
-  execPaced,
-  type PaceStatus,
-  paceStatus,
-} from "../shell/pace/commands.ts";
 import type { PublishReport } from "../shell/plans/publish.ts";
 import { execOpening, type Opened, type OpenOptions, openPull } from "../shell/pulls/open.ts";
 import { writeByRelay } from "../shell/relay/send.ts";
-import type { RunReport } from "../shell/run/run.ts";
-import type { Secrets } from "../shell/secrets.ts";
 import { type Status, status } from "../shell/status.ts";
 import { type StrokeReport, write } from "../shell/strokes/write.ts";
 import { explain } from "../shell/tickets/explain.ts";
 import { frontier } from "../shell/tickets/frontier.ts";
 import { type GuardReport, guard } from "../shell/tickets/guard.ts";
+import type { CallOptions } from "./call.ts";
 import { connect } from "./connect.ts";
+import { findServer } from "./host/environment.ts";
 import type { InstallOptions } from "./host/install.ts";
 import { type InitReport, init } from "./init.ts";
+import { contextsOf, scrubbing } from "./methods.ts";
+import { type Pace, paceMethods } from "./pace.ts";
 import { type CheckReport, checkPaths, graphOf, publishFolder } from "./plans/plans.ts";
 import { executeOnRunner, installRelay, type RelayInstallOptions, type RelayInstallReport } from "./relay.ts";
-import { setupCommand } from "./run/commands.ts";
-import { type HostRunOptions, runOnHost } from "./run/run.ts";
+import { type HostRunOptions, type HostRunReport, runOnHost } from "./run/run.ts";
 import type { FleetOptions } from "./setup.ts";
+
+/** Where a fleet works, and what it calls the pipeline's labels. */
+export interface FleetSettings {
+  /** Such as `github.com`. */
+  readonly server: string;
+  readonly repo: string;
+  readonly labels: LabelNames;
+}
 
 /** One worker's door to the fleet. Each method returns what its command prints with `--json`. */
 export interface Fleet {
   /** The Tickets that can be taken now, and why not the others: of every Candidate, or only of `numbers`. */
-  frontier(numbers?: readonly number[]): Promise<Frontier>;
+  frontier(numbers?: readonly number[], options?: CallOptions): Promise<Frontier>;
   /** Why one issue can or cannot be taken, down its chain of blockers. */
-  explain(number: number): Promise<Explanation>;
+  explain(number: number, options?: CallOptions): Promise<Explanation>;
   /** Reads Ticket files as the Guards would, and plan folders as `publish` would. It needs no token. */
-  check(paths: readonly string[]): Promise<CheckReport>;
+  check(paths: readonly string[], options?: CallOptions): Promise<CheckReport>;
   /** Creates what GitHub lacks of the plan in a folder: the Spec, its Tickets, their links, and last their labels. */
-  publish(dir: string, options?: DryRun): Promise<PublishReport>;
+  publish(dir: string, options?: CallOptions & DryRun): Promise<PublishReport>;
   /** The dependency graph of a Spec, by its number; of a plan's folder; or of every Candidate and Claim. */
-  graph(source?: number | string): Promise<Diagram>;
+  graph(source?: number | string, options?: CallOptions): Promise<Diagram>;
   /** Creates the labels and writes the conventions. Safe to repeat. */
-  init(options?: InstallOptions): Promise<InitReport>;
+  init(options?: CallOptions & InstallOptions): Promise<InitReport>;
+  /** What the fleet has made of its options, config and environment. It needs no token. */
+  settings(options?: CallOptions): Promise<FleetSettings>;
 
   /** Claims the best Ticket. With nothing to take, `claim` is null. */
-  next(options?: NextOptions): Promise<Next>;
+  next(options?: CallOptions & NextOptions): Promise<Next>;
   /** The Claim that another process made, by its id. Throws `claim-lost` unless it is still held. */
-  claim(id: string): Promise<Claim>;
+  claim(id: string, options?: CallOptions): Promise<Claim>;
   /** Extends a Claim, by its id. */
-  renew(claim: string, options?: DryRun & { ttl?: string }): Promise<ClaimReport>;
+  renew(claim: string, options?: CallOptions & DryRun & { ttl?: string }): Promise<ClaimReport>;
   /** Records how a Claim's criteria came out. */
-  grade(claim: string, grading: Grading & DryRun): Promise<ClaimReport>;
+  grade(claim: string, grading: CallOptions & Grading & DryRun): Promise<ClaimReport>;
   /** Says that a Claim's pull request is open. */
-  deliver(claim: string, options?: DryRun): Promise<ClaimReport>;
+  deliver(claim: string, options?: CallOptions & DryRun): Promise<ClaimReport>;
   /** Gives a Claim back to the fleet. With `force`, name its issue by number. */
-  release(claim: string | number, options?: ReleaseOptions): Promise<ClaimReport>;
+  release(claim: string | number, options?: CallOptions & ReleaseOptions): Promise<ClaimReport>;
   /** Gives a Claim to a human. With `force`, name its issue by number. */
-  handOff(claim: string | number, options: EndOptions & { reason: string }): Promise<ClaimReport>;
+  handOff(
+    claim: string | number,
+    options: CallOptions & EndOptions & { reason: string },
+  ): Promise<ClaimReport>;
   /** Finishes what merges, humans and crashes have left undone. */
-  sweep(options?: DryRun): Promise<SweepReport>;
+  sweep(options?: CallOptions & DryRun): Promise<SweepReport>;
   /** Warns the issues that trip a Guard, once each. */
-  guard(numbers?: readonly number[], options?: DryRun): Promise<GuardReport>;
+  guard(numbers?: readonly number[], options?: CallOptions & DryRun): Promise<GuardReport>;
   /** Who holds what, the queue and the pace. */
-  status(): Promise<Status>;
+  status(options?: CallOptions): Promise<Status>;
 
   /** Drains the Frontier: claims Tickets, calls `work` and `verify` for each, and can land the result. */
-  run(options: HostRunOptions): Promise<RunReport>;
+  run(options: CallOptions & HostRunOptions): Promise<HostRunReport>;
 
   /** Whether a pull request may be opened now. */
-  gate(): Promise<Gate>;
+  gate(options?: CallOptions): Promise<Gate>;
   readonly pr: {
     /** Opens a pull request, or throws `gate-closed`. Asked again, it returns the same one. */
-    open(options: OpenOptions): Promise<Opened>;
+    open(options: CallOptions & OpenOptions): Promise<Opened>;
     /** Runs `work`, which opens a pull request by its own means, or throws `gate-closed`. */
     exec<T>(
       work: (turn: { env: Record<string, string>; signal: AbortSignal }) => Promise<T>,
-      options?: GateOptions,
+      options?: CallOptions & GateOptions,
     ): Promise<T | undefined>;
   };
   /** Which kind of work to do now. */
-  lanes(options?: LaneOptions): Promise<LaneReport>;
+  lanes(options?: CallOptions & LaneOptions): Promise<LaneReport>;
 
   /** Sends a Stroke at the fleet's pace, itself or through the Relay. If it stops short, the error's `details` hold the report. */
-  write(stroke: Stroke, options?: DryRun & { relay?: boolean }): Promise<StrokeReport>;
+  write(stroke: Stroke, options?: CallOptions & DryRun & { relay?: boolean }): Promise<StrokeReport>;
   readonly relay: {
     /** Writes the Relay's workflow into the checkout. It needs no token. */
-    install(options?: RelayInstallOptions): Promise<RelayInstallReport>;
+    install(options?: CallOptions & RelayInstallOptions): Promise<RelayInstallReport>;
     /** The workflow's side: checks and sends a dispatched Stroke. A refusal is returned, as its `error`. */
-    execute(options?: DryRun & { event?: unknown }): Promise<RelayOutcome>;
+    execute(options?: CallOptions & DryRun & { event?: unknown }): Promise<RelayOutcome>;
   };
-  readonly pace: {
-    status(): Promise<PaceStatus>;
-    /** Makes this caller's next `writes` a batch. */
-    announce(writes: number, options?: DryRun): Promise<Announcement>;
-    /** Runs `work` as one write. Pass `env` to a child process that may call fleetgate. */
-    exec<T>(
-      work: (turn: { env: Record<string, string> }) => Promise<T>,
-      options?: { content?: boolean },
-    ): Promise<T>;
-    /** Stops the fleet after a rate-limit reply that fleetgate did not see, for `waitMs` if GitHub named it. */
-    stop(waitMs?: number): Promise<void>;
-  };
+  readonly pace: Pace;
 }
 
 /**
@@ -131,68 +128,52 @@ export interface Fleet {
  * const { frontier, skipped } = await fleet.frontier();
  */
 export function createFleet(options: FleetOptions = {}): Fleet {
-  const context = connect(options);
-  return scrubbing<Fleet>(context.secrets, {
-    frontier: (numbers) => frontier(context, numbers),
-    explain: (number) => explain(context, number),
-    check: (paths) => checkPaths(context, paths),
-    publish: (dir, options) => publishFolder(context, dir, options),
-    graph: (source) => graphOf(context, source),
-    init: (options) => init(context, context.host, options),
+  const connection = connect(options);
+  const contextOf = contextsOf(connection);
+  return scrubbing<Fleet>(connection.secrets, {
+    frontier: (numbers, options) => frontier(contextOf(options), numbers),
+    explain: (number, options) => explain(contextOf(options), number),
+    check: (paths, options) => checkPaths(contextOf(options), paths),
+    publish: (dir, options) => publishFolder(contextOf(options), dir, options),
+    graph: (source, options) => graphOf(contextOf(options), source),
+    init: (options) => init(contextOf(options), connection.host, options),
+    settings: async (options) => ({
+      server: findServer(connection.host).name,
+      repo: contextOf(options).repo(),
+      labels: { ...connection.config.labels },
+    }),
 
-    next: (options) => next(context, options),
-    claim: (id) => openClaim(context, id),
-    renew: (claim, options) => renew(context, claim, options),
-    grade: (claim, grading) => recordGrades(context, claim, grading),
-    deliver: (claim, { dryRun } = {}) => deliver(context, claim, { dryRun }),
-    release: (claim, options) => release(context, claim, options),
-    handOff: (claim, options) => handOff(context, claim, options),
-    sweep: ({ dryRun } = {}) => sweep(context, { dryRun, thorough: true }),
-    guard: (numbers, options) => guard(context, numbers, options),
-    status: () => status(context),
+    next: (options) => next(contextOf(options), options),
+    claim: (id, options) => openClaim(contextOf(options), id),
+    renew: (claim, options) => renew(contextOf(options), claim, options),
+    grade: (claim, grading) => recordGrades(contextOf(grading), claim, grading),
+    deliver: (claim, options) => deliver(contextOf(options), claim, { dryRun: options?.dryRun }),
+    release: (claim, options) => release(contextOf(options), claim, options),
+    handOff: (claim, options) => handOff(contextOf(options), claim, options),
+    sweep: (options) => sweep(contextOf(options), { dryRun: options?.dryRun, thorough: true }),
+    guard: (numbers, options) => guard(contextOf(options), numbers, options),
+    status: (options) => status(contextOf(options)),
 
-    run: (options) => runOnHost(context, { setup: setupCommand(context), ...options }),
+    run: (options) => runOnHost(contextOf(options), options),
 
-    gate: () => gate(context),
+    gate: (options) => gate(contextOf(options)),
     pr: {
-      open: (options) => openPull(context, options),
-      exec: (work, options) => execOpening(context, work, options),
+      open: (options) => openPull(contextOf(options), options),
+      exec: (work, options) => execOpening(contextOf(options), work, options),
     },
-    lanes: (options) => lanes(context, frontier, options),
+    lanes: (options) => lanes(contextOf(options), frontier, options),
 
-    async write(stroke, { dryRun, relay } = {}) {
+    async write(stroke, options = {}) {
+      const { dryRun, relay } = options;
+      const context = contextOf(options);
       // The token must be known before the Stroke is scrubbed and hashed. A failure comes again, with the report.
       await context.tokens.current().catch(() => {});
       return (relay ? writeByRelay : write)(context, stroke, { dryRun });
     },
     relay: {
-      install: async (options) => installRelay(context, options),
-      execute: (options) => executeOnRunner(context, options),
+      install: async (options) => installRelay(contextOf(options), options),
+      execute: (options) => executeOnRunner(contextOf(options), options),
     },
-    pace: {
-      status: () => paceStatus(context),
-      announce: (writes, options) => announceWrites(context, writes, options),
-      exec: (work, options) => execPaced(context, work, options),
-      stop: (waitMs) => context.platform.viewer(context).then(() => context.brake.pull(waitMs)),
-    },
+    pace: paceMethods(connection),
   });
-}
-
-/** `methods`, whose results and errors hold no secret. What `exec` returns is the caller's own, and is left alone. */
-function scrubbing<Methods extends object>(secrets: Secrets, methods: Methods): Methods {
-  const wrap =
-    (name: string, method: (...args: unknown[]) => unknown) =>
-    async (...args: unknown[]) => {
-      try {
-        const result = await method(...args);
-        return name === "exec" ? result : secrets.scrub(result);
-      } catch (error) {
-        throw secrets.scrub(error);
-      }
-    };
-  const entries = Object.entries(methods).map(([name, member]) => [
-    name,
-    typeof member === "function" ? wrap(name, member) : scrubbing(secrets, member),
-  ]);
-  return Object.fromEntries(entries);
 }

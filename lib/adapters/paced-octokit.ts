@@ -31,6 +31,8 @@ export function pacedOctokit(octokit: Octokit, options: { auth?: unknown; fleetg
   if (typeof options.auth === "string") addToken(setup.secrets, options.auth);
   const pace = { ...setup, pacer: setup.pacerFor(viewer) };
 
+  const call = setup.callOf();
+
   octokit.hook.wrap("request", async (request, endpoint) => {
     Object.assign(endpoint.headers, CONNECTION_HEADERS);
     const { method, url, body } = octokit.request.endpoint.parse(endpoint);
@@ -48,10 +50,10 @@ export function pacedOctokit(octokit: Octokit, options: { auth?: unknown; fleetg
 
     const write = { content: content > 0, batch: callerBatch(pace) };
     // GitHub counts each thing that a document creates, so each takes a turn.
-    for (let extra = 1; extra < content; extra++) await pace.pacer.turn(setup.call, write, async () => {});
+    for (let extra = 1; extra < content; extra++) await pace.pacer.turn(call, write, async () => {});
     let last: Awaited<ReturnType<typeof attempt>> | undefined;
     try {
-      return await pace.pacer.turn(setup.call, write, async () => {
+      return await pace.pacer.turn(call, write, async () => {
         last = await attempt();
         if (last.refusal) throw last.refusal;
         return last.outcome;

@@ -6,7 +6,6 @@ import { bytesToHex } from "@noble/hashes/utils";
 import envPaths from "env-paths";
 import type { ConfigInput } from "../shell/config/input.ts";
 import type { Call, Services } from "../shell/context.ts";
-import type { FleetEvent } from "../shell/events.ts";
 import { once } from "../shell/once.ts";
 import { createBrake } from "../shell/pace/brake.ts";
 import { createIdentity, type Identity } from "../shell/pace/identity.ts";
@@ -15,9 +14,9 @@ import type { Clock } from "../shell/ports/clock.ts";
 import type { Store } from "../shell/ports/store.ts";
 import type { Runtime } from "../shell/runtime.ts";
 import { createSecrets } from "../shell/secrets.ts";
+import { type CallOptions, createCalls } from "./call.ts";
 import { loadConfig } from "./host/config.ts";
 import { findApiUrl, type Host } from "./host/environment.ts";
-import { findRepo } from "./host/remotes.ts";
 import { addToken, addVariables } from "./host/secrets.ts";
 import { createFileStore } from "./stores/file.ts";
 import { createMemoryStore } from "./stores/memory.ts";
@@ -27,11 +26,9 @@ import { systemClock } from "./system-clock.ts";
 import { type TokenOption, withTokenFolder } from "./tokens/issuers.ts";
 
 /** The keys of `fleetgate.json`, which they override, and what only a program can give. */
-export interface FleetOptions extends Omit<ConfigInput, "store"> {
+export interface FleetOptions extends Omit<ConfigInput, "store">, CallOptions {
   /** As in the config, or a Store of your own, which then holds both leases and ledger. */
   store?: string | Store;
-  /** `OWNER/REPO`. Default: `GH_REPO`, `GITHUB_REPOSITORY`, then the git remote. */
-  repo?: string;
   /**
    * A token, or a function that is asked for one at first and whenever GitHub rejects the last.
    * Default: `FLEETGATE_TOKEN_COMMAND`, the App of `FLEETGATE_APP_ID`, then the token that `gh` would use.
@@ -43,10 +40,6 @@ export interface FleetOptions extends Omit<ConfigInput, "store"> {
   fetch?: typeof fetch;
   /** The source of ids and jitter. Default: `Math.random`. */
   random?: () => number;
-  /** Aborts every wait and read. */
-  signal?: AbortSignal;
-  /** Hears of waits and progress. */
-  onEvent?: (event: FleetEvent) => void;
   /** Hears of each secret that the fleet comes to know, so that you can mask it in logs of your own. */
   onSecret?: (secret: string) => void;
   /** Where the search for `fleetgate.json` and the git remote starts. Default: the working folder. */
@@ -61,8 +54,8 @@ export interface Setup
   readonly host: Host;
   readonly apiUrl: string;
   readonly identity: Identity;
-  /** The call that the fleet's own options describe. */
-  readonly call: Call;
+  /** The call that a method's options and the fleet's make together. */
+  callOf(options?: CallOptions): Call;
   /** The pacer on the ledger of whoever `viewer` says that the token belongs to. */
   pacerFor(viewer: (call: Call) => Promise<string>): Services["pacer"];
 }
@@ -102,13 +95,7 @@ export function setUp(options: FleetOptions, token: () => Promise<string>, api?:
     throw secrets.scrub(error);
   }
   const runtime: Runtime = { clock, random, digest };
-  const call: Call = {
-    repo: once(() => findRepo(host, repo)),
-    // Waits lift the limit on its listeners, which is not for them to do to the caller's own.
-    signal: signal && AbortSignal.any([signal]),
-    emit: (event) => onEvent?.(secrets.scrub(event)),
-    maxWait: config.pace.maxWait,
-  };
+  const callOf = createCalls({ clock, config, secrets }, host, { repo, signal, onEvent });
 
   const apiUrl = api ?? findApiUrl(host);
   const server = new URL(apiUrl).host;
@@ -133,7 +120,7 @@ export function setUp(options: FleetOptions, token: () => Promise<string>, api?:
     secrets,
     identity,
     brake,
-    call,
+    callOf,
     pacerFor,
     sender,
   };

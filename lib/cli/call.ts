@@ -1,5 +1,5 @@
 import process from "node:process";
-import type { FleetOptions } from "../adapters/setup.ts";
+import type { FleetOptions } from "../../mod.ts";
 import type { FleetgateError } from "../core/errors.ts";
 import type { Terminal } from "./text/terminal.ts";
 
@@ -34,7 +34,6 @@ export interface Flags {
   readonly bodyFile?: string;
   readonly draft?: boolean;
   readonly recovery?: boolean;
-  readonly signal?: readonly string[];
   readonly wait?: boolean;
   readonly failed?: boolean;
   readonly reason?: string;

@@ -1,6 +1,4 @@
-import { connect } from "../adapters/connect.ts";
-import { findServer } from "../adapters/host/environment.ts";
-import type { FleetOptions } from "../adapters/setup.ts";
+import type { Fleet } from "../../mod.ts";
 import { FleetgateError } from "../core/errors.ts";
 import { canonicalHost } from "../core/hosts.ts";
 import { sameName } from "../core/names.ts";
@@ -16,11 +14,10 @@ const partsOf = (typed: string) => (AS_URL.exec(typed) ?? AS_REFERENCE.exec(type
 export const repoIn = (typed: string): string | undefined => partsOf(typed)?.repo;
 
 /** The number of an issue typed as `12`, `#12`, `OWNER/REPO#12` or its URL. Throws if it is not in the fleet's repository. */
-export function issueNumberOf(typed: string, options: FleetOptions): number {
+export async function issueNumberOf(typed: string, fleet: Fleet): Promise<number> {
   const { host, repo, number } = partsOf(typed) ?? {};
   if (!repo) return numberOf(typed);
-  const context = connect(options);
-  const server = findServer(context.host).name;
+  const { server, repo: own } = await fleet.settings();
   if (host && canonicalHost(host) !== server) {
     throw new FleetgateError(
       "invalid-input",
@@ -28,10 +25,10 @@ export function issueNumberOf(typed: string, options: FleetOptions): number {
       `Check the URL. If ${host} is your GitHub server, set GH_HOST to it.`,
     );
   }
-  if (!sameName(repo, context.repo())) {
+  if (!sameName(repo, own)) {
     throw new FleetgateError(
       "invalid-input",
-      `${repo}#${number} is not in ${context.repo()}, which this command works on`,
+      `${repo}#${number} is not in ${own}, which this command works on`,
       `To work on its repository, pass --repo ${repo}`,
     );
   }
@@ -39,5 +36,9 @@ export function issueNumberOf(typed: string, options: FleetOptions): number {
 }
 
 /** {@link issueNumberOf} for each. */
-export const issueNumbersOf = (typed: readonly string[], options: FleetOptions): number[] =>
-  typed.map((one) => issueNumberOf(one, options));
+export const issueNumbersOf = (typed: readonly string[], fleet: Fleet): Promise<number[]> =>
+  Promise.all(typed.map((one) => issueNumberOf(one, fleet)));
+
+/** What the config calls the label that makes an issue a Candidate. */
+export const readyLabelOf = async (fleet: Fleet): Promise<string> =>
+  (await fleet.settings()).labels["ready-for-agent"];

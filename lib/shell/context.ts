@@ -1,6 +1,6 @@
 import type { SharedBoard } from "./board/board.ts";
 import type { Config } from "./config/schema.ts";
-import type { FleetEvent } from "./events.ts";
+import type { EventBody } from "./events.ts";
 import type { Brake } from "./pace/brake.ts";
 import type { Pacer } from "./pace/pacer.ts";
 import type { Platform } from "./ports/platform.ts";
@@ -14,7 +14,8 @@ export interface Call {
   repo(): string;
   /** Aborts waits and reads, but never a write that has left. */
   readonly signal: AbortSignal | undefined;
-  emit(event: FleetEvent): void;
+  /** Tells the listeners, adding the time and, unless the event names another, the call's repository. */
+  emit(event: EventBody & { readonly repo?: string }): void;
   /** The longest wait for the pace, in milliseconds, before `throttled` is thrown. */
   readonly maxWait: number;
 }

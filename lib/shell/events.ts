@@ -7,7 +7,14 @@ import type { StrokePacing } from "../core/strokes/pacing.ts";
 import type { Reason } from "../core/tickets/reasons.ts";
 
 /** Something worth telling whoever waits. Times are Unix milliseconds on the fleet's Clock. */
-export type FleetEvent =
+export type FleetEvent = EventBody & {
+  readonly at: number;
+  /** `OWNER/REPO`, unless the call has none. */
+  readonly repo?: string;
+};
+
+/** An event as a use case tells it. */
+export type EventBody =
   /** A read failed, and will be tried again. */
   | { readonly type: "retry"; readonly cause: string; readonly until: number }
   /** A rule of the pace holds a request. */

@@ -7,6 +7,7 @@ import type { Identity } from "../../shell/pace/identity.ts";
 import type { Runtime } from "../../shell/runtime.ts";
 import type { Secrets } from "../../shell/secrets.ts";
 import { sharedRead } from "../../shell/shared-read.ts";
+import { type RetryOptions, retry } from "../../shell/waiting.ts";
 import type { TokenSource } from "../tokens/source.ts";
 import {
   errorsOf,
@@ -23,7 +24,12 @@ import { createServerTime } from "./server-time.ts";
 /** GitHub allows 100 requests in flight to a whole identity, and a fleet has many workers. */
 const READS_IN_FLIGHT = 4;
 const READ_ATTEMPTS = 6;
-const FIRST_BACKOFF_MS = 250;
+const READ_RETRIES: RetryOptions = {
+  firstMs: 500,
+  mostMs: 8000,
+  tries: READ_ATTEMPTS,
+  when: (error) => isFleetgateError(error, "github-failed"),
+};
 /** How many polled replies are kept. Past that, the one asked for longest ago is forgotten. */
 const POLLED_PATHS = 256;
 const NOT_MODIFIED = 304;
@@ -73,7 +79,7 @@ export interface Transport {
 
 /** Creates a {@link Transport} on Octokit. */
 export function createTransport(
-  { clock }: Runtime,
+  { clock, random }: Runtime,
   { apiUrl, http, tokens, secrets, identity, brake }: TransportOptions,
 ): Transport {
   const graphqlUrl = graphqlUrlOf(apiUrl);
@@ -137,29 +143,21 @@ export function createTransport(
   }
 
   /** A stop is waited out with no place in flight held, as another call may be aborted or have less patience. */
-  async function whenFree<T>(call: Call, attempt: () => Promise<T>): Promise<T> {
-    for (;;) {
-      const sent = await inFlight(async () =>
-        (await brake.stopped()) ? undefined : { result: await attempt() },
-      );
-      if (sent) return sent.result;
-      await brake.wait(call);
-    }
-  }
-
-  async function read<T>(call: Call, attempt: (failures: number) => Promise<T>): Promise<T> {
-    for (let tries = 1, failures = 0; ; tries++) {
+  async function outsideStops<T>(call: Call, attempt: () => Promise<T>): Promise<T> {
+    for (let refusals = 0; ; await brake.wait(call)) {
       try {
-        return await whenFree(call, () => attempt(failures));
+        const sent = await inFlight(async () => !(await brake.stopped()) && { result: await attempt() });
+        if (sent) return sent.result;
       } catch (error) {
-        if (!isFleetgateError(error, "github-failed", "rate-limited") || tries === READ_ATTEMPTS) throw error;
-        if (error.code === "rate-limited") continue;
-        const waitMs = FIRST_BACKOFF_MS * 2 ** failures++;
-        call.emit({ type: "retry", cause: error.message, until: clock.now() + waitMs });
-        await clock.sleep(waitMs, call.signal);
+        if (!isFleetgateError(error, "rate-limited") || ++refusals === READ_ATTEMPTS) throw error;
       }
     }
   }
+
+  const read = <T>(call: Call, attempt: (failures: number) => Promise<T>) =>
+    retry({ ...call, clock, random }, READ_RETRIES, (failures) =>
+      outsideStops(call, () => attempt(failures)),
+    );
 
   const query: Transport["query"] = (call, build) =>
     read(call, (failures) => graphql(typeof build === "function" ? build(failures) : build, call.signal));

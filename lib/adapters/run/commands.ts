@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { up } from "empathic/find";
+import * as v from "valibot";
 import type { Grading } from "../../core/claims/grades.ts";
 import { FleetgateError, messageOf } from "../../core/errors.ts";
 import { gradingIn } from "../../core/run/verdict.ts";
@@ -32,8 +33,8 @@ const NOT_STARTED: Readonly<Record<number, string>> = {
 
 /** How one of a Job's commands differs from the others. */
 interface Step {
-  /** Whether `fleetgate` goes on the PATH, which only the CLI can offer. */
-  readonly launcher?: boolean;
+  /** What `fleetgate` on the PATH starts. */
+  readonly launcher?: readonly string[];
   /** Default: the Job's log. */
   readonly stdoutPath?: string;
   /** The value of `FLEETGATE_CHECKOUT`. */
@@ -54,7 +55,7 @@ function environmentOf(context: Connection, job: Job, step: Step): NodeJS.Proces
     ...inherited,
     PWD: job.cwd ?? host.cwd,
     PATH: step.launcher
-      ? `${writeLauncher(context)}${delimiter}${inherited.PATH || BARE_PATH}`
+      ? `${writeLauncher(context, step.launcher)}${delimiter}${inherited.PATH || BARE_PATH}`
       : inherited.PATH,
     // Calls of fleetgate from inside the worktree must reach the same fleet.
     GH_REPO: ghRepoFor(host, context.repo()),
@@ -110,34 +111,50 @@ async function launchLine(
 }
 
 /** `setup` as a shell command, which is `run.setup` unless another is given. Nothing starts until a Job calls it. */
-export function setupCommand(
-  context: Connection,
-  line = context.config.run.setup,
-  step: Step = {},
-): Agent["setup"] {
+function setupCommand(context: Connection, line = context.config.run.setup, step: Step): Agent["setup"] {
   if (line === undefined) return undefined;
   return (job) =>
     launchLine(context, job, { ...step, role: "setup", line, checkout: checkoutOf(context.host) });
 }
 
-/** The CLI's `setup`, `work` and `verify`, as commands. */
-export function commandPlan(
-  context: Connection,
-  [program, ...args]: readonly string[],
-  { setup, verify }: { setup?: string; verify?: string },
-): Pick<Agent, "setup" | "work" | "verify"> {
-  // Found from here, as the worktree may lack it.
-  const command = [requireCommand(program), ...args];
-  if (setup !== undefined) validate(name, setup, "The setup command");
-  const step = { launcher: true };
+/** What a Run does with each Ticket. Each part is a function, or a command whose output goes to the Job's log. */
+export interface Commands {
+  /** Does the work, up to an open pull request. To fail, throw or return an exit status other than 0. */
+  work?(job: Job): Promise<unknown>;
+  /** In place of `work`: the agent's program, with its arguments. */
+  readonly command?: readonly string[];
+  /** Prepares a new worktree: a function, or a line for the shell. Default: `run.setup`. */
+  readonly setup?: Agent["setup"] | string;
+  /** Grades every criterion: a function, or a line for the shell that prints the grades. */
+  readonly verify?: Agent["verify"] | string;
+  /** A program, with its arguments, that the commands find on their PATH as `fleetgate`. */
+  readonly launcher?: readonly string[];
+}
 
-  function work(job: Job): Promise<number> {
-    try {
-      pruneLogs(logsFolder(context.host), Date.now());
-    } catch {
-      // There are none yet, or they are not ours to delete. Neither is a reason to fail the Job.
-    }
-    return launch(context, job, command, step);
+const argv = v.optional(v.array(v.string(), "Give the program and its arguments as an array."));
+const commandsSchema = v.object({ command: argv, launcher: argv });
+
+/** `setup`, `work` and `verify` as functions. */
+export function agentOf(context: Connection, given: Commands): Pick<Agent, "setup" | "work" | "verify"> {
+  const { work, setup, verify } = given;
+  const { command, launcher } = validate(commandsSchema, given, "The Run");
+  if (command && work) {
+    throw new FleetgateError("invalid-input", 'The Run has both "work" and "command"', "Give one of them.");
+  }
+  if (typeof setup === "string") validate(name, setup, "The setup command");
+  const step = { launcher };
+
+  function workOf([program, ...args]: readonly string[]): Agent["work"] {
+    // Found from here, as the worktree may lack it.
+    const found = [requireCommand(program), ...args];
+    return (job) => {
+      try {
+        pruneLogs(logsFolder(context.host), Date.now());
+      } catch {
+        // There are none yet, or they are not ours to delete. Neither is a reason to fail the Job.
+      }
+      return launch(context, job, found, step);
+    };
   }
 
   async function runVerify(job: Job, line: string): Promise<Grading> {
@@ -149,8 +166,9 @@ export function commandPlan(
   }
 
   return {
-    setup: setupCommand(context, setup, step),
-    work,
-    verify: verify === undefined ? undefined : (job) => runVerify(job, verify),
+    setup: setup === undefined || typeof setup === "string" ? setupCommand(context, setup, step) : setup,
+    // With neither, the Run itself refuses.
+    work: command ? workOf(command) : (work as Agent["work"]),
+    verify: typeof verify === "string" ? (job) => runVerify(job, verify) : verify,
   };
 }

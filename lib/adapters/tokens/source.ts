@@ -1,12 +1,16 @@
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
+import type { Context } from "../../shell/context.ts";
 import { once } from "../../shell/once.ts";
-import type { Clock } from "../../shell/ports/clock.ts";
-import type { Secrets } from "../../shell/secrets.ts";
+import { type RetryOptions, retry } from "../../shell/waiting.ts";
 import { addToken } from "../host/secrets.ts";
 
-/** An issuer that has worked before is given this many tries, as a Run ends if it has no token. */
-const REFRESH_TRIES = 3;
-const REFRESH_PAUSE_MS = 2000;
+/** An issuer that has worked before is given a few tries, as a Run ends if it has no token. */
+const REFRESH_RETRIES: RetryOptions = {
+  firstMs: 2000,
+  mostMs: 4000,
+  tries: 3,
+  when: (error) => isFleetgateError(error, "no-token"),
+};
 
 /** Where tokens come from. */
 export interface Issuer {
@@ -28,7 +32,7 @@ export interface TokenSource {
 
 /** Creates a {@link TokenSource}. `approve` may throw, to refuse a token that would replace another. */
 export function createTokenSource(
-  { clock, secrets }: { readonly clock: Clock; readonly secrets: Secrets },
+  { clock, random, secrets, emit }: Pick<Context, "clock" | "random" | "secrets" | "emit">,
   issuer: Issuer,
   approve: (token: string) => Promise<void> = async () => {},
 ): TokenSource {
@@ -48,17 +52,13 @@ export function createTokenSource(
   const first = once(take);
 
   async function takeAgain(): Promise<string> {
-    for (let tries = 1; ; tries++) {
-      try {
-        return await take();
-      } catch (error) {
-        if (!isFleetgateError(error, "no-token")) throw error;
-        if (tries === REFRESH_TRIES) {
-          const message = `GitHub rejected the token, and no other could be had. ${error.message}`;
-          throw new FleetgateError("bad-token", message, error.fix);
-        }
-        await clock.sleep(REFRESH_PAUSE_MS);
-      }
+    try {
+      // Every call shares the asking, so none of them may abort it.
+      return await retry({ clock, random, emit, signal: undefined }, REFRESH_RETRIES, take);
+    } catch (error) {
+      if (!isFleetgateError(error, "no-token")) throw error;
+      const message = `GitHub rejected the token, and no other could be had. ${error.message}`;
+      throw new FleetgateError("bad-token", message, error.fix);
     }
   }
 

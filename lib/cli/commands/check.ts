@@ -1,6 +1,6 @@
 import process from "node:process";
+import type { CheckedFile } from "../../../mod.ts";
 import { createFleet } from "../../adapters/fleet.ts";
-import type { CheckedFile } from "../../adapters/plans/plans.ts";
 import { EXIT, FleetgateError } from "../../core/errors.ts";
 import type { Finding } from "../../core/tickets/check.ts";
 import { count, listOf } from "../../core/words.ts";

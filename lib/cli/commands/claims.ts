@@ -1,10 +1,9 @@
-import { createFleet } from "../../adapters/fleet.ts";
+import type { ClaimReport } from "../../../mod.ts";
+import { createFleet, type Fleet } from "../../adapters/fleet.ts";
 import { EXIT } from "../../core/errors.ts";
 import { gateClosed } from "../../core/gate/verdict.ts";
-import type { ClaimReport } from "../../shell/claims/commands.ts";
 import { type Call, defaultClaim, type Handler, listIn, numberOf } from "../call.ts";
-import { issueNumberOf, issueNumbersOf } from "../issues.ts";
-import { readyLabelOf } from "../ready-label.ts";
+import { issueNumberOf, issueNumbersOf, readyLabelOf } from "../issues.ts";
 import { dryRunNote } from "../text/dry-run.ts";
 import { emptyText, skippedText, unclaimed } from "../text/frontier.ts";
 import { gateText } from "../text/gate.ts";
@@ -13,17 +12,16 @@ import { inert, inertLines } from "../text/terminal.ts";
 
 /** `fleetgate next`. */
 export const next: Handler = async ({ args, flags, options, out }) => {
-  const json = await createFleet(options).next({ ...flags, numbers: issueNumbersOf(args, options) });
+  const fleet = createFleet(options);
+  const json = await fleet.next({ ...flags, numbers: await issueNumbersOf(args, fleet) });
+  const readyLabel = await readyLabelOf(fleet);
   const text = () => {
     if (json.claim)
       return [out.colors.bold(`Claim ${json.claim.id}`), "", ...inertLines(json.brief.trimEnd())];
     if (json.ticket)
       return [`It would claim #${json.ticket.number} ${inert(json.ticket.title)}`, ...dryRunNote(flags)];
     if (json.gate) return gateText(json.gate, out);
-    return [
-      ...emptyText(json.skipped, out, readyLabelOf(options)),
-      ...skippedText(unclaimed(json.skipped), out),
-    ];
+    return [...emptyText(json.skipped, out, readyLabel), ...skippedText(unclaimed(json.skipped), out)];
   };
   if (json.gate)
     return { json, text, exit: EXIT.gateClosed, error: flags.json ? gateClosed(json.gate) : undefined };
@@ -32,9 +30,7 @@ export const next: Handler = async ({ args, flags, options, out }) => {
 
 /** A command that acts on one Claim. */
 const onClaim =
-  (
-    act: (fleet: ReturnType<typeof createFleet>, claim: string, flags: Call["flags"]) => Promise<ClaimReport>,
-  ): Handler =>
+  (act: (fleet: Fleet, claim: string, flags: Call["flags"]) => Promise<ClaimReport>): Handler =>
   async ({ args: [claim = defaultClaim() ?? ""], flags, options }) => {
     const json = await act(createFleet(options), claim, flags);
     const { number, outcome, expiresAt, pullRequest, grades } = json;
@@ -48,8 +44,8 @@ const onClaim =
     };
   };
 
-const target = (claim: string, { force, repo }: Call["flags"]) =>
-  force ? issueNumberOf(claim, { repo }) : claim;
+const target = async (fleet: Fleet, claim: string, { force }: Call["flags"]) =>
+  force ? issueNumberOf(claim, fleet) : claim;
 const numbersIn = (typed: string | undefined) => listIn(typed)?.map(numberOf);
 
 /** `fleetgate renew`. */
@@ -57,10 +53,12 @@ export const renew = onClaim((fleet, claim, flags) => fleet.renew(claim, flags))
 /** `fleetgate deliver`. */
 export const deliver = onClaim((fleet, claim, { dryRun }) => fleet.deliver(claim, { dryRun }));
 /** `fleetgate release`. */
-export const release = onClaim((fleet, claim, flags) => fleet.release(target(claim, flags), flags));
+export const release = onClaim(async (fleet, claim, flags) =>
+  fleet.release(await target(fleet, claim, flags), flags),
+);
 /** `fleetgate hand-off`. */
-export const handOff = onClaim((fleet, claim, flags) =>
-  fleet.handOff(target(claim, flags), { reason: "", ...flags }),
+export const handOff = onClaim(async (fleet, claim, flags) =>
+  fleet.handOff(await target(fleet, claim, flags), { reason: "", ...flags }),
 );
 /** `fleetgate grade`. */
 export const grade = onClaim((fleet, claim, { met, unmet, unverifiable, dryRun }) =>

@@ -1,5 +1,5 @@
+import type { FleetEvent } from "../../../mod.ts";
 import { FleetgateError, messageOf } from "../../core/errors.ts";
-import type { FleetEvent } from "../../shell/events.ts";
 import type { Handler } from "../call.ts";
 import { eventText } from "../text/events.ts";
 import { frontierText } from "../text/frontier.ts";

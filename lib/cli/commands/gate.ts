@@ -1,10 +1,8 @@
-import { connect } from "../../adapters/connect.ts";
 import { createFleet } from "../../adapters/fleet.ts";
 import { readInput } from "../../adapters/host/input.ts";
 import { requireCommand } from "../../adapters/host/wrapped.ts";
 import { EXIT } from "../../core/errors.ts";
-import { execOpening } from "../../shell/pulls/open.ts";
-import { defaultClaim, type Handler, numberOf } from "../call.ts";
+import { defaultClaim, type Flags, type Handler, numberOf } from "../call.ts";
 import { dryRunNote } from "../text/dry-run.ts";
 import { gateText, lanesText } from "../text/gate.ts";
 import { inert } from "../text/terminal.ts";
@@ -34,9 +32,9 @@ export const open: Handler = async ({ flags, options }) => {
 export const exec: Handler = async (call) => {
   const { args, flags, options } = call;
   requireCommand(args[0]);
-  const context = connect(options);
+  const fleet = createFleet(options);
   const claim = flags.claim ?? defaultClaim();
-  const exit = await execOpening(context, ({ env, signal }) => runCommand(context, call, env, signal), {
+  const exit = await fleet.pr.exec(({ env, signal }) => runCommand(fleet.pace, call, env, signal), {
     ...flags,
     claim,
   });
@@ -48,7 +46,9 @@ export const exec: Handler = async (call) => {
 };
 
 /** `fleetgate lanes`. */
-export const lanes: Handler = async ({ flags: { recovery, signal = [] }, options, out }) => {
+export const lanes: Handler = async ({ flags, options, out }) => {
+  // Not among the common flags, which are handed to methods whose `signal` is an AbortSignal.
+  const { recovery, signal = [] }: Flags & { signal?: readonly string[] } = flags;
   const pairs = signal
     .map((pair) => pair.split("="))
     .map(([name, ...value]) => [name, numberOf(value.join("="))]);

@@ -23,7 +23,8 @@ export const publish: Handler = async ({ args: [dir = "."], flags, options, out 
 
 /** `fleetgate graph`. */
 export const graph: Handler = async ({ args: [source], flags, options, out }) => {
-  const diagram = await createFleet(options).graph(source && issueNumberOf(source, options));
+  const fleet = createFleet(options);
+  const diagram = await fleet.graph(source && (await issueNumberOf(source, fleet)));
   if (!flags.mermaid) return { json: diagram, text: () => diagramText(diagram, out) };
   const mermaid = mermaidOf(diagram);
   return { json: { ...diagram, mermaid }, text: () => ["```mermaid", mermaid, "```"] };

@@ -1,13 +1,11 @@
-import { connect } from "../../adapters/connect.ts";
-import { commandPlan, logPath } from "../../adapters/run/commands.ts";
-import { runOnHost } from "../../adapters/run/run.ts";
+import type { RunReport } from "../../../mod.ts";
+import { createFleet } from "../../adapters/fleet.ts";
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import { runStatus } from "../../core/run/report.ts";
-import { paceStatus } from "../../shell/pace/commands.ts";
-import type { RunReport } from "../../shell/run/run.ts";
 import { type Answer, type Handler, numberOf } from "../call.ts";
 import { catchInterrupt } from "../interrupt.ts";
-import { issueNumbersOf } from "../issues.ts";
+import { issueNumbersOf, readyLabelOf } from "../issues.ts";
+import { ownCommand } from "../own-command.ts";
 import { dryRunNote } from "../text/dry-run.ts";
 import { createEventLog, createLiveTable } from "../text/live.ts";
 import { runText } from "../text/run.ts";
@@ -21,33 +19,30 @@ export const run: Handler = async ({ args, command, flags, options, out, err }) 
       "Put it after --, as in: fleetgate run -- my-agent",
     );
   }
+  const fleet = createFleet({ ...options, onEvent: (event) => view.hear(event) });
+  const numbers = await issueNumbersOf(args.slice(0, -command.length), fleet);
+  const readyLabel = await readyLabelOf(fleet);
   const interrupt = catchInterrupt();
-  const context = connect({ ...options, signal: interrupt.signal, onEvent: (event) => view.hear(event) });
-  const { setup, work, verify } = commandPlan(context, command, flags);
-  const numbers = issueNumbersOf(args.slice(0, -command.length), options);
-  const view = err.columns ? createLiveTable(err, () => paceStatus(context)) : createEventLog(err);
+  const view = err.columns ? createLiveTable(err, fleet.pace.status) : createEventLog(err);
 
   interrupt.signal.addEventListener("abort", () =>
     view.hear({
       type: "notice",
+      at: Date.now(),
       message: "Stopping the Jobs and giving their Claims back. Press Ctrl-C again to quit at once.",
     }),
   );
 
-  const answer = (report: RunReport): Answer => {
-    const json = {
-      ...report,
-      tickets: report.tickets.map((ticket) => ({ ...ticket, log: logPath(context, ticket.claim) })),
-    };
-    return {
-      json,
-      text: () => [...runText(json, out, context.config.labels["ready-for-agent"]), ...dryRunNote(flags)],
-      exit: interrupt.status ?? runStatus(report, numbers.length > 0),
-    };
-  };
+  const answer = (json: RunReport): Answer => ({
+    json,
+    text: () => [...runText(json, out, readyLabel), ...dryRunNote(flags)],
+    exit: interrupt.status ?? runStatus(json, numbers.length > 0),
+  });
   try {
     const jobs = flags.jobs === undefined ? undefined : numberOf(flags.jobs);
-    return answer(await runOnHost(context, { ...flags, setup, work, verify, numbers, jobs }));
+    return answer(
+      await fleet.run({ ...flags, command, launcher: ownCommand(), numbers, jobs, signal: interrupt.signal }),
+    );
   } catch (error) {
     if (interrupt.status && !isFleetgateError(error))
       return answer({ tickets: [], skipped: [], untaken: [], stopped: "interrupted" });

@@ -1,9 +1,9 @@
+import type { StrokeReport } from "../../../mod.ts";
 import { createFleet } from "../../adapters/fleet.ts";
 import { jsonOf } from "../../adapters/host/files.ts";
 import { readInput } from "../../adapters/host/input.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import type { Stroke } from "../../core/strokes/op.ts";
-import type { StrokeReport } from "../../shell/strokes/write.ts";
 import type { Answer, Handler } from "../call.ts";
 import { strokeText } from "../text/stroke.ts";
 

@@ -1,8 +1,8 @@
+import type { FleetEvent } from "../../../mod.ts";
+import { RULE_WORDS } from "../../core/pace/rule-words.ts";
 import type { JobProgress } from "../../core/run/report.ts";
 import type { ActionResult } from "../../core/strokes/journal.ts";
 import { count, notesOf } from "../../core/words.ts";
-import type { FleetEvent } from "../../shell/events.ts";
-import { RULE_WORDS } from "../../shell/pace/brake.ts";
 import { inert } from "./terminal.ts";
 import { clockTime, span } from "./time.ts";
 

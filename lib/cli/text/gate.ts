@@ -1,6 +1,6 @@
+import type { LaneReport } from "../../../mod.ts";
 import { describeGate, type Gate } from "../../core/gate/verdict.ts";
 import { countsOf } from "../../core/words.ts";
-import type { LaneReport } from "../../shell/gate/lanes.ts";
 import { fit, table } from "./table.ts";
 import { inert, type Terminal } from "./terminal.ts";
 

@@ -1,6 +1,6 @@
-import type { InstalledFile } from "../../adapters/host/install.ts";
+import type { InitReport } from "../../../mod.ts";
 
 /** What became of a generated file. */
-export function installedText({ path, status }: InstalledFile): string {
+export function installedText({ path, status }: InitReport["files"][number]): string {
   return `${status.padEnd(10)}${path}${status === "kept" ? ": it differs from fleetgate's; --force replaces it" : ""}`;
 }

@@ -1,8 +1,7 @@
 import { createLogUpdate } from "log-update";
+import type { FleetEvent, PaceStatus } from "../../../mod.ts";
 import type { JobProgress } from "../../core/run/report.ts";
 import { wholeSeconds } from "../../core/time.ts";
-import type { FleetEvent } from "../../shell/events.ts";
-import type { PaceStatus } from "../../shell/pace/commands.ts";
 import { eventText, jobNotes } from "./events.ts";
 import { waitText } from "./pace.ts";
 import type { Progress } from "./progress.ts";

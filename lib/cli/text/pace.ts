@@ -1,6 +1,6 @@
+import type { PaceStatus } from "../../../mod.ts";
+import { RULE_WORDS } from "../../core/pace/rule-words.ts";
 import { count } from "../../core/words.ts";
-import { RULE_WORDS } from "../../shell/pace/brake.ts";
-import type { PaceStatus, Wait } from "../../shell/pace/commands.ts";
 import { inert } from "./terminal.ts";
 import { span } from "./time.ts";
 
@@ -11,7 +11,7 @@ const REACH = {
 };
 
 /** `now`, or `in 27s, after the gap within a batch`. */
-export function waitText({ waitMs, rule }: Wait): string {
+export function waitText({ waitMs, rule }: PaceStatus["nextWrite"]): string {
   return rule ? `in ${span(waitMs)}, after ${RULE_WORDS[rule]}` : "now";
 }
 

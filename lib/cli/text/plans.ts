@@ -1,8 +1,8 @@
+import type { PublishedFile, PublishReport } from "../../../mod.ts";
 import { describeCycle } from "../../core/graph.ts";
 import { nameOf } from "../../core/plans/file-names.ts";
 import { type Diagram, waitersOf } from "../../core/tickets/diagram.ts";
 import { count } from "../../core/words.ts";
-import type { PublishedFile, PublishReport } from "../../shell/plans/publish.ts";
 import { linkText } from "./explanation.ts";
 import { fit, table } from "./table.ts";
 import { inert, type Terminal } from "./terminal.ts";

@@ -1,4 +1,4 @@
-import type { FleetEvent } from "../../shell/events.ts";
+import type { FleetEvent } from "../../../mod.ts";
 import { eventText } from "./events.ts";
 import type { Terminal } from "./terminal.ts";
 

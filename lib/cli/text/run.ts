@@ -1,7 +1,7 @@
+import type { RunReport } from "../../../mod.ts";
 import { isSuccess, type JobReport, type Stop, TRY_LATER } from "../../core/run/report.ts";
 import { FAILURES_TO_STOP } from "../../core/run/state.ts";
 import { count, countsOf, listOf, tally } from "../../core/words.ts";
-import type { RunReport } from "../../shell/run/run.ts";
 import { emptyText, skippedText } from "./frontier.ts";
 import { gateText } from "./gate.ts";
 import { fit, table } from "./table.ts";

@@ -1,5 +1,5 @@
+import type { Status, TicketStatus } from "../../../mod.ts";
 import { count, notesOf } from "../../core/words.ts";
-import type { Status, TicketStatus } from "../../shell/status.ts";
 import { gateText } from "./gate.ts";
 import { paceText } from "./pace.ts";
 import { fit, table } from "./table.ts";

@@ -1,6 +1,6 @@
+import type { StrokeReport } from "../../../mod.ts";
 import type { ActionResult } from "../../core/strokes/journal.ts";
 import { count } from "../../core/words.ts";
-import type { StrokeReport } from "../../shell/strokes/write.ts";
 import { whereOf } from "./events.ts";
 import { table } from "./table.ts";
 import { inert, type Terminal } from "./terminal.ts";

@@ -1,4 +1,4 @@
-import type { ErrorCode } from "../errors.ts";
+import { type ErrorCode, FleetgateError, isFleetgateError, messageOf } from "../errors.ts";
 import type { ActionResult } from "../strokes/journal.ts";
 import { workflowCommand } from "../workflow-command.ts";
 
@@ -49,4 +49,19 @@ export function summaryOf({ requestId, results, error }: RelayOutcome): string {
     ...(error ? [`${error.message}\n${error.fix}`.replace(/^/gm, "    ")] : []),
     "",
   ].join("\n\n");
+}
+
+/** The outcome of a run that `error` stopped. */
+export function stoppedBy(
+  error: unknown,
+  known: Omit<RelayOutcome, "error"> = { requestId: null, results: [] },
+): RelayOutcome {
+  const { code, message, fix, details } = isFleetgateError(error)
+    ? error
+    : new FleetgateError("bug", messageOf(error), "Report it, with the run's log.");
+  return {
+    ...known,
+    results: (details.results as ActionResult[] | undefined) ?? known.results,
+    error: { code, message, fix },
+  };
 }

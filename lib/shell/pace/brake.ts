@@ -1,6 +1,7 @@
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import { type Ledger, type PaceRules, stopAll } from "../../core/pace/ledger.ts";
-import type { PaceRule, Ready } from "../../core/pace/turns.ts";
+import { RULE_WORDS } from "../../core/pace/rule-words.ts";
+import type { Ready } from "../../core/pace/turns.ts";
 import { timeOf } from "../../core/time.ts";
 import type { Call } from "../context.ts";
 import type { Store } from "../ports/store.ts";
@@ -8,15 +9,6 @@ import type { SharedRecord } from "../records/record.ts";
 import type { Runtime } from "../runtime.ts";
 import { openLedger } from "./book.ts";
 import type { Identity } from "./identity.ts";
-
-/** What each rule waits for, in a person's words. */
-export const RULE_WORDS: Readonly<Record<PaceRule, string>> = {
-  gap: "the gap between writes",
-  hour: "the hourly limit",
-  stop: "GitHub's rate limit",
-  burst: "the limit on bursts of new content",
-  batch: "the gap within a batch",
-};
 
 /** The refusal of a wait that would end at `ready`, past `maxWait`. */
 export function throttled({ at, rule }: Ready): FleetgateError {

@@ -1,10 +1,9 @@
 import * as v from "valibot";
-import { FleetgateError, isFleetgateError, messageOf } from "../../core/errors.ts";
+import { FleetgateError } from "../../core/errors.ts";
 import { canonicalLogin } from "../../core/names.ts";
-import type { RelayOutcome } from "../../core/relay/outcome.ts";
+import { type RelayOutcome, stoppedBy } from "../../core/relay/outcome.ts";
 import { APPEAR_MS, ceilingMs, requireRelayable, senderGaveUp } from "../../core/relay/payload.ts";
 import { isVouchedFor, requireServed, type Service, senderRefused } from "../../core/relay/senders.ts";
-import type { ActionResult } from "../../core/strokes/journal.ts";
 import type { Stroke } from "../../core/strokes/op.ts";
 import { strokePacing } from "../../core/strokes/pacing.ts";
 import { reposTouched } from "../../core/strokes/references.ts";
@@ -41,21 +40,6 @@ export interface Dispatch {
   readonly event: unknown;
   readonly service: Service;
   readonly runId?: number;
-}
-
-/** The outcome of a run that `error` stopped. */
-export function stoppedBy(
-  error: unknown,
-  known: Omit<RelayOutcome, "error"> = { requestId: null, results: [] },
-): RelayOutcome {
-  const { code, message, fix, details } = isFleetgateError(error)
-    ? error
-    : new FleetgateError("bug", messageOf(error), "Report it, with the run's log.");
-  return {
-    ...known,
-    results: (details.results as ActionResult[] | undefined) ?? known.results,
-    error: { code, message, fix },
-  };
 }
 
 /** Checks a dispatched Stroke, in order, and sends it as a direct `write` would. A refusal is an outcome too. */

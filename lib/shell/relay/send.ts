@@ -19,8 +19,9 @@ import type { Context, DryRun } from "../context.ts";
 import type { WorkflowRun } from "../ports/platform.ts";
 import { randomId } from "../runtime.ts";
 import { prepare, type StrokeReport, withReport } from "../strokes/write.ts";
+import { type Pauses, poll } from "../waiting.ts";
 
-const POLL_MS = { first: 1000, most: 15_000 };
+const PAUSES: Pauses = { firstMs: 1000, mostMs: 15_000 };
 /** Wider than any disagreement about GitHub's time. */
 const MARGIN_MS = 60_000;
 
@@ -44,18 +45,12 @@ const outcomeSchema = v.object({
 });
 
 /** Asks `look` ever more slowly until it finds something, and a last time at GitHub's time `end`. */
-async function poll<T>(
+function pollUntil<T>(
   context: Context,
   end: number,
   look: () => Promise<T | undefined>,
 ): Promise<T | undefined> {
-  const { clock, platform, signal } = context;
-  for (let pause = POLL_MS.first; ; pause = Math.min(pause * 1.5, POLL_MS.most)) {
-    await clock.sleep(Math.min(pause, end - platform.now()), signal);
-    const last = platform.now() >= end;
-    const found = await look();
-    if (found !== undefined || last) return found;
-  }
+  return poll(context, { ...PAUSES, endAt: context.clock.now() + end - context.platform.now() }, look);
 }
 
 /** Dispatches a payload and finds its run. After a lost reply it looks first; a second run would repeat nothing. */
@@ -89,7 +84,11 @@ async function dispatch(
       },
     );
     const again = lost && sends === 1;
-    const run = await poll(context, payload.sentAt + (again ? context.config.pace.lag : APPEAR_MS), find);
+    const run = await pollUntil(
+      context,
+      payload.sentAt + (again ? context.config.pace.lag : APPEAR_MS),
+      find,
+    );
     if (run || !again) return { run, sentAt: payload.sentAt };
   }
 }
@@ -143,7 +142,7 @@ export async function writeByRelay(
       const now = await platform.run(context, repo, run.id);
       return test(now) ? now : undefined;
     };
-    const begun = await poll(
+    const begun = await pollUntil(
       context,
       sentAt + QUEUE_MS + MARGIN_MS,
       when(({ status }) => status !== "waiting"),
@@ -159,7 +158,7 @@ export async function writeByRelay(
 
     const ended =
       begun.status === "completed" ||
-      (await poll(
+      (await pollUntil(
         context,
         job.startedAt + ceiling,
         when(({ status }) => status === "completed"),

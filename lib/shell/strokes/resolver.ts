@@ -100,7 +100,9 @@ export function createResolver(
     if (field === "each") return step.each;
     if (kind === "body") return bodyOf(step, repo, items);
     if (part === "node") return (await platform.repository(context, String(value))).node;
-    if (part === "orDefaultBranch") return value ?? (await platform.repository(context, repo)).defaultBranch;
+    // Fresh, as a pull request against the old default branch would land its work there.
+    if (part === "orDefaultBranch")
+      return value ?? (await platform.repository(context, repo, { fresh: true })).defaultBranch;
     if (part === "upperCase") return (value as string | undefined)?.toUpperCase();
     return value;
   }

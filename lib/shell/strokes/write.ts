@@ -71,7 +71,7 @@ export async function write(
   const rules = context.config.pace;
   const pacing = strokePacing(sending, rules);
   const executor = createExecutor(context, sending);
-  const emit: Context["emit"] = quiet ? () => {} : context.emit;
+  const emit: Context["emit"] = quiet ? () => {} : (event) => context.emit({ repo: stroke.repo, ...event });
 
   const batch = `stroke:${requestId}`;
   const batchAt = (position: number) =>
@@ -125,7 +125,10 @@ export async function write(
       const maxWait = until && until - context.clock.now();
       await executor.advance({ batch: batchAt(executor.journal.done), maxWait, check });
       const finished = results().slice(told, steps[executor.journal.done]?.index);
-      for (const result of finished) emit({ type: "action", index: told++, of: actions.length, result });
+      for (const result of finished) {
+        const index = told++;
+        emit({ type: "action", repo: actions[index]?.repo, index, of: actions.length, result });
+      }
     }
     return { requestId, pacing, results: results() };
   } catch (thrown) {

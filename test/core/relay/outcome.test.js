@@ -1,5 +1,6 @@
 import t from "tap";
-import { annotationsOf, outcomeIn, summaryOf } from "../../../lib/core/relay/outcome.ts";
+import { FleetgateError } from "../../../lib/core/errors.ts";
+import { annotationsOf, outcomeIn, stoppedBy, summaryOf } from "../../../lib/core/relay/outcome.ts";
 
 /** As GitHub's API hands a workflow command back. */
 function annotation(line) {
@@ -38,4 +39,18 @@ t.test("the summary tables the results, and shows an error as code", async (t) =
     summaryOf({ requestId: null, results: [], error: { message: "a\n# b", fix: "c" } }),
     "## fleetgate: stopped\n\n    a\n    # b\n    c\n\n",
   );
+});
+
+t.test("an error becomes an outcome, with the results that it holds", async (t) => {
+  const results = [{ op: "comment", status: "failed" }];
+  const known = { requestId: "r", results: [{ op: "comment", status: "not-run" }] };
+  const error = { code: "github-refused", message: "No", fix: "Mend it." };
+  const refusal = (details) => new FleetgateError(error.code, error.message, error.fix, details);
+  t.strictSame(stoppedBy(refusal({ results }), known), { requestId: "r", results, error });
+  t.strictSame(stoppedBy(refusal(), known), { ...known, error });
+  t.strictSame(stoppedBy(new Error("oops")), {
+    requestId: null,
+    results: [],
+    error: { code: "bug", message: "oops", fix: "Report it, with the run's log." },
+  });
 });
