@@ -36,11 +36,11 @@ t.test("failed reads are retried with growing waits, then reported", async (t) =
   ticket();
   for (const fault of ["drop-request", "drop-reply", { status: 503 }])
     github.inject({ when: details, fault });
-  t.equal((await run(fleet().frontier())).frontier.length, 1);
+  t.equal((await run(fleet({ random: () => 0.9999 }).frontier())).frontier.length, 1);
   const at = github.requests.filter(details).map(({ at }) => at);
   t.same(
     at.slice(1).map((time, i) => time - at[i]),
-    [250, 500, 1000],
+    [500, 1000, 2000],
   );
 
   github.inject({ times: 99, fault: { status: 500 } });
