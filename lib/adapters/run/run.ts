@@ -6,7 +6,7 @@ import { type RunOptions, type RunReport, run } from "../../shell/run/run.ts";
 import type { Connection } from "../connect.ts";
 import { remoteFor } from "../host/remotes.ts";
 import { stateFolder } from "../setup.ts";
-import { type Commands, agentOf, logPath } from "./commands.ts";
+import { agentOf, type Commands, logPath } from "./commands.ts";
 import { createWorktrees } from "./worktrees.ts";
 
 /** The options of a Run, on a host. */
@@ -23,11 +23,7 @@ export interface HostRunReport extends Omit<RunReport, "tickets"> {
 
 /** Starts a Run whose steps may be commands. */
 export async function runOnHost(context: Connection, options: HostRunOptions): Promise<HostRunReport> {
-  const running = runInCheckout(
-    context,
-    { ...options, ...agentOf(context, options) } as RunOptions,
-    options,
-  );
+  const running = runInCheckout(context, { ...options, ...agentOf(context, options) } as RunOptions, options);
   if (!options.command) return running;
   const withLogs = (tickets: readonly JobReport[]) =>
     tickets.map((ticket) => ({ ...ticket, log: logPath(context, ticket.claim) }));
