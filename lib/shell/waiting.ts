@@ -61,8 +61,10 @@ export async function poll<T>(
 ): Promise<T | undefined> {
   for (let pause = firstMs; ; pause = Math.min(pause * 1.5, mostMs)) {
     await clock.sleep(Math.min(pause, endAt - clock.now()), signal);
+    // Asked first, as a look that began before the end has not seen all that happened by then.
+    const last = clock.now() >= endAt;
     const found = await look();
     if (found !== undefined && found !== false) return found;
-    if (clock.now() >= endAt) return undefined;
+    if (last) return undefined;
   }
 }
