@@ -8,13 +8,19 @@ export type { CallOptions } from "./lib/adapters/call.ts";
 export { createFleet, type Fleet, type FleetSettings } from "./lib/adapters/fleet.ts";
 export type { InitReport } from "./lib/adapters/init.ts";
 export { pacedOctokit } from "./lib/adapters/paced-octokit.ts";
-export type { CheckedFile, CheckReport } from "./lib/adapters/plans/plans.ts";
+export type { CheckedFile, CheckReport, CheckSource } from "./lib/adapters/plans/plans.ts";
 export type { RelayInstallOptions, RelayInstallReport } from "./lib/adapters/relay.ts";
 export type { HostRunOptions as RunOptions, HostRunReport as RunReport } from "./lib/adapters/run/run.ts";
 export type { FleetOptions } from "./lib/adapters/setup.ts";
 export { createMemoryStore } from "./lib/adapters/stores/memory.ts";
 export type { Grading } from "./lib/core/claims/grades.ts";
-export { type ErrorCode, EXIT, FleetgateError, isFleetgateError } from "./lib/core/errors.ts";
+export {
+  type ErrorCode,
+  type ErrorDetails,
+  EXIT,
+  FleetgateError,
+  isFleetgateError,
+} from "./lib/core/errors.ts";
 export type { Gate } from "./lib/core/gate/verdict.ts";
 export { readBlockedBy } from "./lib/core/markdown/blocked-by.ts";
 export { parseCriteria } from "./lib/core/markdown/criteria.ts";

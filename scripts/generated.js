@@ -8,6 +8,7 @@ import { OPS } from "../lib/core/strokes/ops.ts";
 import { strokePacing } from "../lib/core/strokes/pacing.ts";
 import { minutes } from "../lib/core/time.ts";
 import { configSchema } from "../lib/shell/config/schema.ts";
+import { ACTION_TYPES } from "./action-types.js";
 
 const schema = {
   title: "fleetgate.json",
@@ -82,6 +83,7 @@ export function generated() {
       (_, open, name, close) => `${open}${BLOCKS[name]()}\n${close}`,
     );
   return {
+    "lib/core/strokes/action.ts": ACTION_TYPES,
     "fleetgate.schema.json": `${JSON.stringify(schema, null, 2)}\n`,
     ...Object.fromEntries(
       pages.filter(([, text]) => text.includes("<!-- generated:")).map(([path, text]) => [path, fill(text)]),

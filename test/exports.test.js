@@ -33,8 +33,8 @@ t.test("the public types", async (t) => {
   );
   t.same(
     types.sort().join(" "),
-    `Action ActionResult Announcement CallOptions ChainLink CheckReport CheckedFile Claim ClaimReport Clock
-    ConfigInput Diagram ErrorCode Explanation Finding Fleet FleetEvent FleetOptions FleetSettings Frontier Gate
+    `Action ActionResult Announcement CallOptions ChainLink CheckReport CheckSource CheckedFile Claim ClaimReport Clock
+    ConfigInput Diagram ErrorCode ErrorDetails Explanation Finding Fleet FleetEvent FleetOptions FleetSettings Frontier Gate
     GateOptions Grading GuardReport InitReport Job JobOutcome JobReport LaneOptions LaneReport Next
     NextOptions Note OpenOptions Opened PaceStatus PublishReport PublishedFile RankedTicket Reason
     Refusal RelayInstallOptions RelayInstallReport RelayOutcome ReleaseOptions RunOptions RunReport

@@ -38,7 +38,7 @@ import type { InstallOptions } from "./host/install.ts";
 import { type InitReport, init } from "./init.ts";
 import { contextsOf, scrubbing } from "./methods.ts";
 import { type Pace, paceMethods } from "./pace.ts";
-import { type CheckReport, checkPaths, graphOf, publishFolder } from "./plans/plans.ts";
+import { type CheckReport, type CheckSource, checkPaths, graphOf, publishFolder } from "./plans/plans.ts";
 import { executeOnRunner, installRelay, type RelayInstallOptions, type RelayInstallReport } from "./relay.ts";
 import { type HostRunOptions, type HostRunReport, runOnHost } from "./run/run.ts";
 import type { FleetOptions } from "./setup.ts";
@@ -58,7 +58,7 @@ export interface Fleet {
   /** Why one issue can or cannot be taken, down its chain of blockers. */
   explain(number: number, options?: CallOptions): Promise<Explanation>;
   /** Reads Ticket files as the Guards would, and plan folders as `publish` would. It needs no token. */
-  check(paths: readonly string[], options?: CallOptions): Promise<CheckReport>;
+  check(paths: readonly CheckSource[], options?: CallOptions): Promise<CheckReport>;
   /** Creates what GitHub lacks of the plan in a folder: the Spec, its Tickets, their links, and last their labels. */
   publish(dir: string, options?: CallOptions & DryRun): Promise<PublishReport>;
   /** The dependency graph of a Spec, by its number; of a plan's folder; or of every Candidate and Claim. */

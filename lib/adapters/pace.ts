@@ -5,6 +5,7 @@ import {
   execPaced,
   type PaceStatus,
   paceStatus,
+  stopFleet,
 } from "../shell/pace/commands.ts";
 import type { CallOptions } from "./call.ts";
 import { type Connection, connect } from "./connect.ts";
@@ -31,11 +32,7 @@ export interface Pace {
 /** The {@link Pace} of a connection. */
 export function paceMethods(connection: Connection): Pace {
   const contextOf = contextsOf(connection);
-  const stop: Pace["stop"] = async (waitMs, options) => {
-    // The stop goes on the ledger of the token's login, which must therefore be known.
-    await connection.platform.viewer(contextOf(options));
-    await connection.brake.pull(waitMs);
-  };
+  const stop: Pace["stop"] = (waitMs, options) => stopFleet(contextOf(options), waitMs);
   return {
     status: (options) => paceStatus(contextOf(options)),
     announce: (writes, options) => announceWrites(contextOf(options), writes, options),

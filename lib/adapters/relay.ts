@@ -93,7 +93,7 @@ export async function executeOnRunner(
   }
   const words = (text: string) => text.split(/[\s,]+/).filter(Boolean);
   const dispatch = {
-    event: event ?? jsonOf(await readInput(String(path)), String(path)),
+    event: event ?? jsonOf(await readInput(context.host.cwd, String(path)), String(path)),
     service: { senders: words(FLEETGATE_RELAY_SENDERS), repos: words(FLEETGATE_RELAY_REPOS) },
     runId: Number(GITHUB_RUN_ID) || undefined,
   };

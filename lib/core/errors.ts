@@ -1,3 +1,5 @@
+import type { DetailsByCode, Progress } from "./error-details.ts";
+
 /** The process exit status for each outcome. */
 export const EXIT = {
   done: 0,
@@ -49,38 +51,58 @@ export const ERROR_CODES = Object.keys(EXIT_BY_CODE) as ErrorCode[];
 /** What the CLI exits with after a failure. */
 export const exitCodeOf = (code: ErrorCode): number => EXIT_BY_CODE[code];
 
+/** The `details` of a failure with this code. */
+export type ErrorDetails<Code extends ErrorCode = ErrorCode> = {
+  [Each in ErrorCode]: Progress & (Each extends keyof DetailsByCode ? DetailsByCode[Each] : unknown);
+}[Code];
+
 /** A failure that fleetgate foresaw: `message` names the cause and `fix` says what to do about it. */
-export class FleetgateError extends Error {
+export class FleetgateError<Code extends ErrorCode = ErrorCode> extends Error {
   override readonly name = "FleetgateError";
-  readonly code: ErrorCode;
+  readonly code: Code;
   readonly fix: string;
   /** What the CLI exits with. */
   readonly exitCode: number;
-  /** Facts that belong to this code, such as `retryAt` for `throttled`. */
-  readonly details: Readonly<Record<string, unknown>>;
+  /** Facts that belong to this code, such as `retryAt` for `throttled`. {@link isFleetgateError} narrows them. */
+  readonly details: ErrorDetails<Code>;
 
-  constructor(code: ErrorCode, message: string, fix: string, details: Record<string, unknown> = {}) {
-    super(message);
+  constructor(
+    code: Code,
+    message: string,
+    fix: string,
+    ...rest: Progress extends ErrorDetails<Code>
+      ? [details?: ErrorDetails<Code>, options?: ErrorOptions]
+      : [details: ErrorDetails<Code>, options?: ErrorOptions]
+  ) {
+    const [details = {}, options] = rest;
+    super(message, options);
     this.code = code;
     this.fix = fix;
     this.exitCode = exitCodeOf(code);
-    this.details = details;
+    this.details = details as ErrorDetails<Code>;
   }
 }
 
 /** The same failure, with more facts. */
-export function withDetails({ code, message, fix, details }: FleetgateError, more: object): FleetgateError {
-  return new FleetgateError(code, message, fix, { ...details, ...more });
+export function withDetails(error: FleetgateError, more: Partial<ErrorDetails>): FleetgateError {
+  const { code, message, fix, details } = error;
+  return new FleetgateError(code, message, fix, { ...details, ...more }, { cause: error });
 }
 
 /** Whether `error` is a {@link FleetgateError}, with one of `codes` if any are given. */
-export function isFleetgateError(error: unknown, ...codes: ErrorCode[]): error is FleetgateError {
+export function isFleetgateError<Code extends ErrorCode = ErrorCode>(
+  error: unknown,
+  ...codes: Code[]
+): error is FleetgateError<Code> {
   return error instanceof FleetgateError && (codes.length === 0 || codes.includes(error.code));
 }
 
 /** Whether GitHub refused a write because the conversation is locked. */
 export function isLockedConversation(error: unknown): boolean {
-  return isFleetgateError(error) && error.details.refusedBy === "locked-conversation";
+  return (
+    isFleetgateError(error, "no-permission", "github-refused") &&
+    error.details.refusedBy === "locked-conversation"
+  );
 }
 
 /** The message of whatever was thrown. */

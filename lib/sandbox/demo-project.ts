@@ -1,4 +1,4 @@
-import type { Stroke } from "../core/strokes/op.ts";
+import type { Action, Stroke } from "../core/strokes/op.ts";
 import type { SandboxRepo } from "./sandbox-repo.ts";
 
 const READY = ["ready-for-agent"];
@@ -64,15 +64,19 @@ export const REFUNDS_STROKE: Stroke = {
   requestId: "refunds",
   actions: [
     { op: "issue_create", as: "spec", title: "Refunds", body: "Customers can get their money back." },
-    ...REFUNDS.map(([as, title, why, criteria]) => ({
-      op: "issue_create",
-      as,
-      title,
-      body: body(why, ...criteria),
-    })),
-    ...REFUNDS.flatMap(([name, , , , blockers]) => [
+    ...REFUNDS.map(
+      ([as, title, why, criteria]): Action => ({
+        op: "issue_create",
+        as,
+        title,
+        body: body(why, ...criteria),
+      }),
+    ),
+    ...REFUNDS.flatMap(([name, , , , blockers]): Action[] => [
       { op: "sub_issue_add", issue: "$spec", subIssue: `$${name}` },
-      ...blockers.map((blocker) => ({ op: "blocked_by_add", issue: `$${name}`, blocker: `$${blocker}` })),
+      ...blockers.map(
+        (blocker): Action => ({ op: "blocked_by_add", issue: `$${name}`, blocker: `$${blocker}` }),
+      ),
       { op: "labels_add", issue: `$${name}`, labels: READY },
     ]),
   ],

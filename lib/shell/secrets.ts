@@ -23,7 +23,9 @@ export function createSecrets(onSecret?: (secret: string) => void): Secrets {
     seen.add(error);
     for (const key of Object.getOwnPropertyNames(error)) {
       const value: unknown = Reflect.get(error, key);
-      if (value instanceof Error && !seen.has(value)) scrubError(value, seen);
+      // A cause, or the list of an AggregateError.
+      for (const inner of [value].flat())
+        if (inner instanceof Error && !seen.has(inner)) scrubError(inner, seen);
       const scrubbed = scrubData(value);
       if (scrubbed !== value) Reflect.set(error, key, scrubbed);
     }

@@ -40,7 +40,8 @@ const PASSING: ErrorCode[] = ["github-failed", "unconfirmed", "rate-limited", "t
 
 /** Whether a failure may end by itself. */
 export const isOutage = (error: unknown): boolean =>
-  isFleetgateError(error) && (PASSING.includes(error.code) || error.details.passing === true);
+  isFleetgateError(error) &&
+  (PASSING.includes(error.code) || ("passing" in error.details && error.details.passing === true));
 
 /** {@link retry} for about an hour, since nobody is there at night to start a Run again. */
 export function retryThroughOutage<T>(waiter: Waiter, act: () => Promise<T>): Promise<T> {

@@ -4,6 +4,7 @@ import {
   exitCodeOf,
   FleetgateError,
   isFleetgateError,
+  isLockedConversation,
   messageOf,
   withDetails,
 } from "../../lib/core/errors.ts";
@@ -44,4 +45,22 @@ t.test("a foreseen failure is told by its class, and by any of the codes given",
 
 t.test("whatever was thrown has a message", async (t) => {
   t.strictSame([new Error("broken"), "text", 7].map(messageOf), ["broken", "text", "7"]);
+});
+
+t.test("a failure with more facts keeps the first as its cause", async (t) => {
+  const first = throttled();
+  t.equal(withDetails(first, {}).cause, first);
+  t.strictSame(new FleetgateError("bug", "Broken", "Report it.").details, {});
+});
+
+t.test("a locked conversation is told by its detail, whatever the message says", async (t) => {
+  const refusal = (code, refusedBy) => new FleetgateError(code, "locked", "Wait.", { refusedBy });
+  const errors = [
+    refusal("no-permission", "locked-conversation"),
+    refusal("github-refused", "locked-conversation"),
+    refusal("unconfirmed", "locked-conversation"),
+    refusal("no-permission", "saml"),
+    new Error("locked"),
+  ];
+  t.strictSame(errors.map(isLockedConversation), [true, true, false, false, false]);
 });

@@ -29,3 +29,16 @@ t.test("a format opens the older versions that it names, and writes its own", as
   t.strictSame((await open({ version: 2 }).read()).state.counts, [{ count: 1 }, { count: 2 }]);
   await rejects(t, open().read(), { message: /newer fleetgate \(format 2\)/ });
 });
+
+t.test("a state that could not be read back is not stored", async (t) => {
+  const open = setup();
+  const record = open();
+  await record.update(add(1));
+  for (const count of [Number.NaN, Number.POSITIVE_INFINITY, "2", undefined]) {
+    await rejects(t, record.update(add(count)), { code: "bug", message: /"counts\.\d\.count"/ });
+  }
+  const spoil = (state) => [{ ...state, total: Number.NaN }, undefined];
+  await rejects(t, record.update(spoil), { code: "bug", message: /"total"/ });
+  await record.update(add(2));
+  t.strictSame((await open().read()).state, { counts: [{ count: 1 }, { count: 2 }] });
+});

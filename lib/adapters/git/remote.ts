@@ -109,7 +109,7 @@ export function createRemote({ url, fetch, clock, tokens, secrets, maxBytes }: R
         };
       });
     } catch (error) {
-      throw outage(`no whole reply from ${host} (${complaintOf(messageOf(error))})`);
+      throw outage(`no whole reply from ${host} (${complaintOf(messageOf(error))})`, { cause: error });
     }
   }
 
@@ -136,7 +136,7 @@ export function createRemote({ url, fetch, clock, tokens, secrets, maxBytes }: R
         return parse(readPackets(bytes).packets);
       } catch (error) {
         if (error instanceof GitRefusal) throw error;
-        throw outage(`${service} at ${host}: ${complaintOf(messageOf(error))}`);
+        throw outage(`${service} at ${host}: ${complaintOf(messageOf(error))}`, { cause: error });
       }
     }
     const refusal = new GitRefusal(complaintOf(bytes.toString()) || `HTTP ${status}`, { status, headers });

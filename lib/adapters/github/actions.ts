@@ -28,6 +28,8 @@ function unreadableResults(error: unknown): never {
     "unconfirmed",
     `The Relay's run has ended, but its results cannot be read. ${error.message}`,
     `${fix} Sending the same requestId again repeats nothing.`,
+    {},
+    { cause: error },
   );
 }
 

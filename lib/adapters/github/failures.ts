@@ -76,14 +76,15 @@ export function rateLimitOf(reply: Reply): RateLimit | undefined {
   const errors = errorsOf(reply);
   if (status < 400 && errors.length === 0) return undefined;
   const retryAfter = Number(headers["retry-after"]);
+  const namesWait = Number.isFinite(retryAfter) && retryAfter >= 0;
   const spent = String(headers["x-ratelimit-remaining"]) === "0";
   const limited =
     status === 429 ||
-    (status === 403 && (spent || retryAfter >= 0)) ||
+    (status === 403 && (spent || namesWait)) ||
     errors.some(({ type, code }) => type?.startsWith("RATE_LIMIT") || code === "abuse") ||
     LIMIT_WORDS.test(complaintOf(reply));
   if (!limited) return undefined;
-  if (retryAfter >= 0) return { waitMs: Math.max(retryAfter, 1) * 1000 };
+  if (namesWait) return { waitMs: Math.max(retryAfter, 1) * 1000 };
   // Both times are GitHub's, so a worker's own clock cannot shorten the wait.
   const untilReset = Number(headers["x-ratelimit-reset"]) * 1000 - Date.parse(String(headers.date));
   return { waitMs: spent && untilReset > 0 ? untilReset : undefined };
@@ -99,11 +100,13 @@ export function rateLimited(reply: Reply): FleetgateError {
 }
 
 /** The error for a request that may or may not have reached GitHub. */
-export function outage(cause: string): FleetgateError {
+export function outage(why: string, options?: ErrorOptions): FleetgateError {
   return new FleetgateError(
     "github-failed",
-    `GitHub failed: ${cause}`,
+    `GitHub failed: ${why}`,
     "Try again. If it lasts, check the network, the proxy and GitHub's status page.",
+    {},
+    options,
   );
 }
 

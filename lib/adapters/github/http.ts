@@ -66,7 +66,7 @@ export function createHttp(apiUrl: string, fetch: typeof globalThis.fetch): Http
       const { response } = error as { response?: Reply };
       if (response) return response;
       options.signal?.throwIfAborted();
-      throw outage(`no reply from ${new URL(apiUrl).host} (${messageOf(error)})`);
+      throw outage(`no reply from ${new URL(apiUrl).host} (${messageOf(error)})`, { cause: error });
     }
   };
 }

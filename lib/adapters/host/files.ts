@@ -2,16 +2,24 @@ import { readFileSync } from "node:fs";
 import { type ErrorCode, FleetgateError, messageOf } from "../../core/errors.ts";
 
 /** The refusal of the file at `path`. */
-export const badFile = (code: ErrorCode, path: string, why: string, fix: string): FleetgateError =>
-  new FleetgateError(code, `${path === "-" ? "Standard input" : path} ${why}`, fix);
+export const badFile = (
+  code: ErrorCode,
+  path: string,
+  why: string,
+  fix: string,
+  options?: ErrorOptions,
+): FleetgateError => new FleetgateError(code, `${path} ${why}`, fix, {}, options);
 
 /** Drops a byte order mark, and refuses what is not UTF-8. */
 export const decode = (bytes: Uint8Array): string => new TextDecoder("utf-8", { fatal: true }).decode(bytes);
 
 /** The refusal of a file that could not be read or decoded. */
 export function unreadable(code: ErrorCode, path: string, error: unknown): FleetgateError {
-  if (error instanceof TypeError) return badFile(code, path, "is not UTF-8 text", "Save it as UTF-8.");
-  return badFile(code, path, `cannot be read: ${messageOf(error)}`, "Check the path and its permissions.");
+  if (error instanceof TypeError)
+    return badFile(code, path, "is not UTF-8 text", "Save it as UTF-8.", { cause: error });
+  return badFile(code, path, `cannot be read: ${messageOf(error)}`, "Check the path and its permissions.", {
+    cause: error,
+  });
 }
 
 /** Reads one of the project's own text files. */
@@ -38,6 +46,7 @@ export function jsonOf(text: string, path: string, code: ErrorCode = "invalid-in
       path,
       `is not valid JSON${place}: ${cause}`,
       "Correct the syntax. JSON takes double quotes, and has no comments or trailing commas.",
+      hasPassword ? undefined : { cause: error },
     );
   }
 }

@@ -1,19 +1,23 @@
 import { createReadStream } from "node:fs";
-import process from "node:process";
+import { resolve } from "node:path";
+import type { Readable } from "node:stream";
 import { getStreamAsBuffer, MaxBufferError } from "get-stream";
 import { badFile, decode, unreadable } from "./files.ts";
 
 /** Far above any Ticket or Stroke. */
 const MAX_INPUT_MIB = 16;
 
-/** Reads a file argument, which may be `-` for standard input. */
-export async function readInput(path: string): Promise<string> {
+/** Reads the stream that `open` gives, as text. Errors call it `name`. */
+export async function readStream(name: string, open: () => Readable): Promise<string> {
   try {
-    const stream = path === "-" ? process.stdin : createReadStream(path);
-    return decode(await getStreamAsBuffer(stream, { maxBuffer: MAX_INPUT_MIB * 2 ** 20 }));
+    return decode(await getStreamAsBuffer(open(), { maxBuffer: MAX_INPUT_MIB * 2 ** 20 }));
   } catch (error) {
     throw error instanceof MaxBufferError
-      ? badFile("invalid-input", path, `is over ${MAX_INPUT_MIB} MiB`, "Split it up.")
-      : unreadable("invalid-input", path, error);
+      ? badFile("invalid-input", name, `is over ${MAX_INPUT_MIB} MiB`, "Split it up.", { cause: error })
+      : unreadable("invalid-input", name, error);
   }
 }
+
+/** Reads a file that the caller named. */
+export const readInput = (cwd: string, path: string): Promise<string> =>
+  readStream(path, () => createReadStream(resolve(cwd, path)));

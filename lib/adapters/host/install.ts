@@ -41,6 +41,8 @@ export function installFile(
       "no-permission",
       `${path} cannot be written: ${messageOf(error)}`,
       "Make its folder writable.",
+      {},
+      { cause: error },
     );
   }
   return { path, status: exists ? "replaced" : "created" };

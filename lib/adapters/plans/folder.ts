@@ -30,13 +30,19 @@ interface Found {
  *
  * @param repo `OWNER/REPO`, if it is known.
  * @param labels What the repository calls its labels.
+ * @param cwd Where a relative `dir` starts.
  * @throws {FleetgateError} `invalid-input` if the folder cannot be listed or holds no Ticket file.
  */
-export async function readPlanFolder(dir: string, repo?: string, labels?: LabelNames): Promise<Plan> {
-  const found = markdownIn(dir, []);
-  const bounds = boundsOf(dir);
+export async function readPlanFolder(
+  dir: string,
+  repo?: string,
+  labels?: LabelNames,
+  cwd = ".",
+): Promise<Plan> {
+  const found = markdownIn(cwd, dir, []);
+  const bounds = boundsOf(resolve(cwd, dir));
   const specs = found.filter((file) => isSpecName(file.name) && isInPlace(file) && !isDone(file));
-  const tickets = found.flatMap((file) => ticketOf(file, bounds) ?? []);
+  const tickets = found.flatMap((file) => ticketOf(cwd, file, bounds) ?? []);
   if (!found.some((file) => isInPlace(file) && isTicketName(file.name))) {
     const others =
       tickets.length > 0
@@ -54,8 +60,10 @@ export async function readPlanFolder(dir: string, repo?: string, labels?: LabelN
     parseYaml,
     findSpec(children) {
       const path =
-        bestSpec(specs.map((file) => file.path)) ?? specAbove(dir) ?? parentOf(children, dir, bounds);
-      return path === undefined ? undefined : load(path, bounds);
+        bestSpec(specs.map((file) => file.path)) ??
+        specAbove(cwd, dir) ??
+        parentOf(cwd, children, dir, bounds);
+      return path === undefined ? undefined : load(cwd, path, bounds);
     },
   });
 }
@@ -64,31 +72,38 @@ const isInPlace = ({ folders }: Pick<Found, "folders">) => folders.every((name) 
 const isDone = ({ folders }: Found) => folders.some((name) => /^done$/i.test(name));
 
 /** Looks into other folders too, one level deep, for Tickets that would be passed over. */
-function markdownIn(dir: string, folders: readonly string[]): Found[] {
-  return namesIn(dir).flatMap((name) => {
+function markdownIn(cwd: string, dir: string, folders: readonly string[]): Found[] {
+  return namesIn(cwd, dir).flatMap((name) => {
     const path = join(dir, name);
     if (name.startsWith(".")) return [];
     if (/\.(?:md|markdown)$/i.test(name)) return [{ path, name, folders }];
+    const located = resolve(cwd, path);
     const descends =
-      folders.length < 2 && isInPlace({ folders }) && existsSync(path) && statSync(path).isDirectory();
-    return descends ? markdownIn(path, [...folders, name]) : [];
+      folders.length < 2 && isInPlace({ folders }) && existsSync(located) && statSync(located).isDirectory();
+    return descends ? markdownIn(cwd, path, [...folders, name]) : [];
   });
 }
 
-function namesIn(dir: string): string[] {
+function namesIn(cwd: string, dir: string): string[] {
   try {
-    return readdirSync(dir).sort();
+    return readdirSync(resolve(cwd, dir)).sort();
   } catch (error) {
     const message = `${dir} cannot be listed: ${messageOf(error)}`;
-    throw new FleetgateError("invalid-input", message, "Give the plan's folder, and check its permissions.");
+    throw new FleetgateError(
+      "invalid-input",
+      message,
+      "Give the plan's folder, and check its permissions.",
+      {},
+      { cause: error },
+    );
   }
 }
 
 /** A file that only looks like a Ticket is read too, with a fault, so that it is not lost in silence. */
-function ticketOf(found: Found, bounds: readonly string[]): SourceFile | undefined {
+function ticketOf(cwd: string, found: Found, bounds: readonly string[]): SourceFile | undefined {
   const { path, name } = found;
   if (isSpecName(name) || isIndexName(name)) return undefined;
-  const file = { ...load(path, bounds), done: isDone(found) };
+  const file = { ...load(cwd, path, bounds), done: isDone(found) };
   if (isInPlace(found) && isTicketName(name)) return file;
   const signs = [
     numberOf(name.replace(/\.markdown$/i, "")) !== undefined,
@@ -101,16 +116,17 @@ function ticketOf(found: Found, bounds: readonly string[]): SourceFile | undefin
   return { ...file, fault: { detail, fix: `${NAMING} If it is none, move it out of the plan.` } };
 }
 
-function load(path: string, bounds: readonly string[]): SourceFile {
-  if (existsSync(path) && !isFileWithin(path, bounds)) {
+function load(cwd: string, path: string, bounds: readonly string[]): SourceFile {
+  const located = resolve(cwd, path);
+  if (existsSync(located) && !isFileWithin(located, bounds)) {
     const detail = "it is not a plain file, or links to one outside the project";
     return { path, fault: { detail, fix: "Put the file itself in the plan's folder." } };
   }
   try {
-    return { path, text: readText(path) };
+    return { path, text: readText(located) };
   } catch (error) {
     if (!isFleetgateError(error)) throw error;
-    return { path, fault: { detail: error.message.replace(path, "it"), fix: error.fix } };
+    return { path, fault: { detail: error.message.replace(located, "it"), fix: error.fix } };
   }
 }
 
@@ -133,28 +149,36 @@ function bestSpec(paths: readonly string[]): string | undefined {
   return paths.find((path) => /spec\.md$/i.test(path)) ?? paths[0];
 }
 
-function specAbove(dir: string): string | undefined {
+function specAbove(cwd: string, dir: string): string | undefined {
   const above = join(dir, "..");
   return bestSpec(
-    namesIn(above)
+    namesIn(cwd, above)
       .filter(isSpecName)
       .map((name) => join(above, name)),
   );
 }
 
 /** The file that most Tickets name as their Parent, from their own folder or from one above it. */
-function parentOf(children: readonly Child[], dir: string, bounds: readonly string[]): string | undefined {
+function parentOf(
+  cwd: string,
+  children: readonly Child[],
+  dir: string,
+  bounds: readonly string[],
+): string | undefined {
   const tickets = new Set(
-    children.filter(({ path }) => existsSync(path)).map(({ path }) => realpathSync(path)),
+    children
+      .map(({ path }) => resolve(cwd, path))
+      .filter((path) => existsSync(path))
+      .map((path) => realpathSync(path)),
   );
   const votes = new Map<string, number>();
   for (const { path, parents } of children) {
     const parent = parents
-      .flatMap((named) => [dirname(path), ...bounds].map((base) => resolve(join(base, named))))
+      .flatMap((named) => [dirname(path), ...bounds].map((base) => resolve(cwd, join(base, named))))
       .find((candidate) => isFileWithin(candidate, bounds));
     const real = parent && realpathSync(parent);
     if (real && !tickets.has(real)) votes.set(real, (votes.get(real) ?? 0) + 1);
   }
   const [best] = [...votes].sort((a, b) => b[1] - a[1]);
-  return best && join(dir, relative(realpathSync(dir), best[0]));
+  return best && join(dir, relative(realpathSync(resolve(cwd, dir)), best[0]));
 }

@@ -96,15 +96,16 @@ async function launchLine(
   { role, line, ...step }: Step & { role: "setup" | "verify"; line: string },
 ): Promise<number> {
   const log = logPath(context, job.claim);
-  const cannotStart = (why: string) =>
+  const cannotStart = (why: string, options?: ErrorOptions) =>
     new FleetgateError(
       "invalid-input",
       `The ${role} command could not start: ${why}`,
       `Correct it, and run again. A script that it names must be executable, and committed if it runs in a worktree. See ${log}`,
       { cannotStart: true, log },
+      options,
     );
   const exit = await launch(context, job, ["/bin/sh", "-c", line], step).catch((error) => {
-    throw job.signal.aborted ? error : cannotStart(messageOf(error));
+    throw job.signal.aborted ? error : cannotStart(messageOf(error), { cause: error });
   });
   if (NOT_STARTED[exit]) throw cannotStart(`${NOT_STARTED[exit]} (status ${exit})`);
   return exit;

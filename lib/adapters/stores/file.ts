@@ -41,6 +41,8 @@ export function createFileStore(root: string, clock: Clock): Store {
         "store-unavailable",
         `The state folder ${root} cannot be used: ${messageOf(error)}`,
         'Make it writable, point FLEETGATE_STATE_DIR at another, or set "store" to a redis:// URL.',
+        {},
+        { cause: error },
       );
     }
   }

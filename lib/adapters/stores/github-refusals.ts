@@ -1,4 +1,4 @@
-import { FleetgateError, withDetails } from "../../core/errors.ts";
+import { type ErrorDetails, FleetgateError, withDetails } from "../../core/errors.ts";
 import type { GitRefusal, Remote } from "../git/remote.ts";
 import { failureOf, isBeyondPermissions } from "../github/failures.ts";
 
@@ -7,7 +7,12 @@ const OTHER_STORES =
   'set "store" to "github:OWNER/REPO" (one that you can push to), "file" (one host) or a redis:// URL.';
 
 /** The error for a repository that cannot hold the store. The other stores are offered after `fix`. */
-export function unusable(repo: string, cause: string, fix: string, details = {}): FleetgateError {
+export function unusable(
+  repo: string,
+  cause: string,
+  fix: string,
+  details: ErrorDetails<"store-unavailable"> = {},
+): FleetgateError {
   const message = `Leases cannot be kept in ${repo}: ${cause}`;
   return new FleetgateError("store-unavailable", message, `${fix}, or ${OTHER_STORES}`, details);
 }

@@ -1,8 +1,8 @@
 import type { Clock } from "../../shell/ports/clock.ts";
 import type { Store } from "../../shell/ports/store.ts";
 
-/** A Store for one process. */
-export function createMemoryStore(clock: Clock): Store {
+/** A Store for one process. It tells the real time, unless it is given a `clock`. */
+export function createMemoryStore(clock: Pick<Clock, "now"> = Date): Store {
   const entries = new Map<string, { value: string; version: string; until: number }>();
   let swaps = 0;
   return {

@@ -79,6 +79,7 @@ export function createRedisStore(url: string): Store {
       `Redis at ${server} cannot be used: ${messageOf(error) || "no connection"}`,
       'Check the server and the URL. Or set "store" to "github" (no server) or "file" (one host), for every worker.',
       { passing: reached },
+      { cause: error },
     );
 
   return {

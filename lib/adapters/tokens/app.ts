@@ -74,7 +74,7 @@ export function createAppIssuer({ host, clock, secrets, http, repo }: AppNeeds):
     });
     const { token: jwt } = await auth({ type: "app" }).catch((error) => {
       const message = `FLEETGATE_APP_KEY is not a private key (${messageOf(error)})`;
-      throw new FleetgateError("no-token", message, SET_BOTH);
+      throw new FleetgateError("no-token", message, SET_BOTH, {}, { cause: error });
     });
     const { id } = (await send("GET", `/repos/${repo()}/installation`, jwt)).data as { id: number };
     return (await oneAtATime(() => auth({ type: "installation", installationId: id }))).token;

@@ -43,7 +43,13 @@ function asking(host: Host, name: string, fix: string, ask: () => unknown): Issu
         if (typeof token !== "string" || token.trim() === "") throw new Error("it gave no token");
         return findToken(host, token);
       } catch (error) {
-        throw new FleetgateError("no-token", `${name} failed: ${messageOf(error)}`, fix);
+        throw new FleetgateError(
+          "no-token",
+          `${name} failed: ${messageOf(error)}`,
+          fix,
+          {},
+          { cause: error },
+        );
       }
     },
   };

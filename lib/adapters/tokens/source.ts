@@ -58,7 +58,7 @@ export function createTokenSource(
     } catch (error) {
       if (!isFleetgateError(error, "no-token")) throw error;
       const message = `GitHub rejected the token, and no other could be had. ${error.message}`;
-      throw new FleetgateError("bad-token", message, error.fix);
+      throw new FleetgateError("bad-token", message, error.fix, {}, { cause: error });
     }
   }
 

@@ -6,6 +6,7 @@ import type { Finding } from "../../core/tickets/check.ts";
 import { count, listOf } from "../../core/words.ts";
 import { workflowCommand } from "../../core/workflow-command.ts";
 import type { Handler } from "../call.ts";
+import { readArgument, STDIN } from "../file-argument.ts";
 import { inert, type Terminal } from "../text/terminal.ts";
 
 function fileText(
@@ -37,7 +38,11 @@ export const check: Handler = async ({ args, flags, options, out, err }) => {
       "Name a file or a plan's folder, or pipe a file in.",
     );
   }
-  const json = await createFleet(options).check(args.length > 0 ? args : ["-"]);
+  const fleet = createFleet(options);
+  const sources = (args.length > 0 ? args : [STDIN]).map(async (path) =>
+    path === STDIN ? { path, text: await readArgument(path) } : path,
+  );
+  const json = await fleet.check(await Promise.all(sources));
   const annotations = json.files.flatMap(({ path, findings }) =>
     findings.map(({ reason, line, detail, fix }) =>
       workflowCommand("error", { file: path, line, title: reason }, `${detail}\n${fix}`),

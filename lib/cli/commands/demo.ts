@@ -24,6 +24,8 @@ export const demo: Handler = async ({ out }) => {
       "missing-package",
       `The demo needs the sandbox's two optional packages: ${messageOf(error)}`,
       "npm install graphql@16 @octokit/graphql-schema",
+      {},
+      { cause: error },
     );
   });
   const { cyan, dim } = out.colors;

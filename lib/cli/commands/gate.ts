@@ -1,8 +1,8 @@
 import { createFleet } from "../../adapters/fleet.ts";
-import { readInput } from "../../adapters/host/input.ts";
 import { requireCommand } from "../../adapters/host/wrapped.ts";
 import { EXIT } from "../../core/errors.ts";
 import { defaultClaim, type Flags, type Handler, numberOf } from "../call.ts";
+import { readArgument } from "../file-argument.ts";
 import { dryRunNote } from "../text/dry-run.ts";
 import { gateText, lanesText } from "../text/gate.ts";
 import { inert } from "../text/terminal.ts";
@@ -18,7 +18,7 @@ export const gate: Handler = async ({ options, out }) => {
 
 /** `fleetgate pr open`. */
 export const open: Handler = async ({ flags, options }) => {
-  const body = flags.bodyFile ? await readInput(flags.bodyFile) : flags.body;
+  const body = flags.bodyFile ? await readArgument(flags.bodyFile) : flags.body;
   const json = await createFleet(options).pr.open({
     title: "",
     ...flags,

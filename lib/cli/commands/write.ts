@@ -1,15 +1,15 @@
 import type { StrokeReport } from "../../../mod.ts";
 import { createFleet } from "../../adapters/fleet.ts";
 import { jsonOf } from "../../adapters/host/files.ts";
-import { readInput } from "../../adapters/host/input.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import type { Stroke } from "../../core/strokes/op.ts";
 import type { Answer, Handler } from "../call.ts";
+import { nameOfArgument, readArgument, STDIN } from "../file-argument.ts";
 import { strokeText } from "../text/stroke.ts";
 
 /** `fleetgate write`. */
-export const write: Handler = async ({ args: [file = "-"], flags, options, out }) => {
-  const stroke = jsonOf(await readInput(file), file) as Stroke;
+export const write: Handler = async ({ args: [file = STDIN], flags, options, out }) => {
+  const stroke = jsonOf(await readArgument(file), nameOfArgument(file)) as Stroke;
   const answer = (json: StrokeReport): Answer => ({ json, text: () => strokeText(json, out, flags.dryRun) });
   try {
     return answer(
@@ -20,7 +20,7 @@ export const write: Handler = async ({ args: [file = "-"], flags, options, out }
     );
   } catch (error) {
     if (!isFleetgateError(error) || !error.details.results) throw error;
-    const { requestId, pacing, results, relay } = error.details as unknown as StrokeReport;
+    const { requestId, pacing, results, relay } = error.details as StrokeReport;
     return { ...answer({ requestId, pacing, results, relay }), error };
   }
 };

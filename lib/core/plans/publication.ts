@@ -83,9 +83,9 @@ export function writesOf(plan: Plan, { repo, labels, origins, published }: Situa
     );
     return [
       ...(spec && unfinished(path) && !hasSpec
-        ? [{ op: "sub_issue_add", issue: target(spec.path), subIssue: target(path) }]
+        ? [{ op: "sub_issue_add" as const, issue: target(spec.path), subIssue: target(path) }]
         : []),
-      ...missing.map((blocker) => ({ op: "blocked_by_add", issue: target(path), blocker })),
+      ...missing.map((blocker) => ({ op: "blocked_by_add" as const, issue: target(path), blocker })),
     ].map((action) => ({ path, action }));
   }
 

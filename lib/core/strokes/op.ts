@@ -1,3 +1,7 @@
+import type { Action } from "./action.ts";
+
+export type { Action };
+
 /** GitHub's limits on text, in characters. */
 export const MAX_TEXT = { title: 256, body: 65_536 } as const;
 
@@ -80,12 +84,10 @@ export interface Op {
   readonly moves?: "issue";
 }
 
-/** One step of a Stroke: an op with its fields. */
-export interface Action {
+/** An {@link Action} as the code that goes by the op table reads it: with its fields by name. */
+export interface AnyAction {
   readonly op: string;
-  /** Default: the Stroke's. */
   readonly repo?: string;
-  /** A name for what it creates: `"$name"` in a later field, `{{name}}` in a later body. */
   readonly as?: string;
   readonly [field: string]: unknown;
 }

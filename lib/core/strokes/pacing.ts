@@ -1,14 +1,14 @@
 import { FleetgateError } from "../errors.ts";
 import { BUDGET_MS } from "../pace/budget.ts";
 import { DEFAULT_PACE, type PaceRules } from "../pace/ledger.ts";
-import { type Action, isContentCreating, type Leg, type Op, type Stroke } from "./op.ts";
+import { type AnyAction, isContentCreating, type Leg, type Op, type Stroke } from "./op.ts";
 import { OPS } from "./ops.ts";
 
 /** One write of a Stroke. */
 export interface Step {
   /** The position of its action, from 0. */
   readonly index: number;
-  readonly action: Action;
+  readonly action: AnyAction;
   readonly op: Op;
   readonly leg: Leg;
   readonly each?: string;
@@ -32,7 +32,7 @@ export interface StrokePacing {
 }
 
 /** Every write of `actions`, in order. */
-export function stepsOf(actions: readonly Action[], ops: Readonly<Record<string, Op>> = OPS): Step[] {
+export function stepsOf(actions: readonly AnyAction[], ops: Readonly<Record<string, Op>> = OPS): Step[] {
   return actions.flatMap((action, index) => {
     const op = Object.hasOwn(ops, action.op) ? ops[action.op] : undefined;
     if (!op)

@@ -1,4 +1,4 @@
-import type { Action, Op } from "./op.ts";
+import type { AnyAction, Op } from "./op.ts";
 import { OPS } from "./ops.ts";
 
 /** A field that points at something: by number, or by the position of the action that creates it. */
@@ -8,7 +8,7 @@ export type Reference = { readonly repo?: string; readonly number: number } | { 
 export const PLACEHOLDER: RegExp = /\{\{([\w-]+)\}\}/g;
 
 /** The position of each action that has a name. */
-export function namedActions(actions: readonly Action[]): Map<string, number> {
+export function namedActions(actions: readonly AnyAction[]): Map<string, number> {
   return new Map(actions.flatMap(({ as }, index) => (as === undefined ? [] : [[as, index] as const])));
 }
 
@@ -29,7 +29,7 @@ export function referenceFields(op: Op): string[] {
 }
 
 /** Every repository that valid `actions` name. */
-export function reposTouched(actions: readonly Action[], home: () => string): string[] {
+export function reposTouched(actions: readonly AnyAction[], home: () => string): string[] {
   const repos = actions.flatMap((action) => [
     action.repo ?? home(),
     ...Object.entries(OPS[action.op]?.fields ?? {}).flatMap(([name, { kind }]) => {

@@ -35,10 +35,16 @@ export async function recording<T>(work: Promise<T>): Promise<T> {
     return await work;
   } catch (error) {
     if (!isFleetgateError(error, "store-unavailable", "store-unusable")) throw error;
-    throw new FleetgateError("pace-unrecorded", error.message, error.fix, {
-      ...error.details,
-      cause: error.code,
-    });
+    throw new FleetgateError(
+      "pace-unrecorded",
+      error.message,
+      error.fix,
+      {
+        ...error.details,
+        cause: error.code,
+      },
+      { cause: error },
+    );
   }
 }
 

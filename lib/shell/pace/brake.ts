@@ -54,7 +54,8 @@ export function createBrake(
   async function stop(): Promise<{ until: number; now: number } | undefined> {
     const read = await (await current()).read().catch((error) => {
       // Reading needs no state folder. Writes go on to take a turn, which does.
-      if (!isFleetgateError(error) || error.details.cause !== "store-unavailable") throw error;
+      if (!isFleetgateError(error, "pace-unrecorded") || error.details.cause !== "store-unavailable")
+        throw error;
     });
     const until = read?.state.stop?.until;
     return read && until !== undefined && until > read.now ? { until, now: read.now } : undefined;

@@ -1,7 +1,8 @@
+import * as v from "valibot";
 import { announce, type Ledger, type PaceRules } from "../../core/pace/ledger.ts";
 import { type PaceRule, type Ready, timetable } from "../../core/pace/turns.ts";
 import { MAX_ACTIONS } from "../../core/strokes/marker.ts";
-import { timeOf } from "../../core/time.ts";
+import { HOUR_MS, timeOf } from "../../core/time.ts";
 import type { Call, Context, DryRun } from "../context.ts";
 import type { Store } from "../ports/store.ts";
 import { validate, whole } from "../validate.ts";
@@ -88,12 +89,32 @@ export async function announceWrites(
 }
 
 /** Runs `work` as one write. `env` lets a child process call fleetgate without waiting for its parent. */
-export function execPaced<T>(
+export async function execPaced<T>(
   context: PaceContext,
   work: (turn: { env: Record<string, string> }) => Promise<T>,
   { content = false }: { content?: boolean } = {},
 ): Promise<T> {
+  validate(v.function("Give an async function."), work, "The work");
+  validate(v.boolean("Write true or false."), content, '"content"');
   return context.pacer.turn(context, { content, batch: callerBatch(context) }, ({ id }) =>
     work({ env: { FLEETGATE_TURN: id } }),
   );
+}
+
+/** GitHub names waits of up to an hour, so one past this is a point in time, given by mistake. */
+const LONGEST_STOP_MS = 24 * HOUR_MS;
+const STOP_FIX = `Give the milliseconds to wait, from 0 to ${LONGEST_STOP_MS}, or nothing if GitHub named no time.`;
+const stopSchema = v.optional(
+  v.pipe(v.number(STOP_FIX), v.minValue(0, STOP_FIX), v.maxValue(LONGEST_STOP_MS, STOP_FIX)),
+);
+
+/** Stops the fleet after a rate-limit reply that fleetgate did not see. */
+export async function stopFleet(
+  context: PaceContext & Pick<Context, "brake">,
+  waitMs?: number,
+): Promise<void> {
+  validate(stopSchema, waitMs, "The wait");
+  // The stop goes on the ledger of the token's login, which must therefore be known.
+  await context.platform.viewer(context);
+  await context.brake.pull(waitMs);
 }

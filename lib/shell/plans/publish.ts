@@ -155,6 +155,7 @@ export async function publish(
         error.message,
         `${error.fix} Publishing again finishes what is missing.`,
         error.details,
+        { cause: error },
       );
     });
   }

@@ -50,6 +50,18 @@ const envelopeSchema = v.object({
   state: v.unknown(),
 });
 
+/** `state`, whose lists lack the items that `before` had too. Checking those again would slow each swap of a large board. */
+function withoutKeptItems(state: unknown, before: unknown): unknown {
+  if (typeof state !== "object" || state === null || Array.isArray(state)) return state;
+  const fields = Object.entries(state).map(([name, value]) => {
+    const old: unknown = Object(before)[name];
+    if (!Array.isArray(value) || !Array.isArray(old)) return [name, value];
+    const kept = new Set(old);
+    return [name, value.filter((item) => !kept.has(item))];
+  });
+  return Object.fromEntries(fields);
+}
+
 /** Opens the record at `key`. One that is damaged or newer is refused, and never overwritten. */
 export function openRecord<State>(
   runtime: Runtime,
@@ -65,13 +77,14 @@ export function openRecord<State>(
     if (value === undefined) return { writers: [], state: format.empty };
     const place = `The ${format.name} at ${store.locate(key)}`;
     let version = format.version;
+    let cause: unknown;
     try {
       const envelope = v.parse(envelopeSchema, JSON.parse(value));
       version = envelope.version;
       if (version === format.version || format.opens?.includes(version))
         return { value, writers: envelope.writers, state: v.parse(format.schema, envelope.state) };
-    } catch {
-      // Reported below.
+    } catch (error) {
+      cause = error;
     }
     throw version > format.version
       ? new FleetgateError(
@@ -79,7 +92,7 @@ export function openRecord<State>(
           `${place} was written by a newer fleetgate (format ${version})`,
           "Upgrade fleetgate here.",
         )
-      : new FleetgateError("store-unusable", `${place} is damaged`, format.recovery);
+      : new FleetgateError("store-unusable", `${place} is damaged`, format.recovery, {}, { cause });
   }
 
   function encode(writers: string[], state: State): Required<typeof latest> {
@@ -92,6 +105,19 @@ export function openRecord<State>(
     const full = store.capacity !== undefined && new TextEncoder().encode(value).length > store.capacity;
     const less = full ? format.shed?.(state) : undefined;
     return less === undefined ? { value, writers, state } : encode(writers, less);
+  }
+
+  /** Refuses a state that `decode` would call damaged, such as one with NaN, which JSON stores as null. */
+  function checkReadable(state: State, before: State): void {
+    const faultsOf = (part: unknown) => v.safeParse(format.schema, JSON.parse(JSON.stringify(part))).issues;
+    // The whole has the last word, as a list may need the items that were left out.
+    const issues = faultsOf(withoutKeptItems(state, before)) && faultsOf(state);
+    if (!issues) return;
+    throw new FleetgateError(
+      "bug",
+      `The ${format.name} at ${store.locate(key)} was not changed, as its "${v.getDotPath(issues[0])}" could not have been read back`,
+      "This is a bug in fleetgate. Please report it, with the call that led to it.",
+    );
   }
 
   async function load() {
@@ -128,6 +154,7 @@ export function openRecord<State>(
       if (next === state) return decision;
       const writer = randomId(runtime, 8);
       const encoded = encode([writer, ...writers].slice(0, WRITERS), next);
+      checkReadable(encoded.state, state);
       recent = undefined;
       const swapped = await store.swap(key, version, encoded.value, format.keepMs);
       if (swapped !== undefined) {

@@ -2,7 +2,7 @@ import { FleetgateError } from "../../core/errors.ts";
 import { refOf, sameName } from "../../core/names.ts";
 import type { Item, Journal } from "../../core/strokes/journal.ts";
 import { withMarker } from "../../core/strokes/marker.ts";
-import type { Action, Values } from "../../core/strokes/op.ts";
+import type { Action, AnyAction, Values } from "../../core/strokes/op.ts";
 import type { Step } from "../../core/strokes/pacing.ts";
 import { namedActions, PLACEHOLDER, referenceFields, referenceOf } from "../../core/strokes/references.ts";
 import type { Context } from "../context.ts";
@@ -12,7 +12,7 @@ import type { GitHubRequest } from "../ports/platform.ts";
 export interface Sending {
   readonly requestId: string;
   readonly digest: string;
-  readonly actions: readonly (Action & { readonly repo: string })[];
+  readonly actions: readonly (Action & AnyAction & { readonly repo: string })[];
   readonly steps: readonly Step[];
   /** Do not follow an issue that has moved: its new repository is not one that the sender was checked for. */
   readonly confined?: boolean;

@@ -3,6 +3,7 @@ import { FleetgateError } from "../../core/errors.ts";
 import { LONGEST_REFERENCE, MAX_ACTIONS, MAX_BODY, MAX_REQUEST_ID } from "../../core/strokes/marker.ts";
 import {
   type Action,
+  type AnyAction,
   type Field,
   type FieldKind,
   MAX_TEXT,
@@ -108,7 +109,7 @@ export function validateStroke(input: unknown): Stroke {
     const { op } = validate(opSchema, raw, `Action ${index + 1}`);
     const subject = `Action ${index + 1} (${op})`;
     const row = OPS[op] as Op;
-    const action = validate(actionSchema(row), raw, subject) as Action;
+    const action = validate(actionSchema(row), raw, subject) as AnyAction;
     const fault = faultOf(action, row, created);
     if (fault)
       throw new FleetgateError("invalid-input", `${subject}: "${fault[0]}" ${fault[1]}`, fault[2], {
@@ -119,12 +120,12 @@ export function validateStroke(input: unknown): Stroke {
   });
   const early = findEarlyPlaceholder(actions, created);
   if (early) throw new FleetgateError("invalid-input", early, "Create it first.", { field: "body" });
-  return { ...stroke, actions };
+  return { ...stroke, actions: actions as Action[] };
 }
 
 /** The faults that no single field shows: the field, what is wrong, and the fix. */
 function faultOf(
-  action: Action,
+  action: AnyAction,
   op: Op,
   created: Map<string, Op["creates"]>,
 ): [string, string, string] | undefined {
@@ -167,7 +168,7 @@ function faultOf(
 }
 
 function findEarlyPlaceholder(
-  actions: readonly Action[],
+  actions: readonly AnyAction[],
   all: ReadonlyMap<string, unknown>,
 ): string | undefined {
   const later = new Set(all.keys());

@@ -34,12 +34,16 @@ export interface SendOptions extends DryRun, Pick<TurnRequest, "check"> {
 }
 
 /** `error`, carrying the report of the Stroke that it stopped. Whatever the cause, a write in doubt makes it `unconfirmed`. */
-export function withReport(
-  { code, message, fix, details }: FleetgateError,
-  report: StrokeReport,
-): FleetgateError {
+export function withReport(error: FleetgateError, report: StrokeReport): FleetgateError {
+  const { code, message, fix, details } = error;
   const unconfirmed = report.results.some(({ status }) => status === "unconfirmed");
-  return new FleetgateError(unconfirmed ? "unconfirmed" : code, message, fix, { ...details, ...report });
+  return new FleetgateError(
+    unconfirmed ? "unconfirmed" : code,
+    message,
+    fix,
+    { ...details, ...report },
+    { cause: error },
+  );
 }
 
 /** Validates a Stroke, and fills in its id and repositories. It sends nothing. */
@@ -138,6 +142,8 @@ export async function write(
           "unconfirmed",
           "Stopped while a write's reply was missing",
           "Look for it before you send it under another requestId.",
+          {},
+          { cause: thrown },
         )
       : thrown;
     if (!isFleetgateError(error) || error.code === "invalid-input") throw error;

@@ -59,16 +59,16 @@ export async function postWarnings(
           if (!(await stillDue([number])).some((due) => due.reason === reason && due[part]))
             throw new NoLongerDue();
         };
-        return write(context, { actions: [{ ...action, issue: number }] }, { quiet: true, check });
+        return write(context, { actions: [action] }, { quiet: true, check });
       };
       if (body && !patient && !(await unhindered())) return;
       try {
         if (body) {
-          await send({ op: "comment", body }, "body");
+          await send({ op: "comment", issue: number, body }, "body");
           posted.push(number);
           context.emit({ type: "warned", number, reason });
         }
-        if (unlabel) await send({ op: "labels_remove", labels: [unlabel] }, "unlabel");
+        if (unlabel) await send({ op: "labels_remove", issue: number, labels: [unlabel] }, "unlabel");
       } catch (error) {
         // One locked issue must not keep the rest from their warnings.
         if (!isFleetgateError(error, "github-refused") && !isLockedConversation(error))
