@@ -8,7 +8,8 @@ const QUERY: EachKey = {
   operation: "Mergeability",
   keyType: "Int",
   field: `pullRequest(number: $key) {
-    id state isDraft headRefOid mergeable mergeStateStatus statusCheckRollup { state }
+    id state isDraft headRefOid baseRefName repository { defaultBranchRef { name } }
+    mergeable mergeStateStatus statusCheckRollup { state }
     timelineItems(itemTypes: [CONVERT_TO_DRAFT_EVENT, READY_FOR_REVIEW_EVENT], last: 2) {
       nodes { __typename ... on ReadyForReviewEvent { createdAt } }
     }
@@ -20,6 +21,8 @@ interface Node {
   state: string;
   isDraft: boolean;
   headRefOid: string;
+  baseRefName: string;
+  repository: { defaultBranchRef: { name: string } | null };
   mergeable: string;
   mergeStateStatus: string;
   statusCheckRollup: { state: string } | null;
@@ -61,6 +64,8 @@ function mergeabilityOf(node: Node, hidden: boolean): Mergeability {
     madeDraft: node.isDraft && events.some(({ __typename }) => __typename === "ConvertToDraftEvent"),
     readyAt: readyAt === undefined ? undefined : Date.parse(readyAt),
     sha: node.headRefOid,
+    base: node.baseRefName,
+    defaultBranch: node.repository.defaultBranchRef?.name,
     checks: checksOf(node, hidden),
     merge: OBSTACLES[node.mergeable] ?? OBSTACLES[node.mergeStateStatus] ?? "possible",
   };

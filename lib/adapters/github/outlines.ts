@@ -1,3 +1,4 @@
+import { renamed, sameName } from "../../core/names.ts";
 import type { Call } from "../../shell/context.ts";
 import type { Platform } from "../../shell/ports/platform.ts";
 import { isAbsentOrUnreadable } from "./issue-node.ts";
@@ -17,6 +18,7 @@ import type { Transport } from "./transport.ts";
 const CANDIDATES = `query Candidates($owner: String!, $name: String!, $label: String!, $summary: Boolean!, $labels: Boolean!, $first: Int!, $after: String) {
   viewer { login }
   repository(owner: $owner, name: $name) {
+    nameWithOwner
     issues(states: OPEN, labels: [$label], first: $first, after: $after) {
       ${PAGE_INFO} nodes { id number issueDependenciesSummary @include(if: $summary) { blockedBy } ... @include(if: $labels) { ${LABELS} } }
     }
@@ -46,7 +48,11 @@ export function listCandidates(
     transport,
     call,
     { query: CANDIDATES, variables: { ...repoVariables(repo), label, summary, labels } },
-    (data: { repository: { issues: Connection<ListedNode> } }) => data.repository.issues,
+    ({ repository }: { repository: { nameWithOwner: string; issues: Connection<ListedNode> } }) => {
+      // Under its old name, the Tickets that it holds would be missing without a sign.
+      if (!sameName(repository.nameWithOwner, repo)) throw renamed(repo, repository.nameWithOwner);
+      return repository.issues;
+    },
   );
 }
 

@@ -32,7 +32,7 @@ export interface Term {
 function termFrom(expiresAt: number, span: number, renewal: readonly BoardMove[]): Term {
   return {
     rideAt: expiresAt - span * 0.95,
-    renewAt: expiresAt - span / 2,
+    renewAt: expiresAt - span / 3,
     stopAt: expiresAt - Math.min(STOPPING_MS, span / 6),
     renewal,
   };

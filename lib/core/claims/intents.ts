@@ -23,7 +23,7 @@ export function pursueIntent(intent: Intent, policy: ClaimPolicy): Choice {
   const pursue = lease.phase === "claiming" ? show : lease.phase === "landing" ? merge : tidyUp;
   const choice = pursue(own, policy);
   // A write must not leave so late that another worker may take the intent over before it lands.
-  const nearlyLapsed = lease.expiresAt - intent.now < spanOf(lease) / 3;
+  const nearlyLapsed = lease.expiresAt - intent.now < spanOf(lease) / 4;
   return choice.effect && nearlyLapsed ? { moves: [{ type: "renew" }] } : choice;
 }
 

@@ -14,6 +14,9 @@ export interface Mergeability {
   /** When it was last marked ready, if it ever was a draft. */
   readonly readyAt?: number;
   readonly sha: string;
+  readonly base: string;
+  /** The repository's, at the same moment. */
+  readonly defaultBranch?: string;
   readonly checks: "none" | "pending" | "success" | "failure";
   /** `blocked` is by the repository's rules, such as a required review. */
   readonly merge: "possible" | "unknown" | "conflict" | "behind" | "blocked";
@@ -47,6 +50,11 @@ export function chooseLanding(
   const wait = (why: string, until = now + pause) => ({ type: "wait", why, until }) as const;
 
   if (pull.madeDraft) return { type: "wait", why: "a person made its pull request a draft" };
+  if (pull.base !== pull.defaultBranch)
+    return {
+      type: "wait",
+      why: `its pull request is aimed at ${pull.base}, and the base branch is ${pull.defaultBranch}`,
+    };
   if (pull.sha !== checked.sha)
     return fail("a commit was pushed to its pull request after the work was checked");
   if (pull.merge === "conflict") return fail("its pull request conflicts with the base branch");

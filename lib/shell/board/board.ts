@@ -23,6 +23,16 @@ export interface SharedBoard {
   commit<Result>(call: Call, rule: BoardRule<Result>): Promise<Result>;
   /** Renews something that this process holds, until it is dropped. */
   keep(call: Call, holding: Holding): Kept;
+  /** Lets `passenger` follow the board, and add moves to the swaps that this process makes anyway. */
+  carry(passenger: Passenger): void;
+}
+
+/** Something that rides on a board's swaps. */
+export interface Passenger {
+  /** Tells it of the board as it is now stored. `skew` is the store's time less the Clock's. */
+  saw(board: Board, skew: number): void;
+  /** The moves that are worth adding to a swap, though not worth one of their own. It may run many times. */
+  riders(board: Board, now: number): readonly BoardMove[];
 }
 
 interface Waiting {
@@ -41,6 +51,10 @@ export function openBoard(
   const record = openRecord(services, store, key, BOARD);
   const rules = services.config.claims;
   const keeper = createKeeper(services, commit);
+  const passengers: Passenger[] = [keeper];
+  const show = (board: Board, skew: number) => {
+    for (const passenger of passengers) passenger.saw(board, skew);
+  };
   /** The present names of repositories, by the names that the board has for them. */
   const renames = new Map<string, string>();
   const asked = new Set<string>();
@@ -64,8 +78,8 @@ export function openBoard(
     const before = swaps;
     const { state, now } = await record.read();
     const readAt = services.clock.now();
-    // A read that a swap overtook would show the keeper a board that is already out of date.
-    if (swaps === before && !swapping) keeper.saw(state, now - readAt);
+    // A read that a swap overtook would show passengers a board that is already out of date.
+    if (swaps === before && !swapping) show(state, now - readAt);
     await learnRenames(call, state);
     return { state: withRenames(state, renames), now };
   }
@@ -87,7 +101,9 @@ export function openBoard(
         return () => reject(error);
       }
     });
-    const next = board === start ? stored : applyMoves(board, keeper.riders(board, now), now, rules).board;
+    const ride = (board: Board, { riders }: Passenger) =>
+      applyMoves(board, riders(board, now), now, rules).board;
+    const next = board === start ? stored : passengers.reduce(ride, board);
     return [next, { next, answers, skew: now - services.clock.now() }] as const;
   }
 
@@ -103,7 +119,7 @@ export function openBoard(
           waiting = [];
           return applyAll(batch, stored, now);
         });
-        keeper.saw(next, skew);
+        show(next, skew);
         for (const answer of answers) answer();
       } catch (error) {
         for (const { reject } of batch.length > 0 ? batch : waiting.splice(0)) reject(error);
@@ -120,5 +136,5 @@ export function openBoard(
     });
   }
 
-  return { store, read, commit, keep: keeper.keep };
+  return { store, read, commit, keep: keeper.keep, carry: (passenger) => void passengers.push(passenger) };
 }

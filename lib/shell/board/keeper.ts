@@ -1,10 +1,9 @@
 import type { Board } from "../../core/claims/board.ts";
 import { type Holding, nameOf, type Term, termOf } from "../../core/claims/holdings.ts";
-import type { BoardMove } from "../../core/claims/moves.ts";
 import { messageOf } from "../../core/errors.ts";
 import { MINUTE_MS } from "../../core/time.ts";
 import type { Call, Services } from "../context.ts";
-import type { SharedBoard } from "./board.ts";
+import type { Passenger, SharedBoard } from "./board.ts";
 
 /** The board is read at least this often, since another process may shorten or end what this one holds. */
 const LOOK_MS = MINUTE_MS;
@@ -23,12 +22,7 @@ export interface Kept {
 }
 
 /** Renews all that a process holds on one board, in one swap. */
-export interface Keeper extends Pick<SharedBoard, "keep"> {
-  /** Tells it of the board as it now is. `skew` is the store's time less the Clock's. */
-  saw(board: Board, skew: number): void;
-  /** The renewals that are worth adding to a swap that is made anyway. */
-  riders(board: Board, now: number): BoardMove[];
-}
+export type Keeper = Pick<SharedBoard, "keep"> & Passenger;
 
 /** Times are the Clock's. */
 interface Item {

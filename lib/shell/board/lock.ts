@@ -68,7 +68,7 @@ export async function withLock<T>(
   async function confirm(): Promise<void> {
     const held = await board.commit(context, (state, now) => {
       const lock = state.locks.find((lock) => lock.worker === worker);
-      const nearlyLapsed = lock && lock.expiresAt - now < ttl / 3;
+      const nearlyLapsed = lock && lock.expiresAt - now < ttl / 4;
       return { moves: nearlyLapsed ? lockFrom(now) : [], result: lock !== undefined };
     });
     if (!held)

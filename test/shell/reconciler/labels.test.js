@@ -20,7 +20,7 @@ for (const [how, mishap] of Object.entries(MISHAPS)) {
 
   t.test(`with in-progress ${how}, a live Claim stays good`, async (t) => {
     const { worker, claim, states, repo } = await claimed();
-    t.strictSame(reasons(await worker().frontier()), { 1: "claimed" });
+    t.strictSame(reasons(await worker().frontier([1])), { 1: "claimed" });
     t.strictSame((await worker().sweep()).swept, []);
     t.strictSame([await states(), repo.issue(1).assignees], [{ 1: "held" }, ["fleet"]]);
     t.equal(await codeOf(worker().renew(claim.id)), "no error");

@@ -16,7 +16,7 @@ async function renamed() {
 t.test("under the new name, a held Ticket is still held", async (t) => {
   const { worker, states, claim, shown } = await renamed();
   t.strictSame(await states(RENAMED), { 1: "held" });
-  t.strictSame(reasons(await worker(RENAMED).frontier()), { 1: "claimed" });
+  t.strictSame(reasons(await worker(RENAMED).frontier([1])), { 1: "claimed" });
   t.equal(await codeOf(worker(RENAMED).renew(claim.id)), "no error");
   t.equal(await codeOf(worker(RENAMED).release(claim.id)), "no error");
   t.strictSame(shown(1), [READY]);

@@ -16,7 +16,9 @@ const OUTAGES = {
       rmSync(folder, { recursive: true });
       writeFileSync(folder, "");
     }
-    return { options: { env: { FLEETGATE_STATE_DIR: folder } }, strike };
+    // Only the file store keeps its leases there.
+    const options = { store: "file", env: { FLEETGATE_STATE_DIR: folder } };
+    return { options, onlooker: options, strike };
   },
 };
 
@@ -52,11 +54,11 @@ const isFailedRenewal = ({ type, cause }) => type === "retry" && /could not be r
 /** Lets an outage begin after `ms`, and tells how things stand a second before the lease lapses. */
 async function beforeLapse(hold, outage, ms) {
   const world = setup();
-  const { options, strike } = outage(world);
+  const { options, onlooker, strike } = outage(world);
   const signal = await world.finish(hold(world.fleet(options)));
   await world.clock.advance(ms);
+  const [{ remainingMs }] = (await world.worker(onlooker).status()).tickets;
   strike();
-  const [{ remainingMs }] = (await world.worker().status()).tickets;
   await world.clock.advance(remainingMs - SECOND);
   return { stopped: signal.reason?.code ?? "still at work", reported: world.events.some(isFailedRenewal) };
 }

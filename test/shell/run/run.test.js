@@ -169,7 +169,7 @@ t.test("leases are renewed together, and outlast a stop longer than they are", a
   const during = writes().filter(
     ({ at, lease }) => lease && at % (24 * HOUR) > HOUR && at % (24 * HOUR) < 2 * HOUR,
   );
-  t.ok(during.length >= 10 && during.length <= 12, "one swap every five minutes, for all three");
+  t.ok(during.length >= 6 && during.length <= 7, "one swap every ten minutes, for all three");
 });
 
 t.test("an outage is waited out; a rejected token ends the Run with its report", async (t) => {
