@@ -25,9 +25,10 @@ import { gate } from "../shell/gate/queue.ts";
 import { type Next, type NextOptions, next } from "../shell/intake/next.ts";
 import type { PublishReport } from "../shell/plans/publish.ts";
 import { execOpening, type Opened, type OpenOptions, openPull } from "../shell/pulls/open.ts";
+import { writeThroughGate } from "../shell/pulls/stroke.ts";
 import { writeByRelay } from "../shell/relay/send.ts";
 import { type Status, status } from "../shell/status.ts";
-import { type StrokeReport, write } from "../shell/strokes/write.ts";
+import type { StrokeReport } from "../shell/strokes/write.ts";
 import { explain } from "../shell/tickets/explain.ts";
 import { frontier } from "../shell/tickets/frontier.ts";
 import { type GuardReport, guard } from "../shell/tickets/guard.ts";
@@ -110,7 +111,10 @@ export interface Fleet {
   lanes(options?: CallOptions & LaneOptions): Promise<LaneReport>;
 
   /** Sends a Stroke at the fleet's pace, itself or through the Relay. If it stops short, the error's `details` hold the report. */
-  write(stroke: Stroke, options?: CallOptions & DryRun & { relay?: boolean }): Promise<StrokeReport>;
+  write(
+    stroke: Stroke,
+    options?: CallOptions & DryRun & { relay?: boolean; claim?: string },
+  ): Promise<StrokeReport>;
   readonly relay: {
     /** Writes the Relay's workflow into the checkout. It needs no token. */
     install(options?: CallOptions & RelayInstallOptions): Promise<RelayInstallReport>;
@@ -164,11 +168,11 @@ export function createFleet(options: FleetOptions = {}): Fleet {
     lanes: (options) => lanes(contextOf(options), frontier, options),
 
     async write(stroke, options = {}) {
-      const { dryRun, relay } = options;
+      const { dryRun, relay, claim } = options;
       const context = contextOf(options);
       // The token must be known before the Stroke is scrubbed and hashed. A failure comes again, with the report.
       await context.tokens.current().catch(() => {});
-      return (relay ? writeByRelay : write)(context, stroke, { dryRun });
+      return (relay ? writeByRelay : writeThroughGate)(context, stroke, { dryRun, claim });
     },
     relay: {
       install: async (options) => installRelay(contextOf(options), options),

@@ -218,8 +218,9 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
     {
       name: "write",
       args: "<FILE>",
-      summary: "Send a Stroke: write actions that never burst and never land twice",
+      summary: "Send a Stroke: write actions that never burst and are never made twice",
       flags: {
+        "--claim <CLAIM>": "the Claim whose pull request it opens (default: FLEETGATE_CLAIM)",
         "--relay": "have the repository's Relay workflow send it",
         "--request-id <ID>": "name the Stroke, or resume it",
         "--dry-run": "print the timetable, and send no write",

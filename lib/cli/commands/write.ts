@@ -3,7 +3,7 @@ import { createFleet } from "../../adapters/fleet.ts";
 import { jsonOf } from "../../adapters/host/files.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import type { Stroke } from "../../core/strokes/op.ts";
-import type { Answer, Handler } from "../call.ts";
+import { type Answer, defaultClaim, type Handler } from "../call.ts";
 import { nameOfArgument, readArgument, STDIN } from "../file-argument.ts";
 import { strokeText } from "../text/stroke.ts";
 
@@ -13,10 +13,10 @@ export const write: Handler = async ({ args: [file = STDIN], flags, options, out
   const answer = (json: StrokeReport): Answer => ({ json, text: () => strokeText(json, out, flags.dryRun) });
   try {
     return answer(
-      await createFleet(options).write(
-        flags.requestId ? { ...stroke, requestId: flags.requestId } : stroke,
-        flags,
-      ),
+      await createFleet(options).write(flags.requestId ? { ...stroke, requestId: flags.requestId } : stroke, {
+        ...flags,
+        claim: flags.claim ?? defaultClaim(),
+      }),
     );
   } catch (error) {
     if (!isFleetgateError(error) || !error.details.results) throw error;

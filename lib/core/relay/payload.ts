@@ -25,6 +25,8 @@ export interface Payload {
   readonly requestId: string;
   /** Tells this sending's run from those of earlier ones. */
   readonly dispatchId: string;
+  /** The Claim whose pull request the Stroke opens. */
+  readonly claim?: string;
   /** GitHub's time, in Unix milliseconds. The sender's patience counts from here. */
   readonly sentAt: number;
   readonly actions: readonly Action[];

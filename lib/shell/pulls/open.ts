@@ -33,17 +33,23 @@ export interface Opened {
   readonly created: boolean;
 }
 
-const viewOf = (context: Context, { claim }: GateOptions) =>
+/** The Claim that a pull request is opened for, if there is one. It throws `claim-lost`. */
+export const viewOf = (context: Context, { claim }: GateOptions): Promise<View> | undefined =>
   claim === undefined ? undefined : asHolder(context, claim, { type: "hold" }, { depth: QUICK });
 
 /** Under a Run, the agent of a Claim with no slot has nowhere to go but to wait for room. */
-function passGate(context: Context, view: View | undefined, options: GateOptions, opening: Opening) {
+export function passGate(
+  context: Context,
+  view: View | undefined,
+  options: GateOptions,
+  opening: Opening,
+): ReturnType<typeof throughGate> {
   const lease = view?.entry.lease;
   return throughGate(context, { ...options, wait: options.wait || (lease?.managed && !lease.slot) }, opening);
 }
 
 /** Tells the Claim of its pull request. If that fails, the next look at the Ticket finds the pull request anyway. */
-async function deliverTo(
+export async function deliverTo(
   context: Context,
   view: View | undefined,
   pull: PullRequest | undefined,
@@ -56,6 +62,19 @@ async function deliverTo(
       if (!isFleetgateError(error)) throw error;
     },
   );
+}
+
+/** A head is a branch, or `owner:branch` of a fork. */
+const branchIn = (head: string) => head.replace(/^.*:/, "");
+
+/** The pull request that this fleet has just opened from `head`. */
+export async function justOpened(
+  context: Context,
+  { number, url }: Pick<PullRequest, "number" | "url">,
+  head: string,
+): Promise<PullRequest> {
+  const author = await context.platform.viewer(context);
+  return { repo: context.repo(), number, url, branch: branchIn(head), author, insider: true, state: "open" };
 }
 
 /** Opens a pull request if the Gate has room. Asked again, it returns the same one. */
@@ -71,15 +90,13 @@ export async function openPull(context: Context, options: OpenOptions): Promise<
 
   const view = await viewOf(context, options);
   const head = options.head ?? view?.entry.lease?.branch ?? "";
-  const branch = head.replace(/^.*:/, "");
   let made: PullRequest | undefined;
   const existing = await passGate(context, view, options, {
-    isSame: (pull) => pull.branch === branch && (base ?? pull.base) === pull.base,
+    isSame: (pull) => pull.branch === branchIn(head) && (base ?? pull.base) === pull.base,
     async open(check) {
       const [{ number = 0, url = "" } = {}] = (await write(context, strokeFor(head), { quiet: true, check }))
         .results;
-      const author = await context.platform.viewer(context);
-      made = { repo: context.repo(), number, url, branch, author, insider: true, state: "open" };
+      made = await justOpened(context, { number, url }, head);
       return [number];
     },
   });

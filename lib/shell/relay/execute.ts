@@ -9,6 +9,7 @@ import { strokePacing } from "../../core/strokes/pacing.ts";
 import { reposTouched } from "../../core/strokes/references.ts";
 import { minutes, timeOf } from "../../core/time.ts";
 import type { Context } from "../context.ts";
+import { writeThroughGate } from "../pulls/stroke.ts";
 import { requestIdSchema } from "../strokes/schema.ts";
 import { prepare, write } from "../strokes/write.ts";
 import { name, object, validate } from "../validate.ts";
@@ -29,6 +30,7 @@ const eventSchema = v.object(
       dispatchId: name,
       sentAt: v.number("Write Unix milliseconds."),
       actions: v.unknown(),
+      claim: v.optional(name),
     }),
   },
   "Give the event file of a repository_dispatch.",
@@ -53,7 +55,7 @@ export async function executeRelay(
   let known: RelayOutcome = { requestId: null, results: [] };
   try {
     const { sender: account, client_payload: payload } = validate(eventSchema, event, "The event");
-    const { requestId } = payload;
+    const { requestId, claim } = payload;
     known = { requestId, results: [] };
     const stroke = { requestId, actions: payload.actions } as Stroke;
     const { actions, steps } = prepare(context, stroke);
@@ -95,7 +97,9 @@ export async function executeRelay(
     try {
       return {
         requestId,
-        results: (await write(context, stroke, { confined: true, until: end + OVERHEAD_MS / 2 })).results,
+        results: (
+          await writeThroughGate(context, stroke, { claim, confined: true, until: end + OVERHEAD_MS / 2 })
+        ).results,
       };
     } finally {
       // Failing this, the announcement stands, and errs on the slow side.

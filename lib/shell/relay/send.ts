@@ -97,13 +97,23 @@ async function dispatch(
 export async function writeByRelay(
   context: Context,
   stroke: Stroke,
-  { dryRun }: DryRun = {},
+  { dryRun, claim }: DryRun & { readonly claim?: string } = {},
 ): Promise<StrokeReport> {
   const { platform } = context;
   const { requestId, actions } = prepare(context, stroke);
   const pacing = strokePacing({ actions }, context.config.pace);
   const dispatchId = randomId(context, 12);
-  const pack = (): Payload => ({ version: 1, requestId, dispatchId, sentAt: platform.now(), actions });
+  // The Relay's workflow can use only these stores, and cannot see a Claim that is kept in another.
+  const sharesBoard = /^(github$|rediss?:)/.test(context.config.store);
+  const forClaim = claim !== undefined && sharesBoard && actions.some(({ op }) => op === "pr_create");
+  const pack = (): Payload => ({
+    version: 1,
+    requestId,
+    dispatchId,
+    sentAt: platform.now(),
+    actions,
+    ...(forClaim && { claim }),
+  });
   requireRelayable(actions.length, pacing);
   requireDispatchable(pack());
 

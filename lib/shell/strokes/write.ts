@@ -1,7 +1,8 @@
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
+import { sameName } from "../../core/names.ts";
 import { announce } from "../../core/pace/ledger.ts";
 import { timetable } from "../../core/pace/turns.ts";
-import { type ActionResult, statusesOf } from "../../core/strokes/journal.ts";
+import { type ActionResult, type Item, statusesOf } from "../../core/strokes/journal.ts";
 import { DIGEST_LENGTH } from "../../core/strokes/marker.ts";
 import type { Stroke } from "../../core/strokes/op.ts";
 import { type Step, type StrokePacing, stepsOf, strokePacing } from "../../core/strokes/pacing.ts";
@@ -31,6 +32,26 @@ export interface SendOptions extends DryRun, Pick<TurnRequest, "check"> {
   /** Refuse a wait that would last past this time. */
   readonly until?: number;
   readonly confined?: Sending["confined"];
+  /** Stands in front of each `pr_create` that is still to be sent. It calls `send`, or throws to stop the Stroke. */
+  readonly admitPull?: (
+    pull: PullToOpen,
+    send: (check: TurnRequest["check"]) => Promise<Item | undefined>,
+  ) => Promise<void>;
+}
+
+/** A pull request that a Stroke is about to open. */
+interface PullToOpen {
+  readonly repo: string;
+  readonly head: string;
+  /** No earlier action of the Stroke opens one in the same repository. */
+  readonly isFirstInRepo: boolean;
+}
+
+/** The pull request that the action at `index` opens. */
+function pullAt({ actions }: Sending, index: number): PullToOpen {
+  const { repo, head } = actions[index] as Sending["actions"][number];
+  const first = actions.findIndex((action) => action.op === "pr_create" && sameName(action.repo, repo));
+  return { repo, head: String(head), isFirstInRepo: first === index };
 }
 
 /** `error`, carrying the report of the Stroke that it stopped. Whatever the cause, a write in doubt makes it `unconfirmed`. */
@@ -69,7 +90,7 @@ export async function write(
   stroke: Stroke,
   options: SendOptions = {},
 ): Promise<StrokeReport> {
-  const { dryRun, quiet, until, check, confined } = options;
+  const { dryRun, quiet, until, check, confined, admitPull } = options;
   const sending = { ...prepare(context, stroke), confined };
   const { requestId, steps, actions } = sending;
   const rules = context.config.pace;
@@ -94,6 +115,29 @@ export async function write(
         ...(ignored?.length && { ignored }),
       } as ActionResult;
     });
+
+  function advance(check: TurnRequest["check"]): Promise<void> {
+    const maxWait = until && until - context.clock.now();
+    return executor.advance({ batch: batchAt(executor.journal.done), maxWait, check });
+  }
+
+  async function sendNext(): Promise<void> {
+    const { done: position, sentAt } = executor.journal;
+    const { creates, index } = steps[position] as Step;
+    // A write in doubt is only looked for. If it must be sent again, it comes back here.
+    if (!admitPull || creates !== "pull-request" || sentAt !== undefined) return advance(check);
+    try {
+      await admitPull(pullAt(sending, index), async (check) => {
+        while (executor.journal.done === position) await advance(check);
+        return executor.journal.items[index];
+      });
+    } catch (error) {
+      if (!isFleetgateError(error, "gate-closed") || stroke.requestId === undefined) throw error;
+      // Another sender of this Stroke may have taken the last place with this very pull request.
+      await executor.open({});
+      if (executor.journal.done === position) throw error;
+    }
+  }
 
   try {
     await executor.open({ fresh: stroke.requestId === undefined, dryRun });
@@ -126,8 +170,7 @@ export async function write(
       emit({ type: "batch", writes: batched });
     }
     for (let told = steps[first]?.index ?? actions.length; executor.journal.done < steps.length; ) {
-      const maxWait = until && until - context.clock.now();
-      await executor.advance({ batch: batchAt(executor.journal.done), maxWait, check });
+      await sendNext();
       const finished = results().slice(told, steps[executor.journal.done]?.index);
       for (const result of finished) {
         const index = told++;

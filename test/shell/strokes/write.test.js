@@ -111,7 +111,7 @@ t.test("killed at any write, the same requestId finishes the rest, from any host
         await world.run(died);
         await world.run(world.fleet(elsewhere ? {} : host).write(FEATURE));
         assertOneOfEach(t, world, `killed ${moment} write ${n}, resent ${elsewhere ? "elsewhere" : "there"}`);
-        t.equal(world.writes().length, FEATURE_WRITES, "nothing was repeated");
+        t.equal(world.writes().filter(isWrite).length, FEATURE_WRITES, "nothing was repeated");
       }
     }
   }
@@ -122,7 +122,7 @@ t.test("senders that share a ledger may send one id at once", async (t) => {
   const host = world.sharedHost();
   await world.run(Promise.all([1, 2, 3].map(() => world.fleet(host).write(FEATURE))));
   assertOneOfEach(t, world);
-  t.equal(world.writes().length, FEATURE_WRITES);
+  t.equal(world.writes().filter(isWrite).length, FEATURE_WRITES);
 });
 
 t.test("the same id with other actions is refused, on any host", async (t) => {
