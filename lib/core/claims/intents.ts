@@ -22,7 +22,7 @@ export function pursueIntent(intent: Intent, policy: ClaimPolicy): Choice {
   const own = { ...intent, sent: intent.sent.filter(({ phase }) => phase === lease.phase) };
   const pursue = lease.phase === "claiming" ? show : lease.phase === "landing" ? merge : tidyUp;
   const choice = pursue(own, policy);
-  // A write must not leave so late that another worker may take the intent over before it lands.
+  // A write must not leave so late that another worker may take the intent over before it arrives.
   const nearlyLapsed = lease.expiresAt - intent.now < spanOf(lease) / 4;
   return choice.effect && nearlyLapsed ? { moves: [{ type: "renew" }] } : choice;
 }

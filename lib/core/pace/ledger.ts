@@ -131,8 +131,8 @@ export function extendFlight(ledger: Ledger, id: string, now: number): Ledger {
   return { ...ledger, flight: { ...ledger.flight, expiresAt: now + FLIGHT_LEASE_MS } };
 }
 
-/** Ends a flight. If the line has moved on without it, its stamps move up to `now`: it may only just have landed. */
-export function land(
+/** Ends a flight. If the line has moved on without it, its stamps move up to `now`: it may only just have reached GitHub. */
+export function endFlight(
   ledger: Ledger,
   flight: Flight,
   outcome: Outcome,

@@ -27,7 +27,7 @@ export type Turn =
 /** A waiter that lets its turn pass by this long is taken for dead, once for each of the first few in line. */
 const GRACE_MS = 250;
 const GRACES = 4;
-/** Nobody knows when a flight will land, so waiters look this often, within the gap. */
+/** Nobody knows when a write in flight will end, so waiters look this often, within the gap. */
 const POLL_MS = { least: 5, most: 1000 };
 
 /** The five rules as one decision: the earliest moment from `since` at which every one lets `write` leave. */

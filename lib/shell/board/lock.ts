@@ -80,7 +80,7 @@ export async function withLock<T>(
   try {
     return await work({ worker, confirm, lost: kept.lost });
   } catch (error) {
-    // A write that may yet land keeps the lock, until that lapses.
+    // A write that may yet arrive keeps the lock, until that lapses.
     inDoubt = isFleetgateError(error, "unconfirmed");
     throw error;
   } finally {

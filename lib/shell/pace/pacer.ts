@@ -1,10 +1,10 @@
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import {
+  endFlight,
   extendFlight,
   FLIGHT_LEASE_MS,
   type Flight,
   type Ledger,
-  land,
   type Outcome,
   type PaceRules,
   type Write,
@@ -78,7 +78,7 @@ export function createPacer(
           const me = { id, content, batch, since };
           const inherited =
             found.flight && found.flight.id === parentTurn
-              ? land(found, found.flight, "done", now, rules)
+              ? endFlight(found, found.flight, "done", now, rules)
               : found;
           const [state, turn] = takeTurn(inherited, me, now, rules);
           return [state, { turn, state, me, now }];
@@ -138,7 +138,7 @@ export function createPacer(
     } finally {
       // The write has happened, so its result must get back. Unrecorded, the flight lapses and counts then.
       await book
-        .update((state, now) => [land(state, flight, outcome, now, rules), undefined])
+        .update((state, now) => [endFlight(state, flight, outcome, now, rules), undefined])
         .catch(() => {});
     }
   }

@@ -137,9 +137,9 @@ export interface Platform {
   /** Whether someone else has write access. */
   mayWrite(call: Call, repo: string, login: string): Promise<boolean>;
 
-  /** Sends one write, once. `github-failed` means that it may have landed. Call it only in a turn of the pace. */
+  /** Sends one write, once. `github-failed` means that GitHub may have carried it out. Call it only in a turn of the pace. */
   send(call: Call, request: GitHubRequest): Promise<Written>;
-  /** One write, and a second only to mend the first when a label has been deleted since its id was read. */
+  /** One write, and a second only to correct the first when a label has been deleted since its id was read. */
   changeIssue(call: Call, issue: Issue, change: IssueChange): Promise<ChangedIssue>;
   /** Reads a REST path under `repo`. */
   show(call: Call, repo: string, path: string): Promise<Written>;

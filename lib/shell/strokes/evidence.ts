@@ -7,7 +7,7 @@ import type { Posted } from "../ports/platform.ts";
 import type { Resolver, Sending } from "./resolver.ts";
 
 /** Whether a step has taken effect, and what it made. */
-export type Finding = { readonly landed: false } | { readonly landed: true; readonly item?: Item };
+export type Evidence = { readonly found: false } | { readonly found: true; readonly item?: Item };
 
 /** Whether GitHub can show that a step was done. */
 export const leavesEvidence = ({ creates, leg }: Step): boolean => Boolean(creates ?? leg.evidence);
@@ -27,7 +27,7 @@ export function createLook(
   sending: Sending,
   resolver: Resolver,
   since: number,
-): (step: Step, items: Journal["items"]) => Promise<Finding> {
+): (step: Step, items: Journal["items"]) => Promise<Evidence> {
   const { platform } = context;
   const listings = new Map<string, Promise<Map<number, Item | undefined>>>();
 
@@ -75,15 +75,15 @@ export function createLook(
     try {
       if (step.creates) {
         const item = await created(step, items);
-        return item ? { landed: true, item } : { landed: false };
+        return item ? { found: true, item } : { found: false };
       }
       const { request, evidence, values } = await resolver.resolve(step, items);
-      if (!evidence) return { landed: false };
+      if (!evidence) return { found: false };
       const { shown, item } = await platform.show(context, request.repo, evidence);
-      return step.leg.evidence?.shows(shown as never, values) ? { landed: true, item } : { landed: false };
+      return step.leg.evidence?.shows(shown as never, values) ? { found: true, item } : { found: false };
     } catch (error) {
       // What does not exist shows nothing; the write itself will say so better.
-      if (isFleetgateError(error, "github-refused")) return { landed: false };
+      if (isFleetgateError(error, "github-refused")) return { found: false };
       throw error;
     }
   };
@@ -96,16 +96,16 @@ export async function survey(context: Context, sending: Sending, resolver: Resol
 
   // Steps go in order, so a marker vouches for every step before it.
   for (const [position, step] of sending.steps.entries()) {
-    const finding = step.creates && (await look(step, journal.items));
-    if (finding?.landed) journal = completed(journal, position, step.index, finding.item);
+    const seen = step.creates && (await look(step, journal.items));
+    if (seen?.found) journal = completed(journal, position, step.index, seen.item);
   }
   const resent = journal.done > 0;
 
   for (const [position, step] of [...sending.steps.entries()].slice(journal.done)) {
     if (!leavesEvidence(step)) return resent ? { ...journal, sentAt: 0 } : journal;
-    const finding = await look(step, journal.items);
-    if (!finding.landed) break;
-    journal = completed(journal, position, step.index, finding.item);
+    const seen = await look(step, journal.items);
+    if (!seen.found) break;
+    journal = completed(journal, position, step.index, seen.item);
   }
   return journal;
 }

@@ -26,7 +26,7 @@ export interface Executor {
   advance(request: Omit<TurnRequest, "content">): Promise<void>;
 }
 
-/** GitHub answered, and the answer was no: nothing landed. */
+/** GitHub answered, and the answer was no: nothing was written. */
 const isRefusal = (error: unknown) =>
   isFleetgateError(error, "github-refused", "no-permission", "no-repository", "bad-token", "rate-limited");
 
@@ -101,10 +101,10 @@ export function createExecutor(context: Context, sending: Sending): Executor {
 
     for (let pause = FIRST_LOOK_MS; journal.done === position && journal.sentAt === sentAt; pause *= 2) {
       const lastLook = storeTime >= end || (ours && !leavesEvidence(step));
-      const finding = await createLook(context, sending, resolver, since)(step, journal.items);
-      if (finding.landed) {
+      const seen = await createLook(context, sending, resolver, since)(step, journal.items);
+      if (seen.found) {
         if (ours && !written.has(step.index)) written.set(step.index, []);
-        await complete(position, step, step.leg === step.op.legs[0] ? finding.item : undefined);
+        await complete(position, step, step.leg === step.op.legs[0] ? seen.item : undefined);
       } else if (!lastLook) {
         await clock.sleep(Math.min(pause, end - storeTime), context.signal);
         await change((j) => j);
@@ -156,8 +156,8 @@ export function createExecutor(context: Context, sending: Sending): Executor {
           if (journal.done > position) return;
         } else if (isFleetgateError(error, "github-refused") && step.leg.evidence) {
           // "Already so" arrives as a refusal: a label that is not there, a link that is.
-          const finding = await createLook(context, sending, resolver, 0)(step, journal.items);
-          if (finding.landed) return void (await complete(position, step));
+          const seen = await createLook(context, sending, resolver, 0)(step, journal.items);
+          if (seen.found) return void (await complete(position, step));
         }
         throw error;
       }

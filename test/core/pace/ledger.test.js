@@ -4,7 +4,7 @@ import {
   asOf,
   DEFAULT_PACE,
   EMPTY_LEDGER,
-  land,
+  endFlight,
   stamp,
   stopAll,
 } from "../../../lib/core/pace/ledger.ts";
@@ -23,8 +23,8 @@ t.test("a stop with no named time is a minute, doubling on each repeat until a w
   t.equal(second.stop.until, 180_000);
   t.equal(stopAll(second, 5000, 60_001).stop.until, 180_000, "a stop is never shortened");
   const [flying, { flight }] = takeTurn(second, waiter("a", 0), 180_000, rules);
-  t.equal(land(flying, flight, "done", 180_001, rules).stop, undefined);
-  t.same(land(flying, flight, "failed", 180_001, rules).stop, second.stop);
+  t.equal(endFlight(flying, flight, "done", 180_001, rules).stop, undefined);
+  t.same(endFlight(flying, flight, "failed", 180_001, rules).stop, second.stop);
 });
 
 t.test("the oldest eligible waiter goes first, and a dead one is passed", async (t) => {
@@ -41,8 +41,8 @@ t.test("a silent flight ends by itself and counts once, even if it lands late", 
   matches(t, takeTurn(flying, waiter("b", 1), 1, rules)[1], { kind: "wait" });
   const lapsed = asOf(flying, 2000, rules);
   t.has(lapsed, { flight: undefined, sent: [1500], content: [1500] });
-  t.same(land(lapsed, flight, "done", 9000, rules).content, [9000]);
-  t.same(land(flying, flight, "unused", 5, rules).sent, []);
+  t.same(endFlight(lapsed, flight, "done", 9000, rules).content, [9000]);
+  t.same(endFlight(flying, flight, "unused", 5, rules).sent, []);
 });
 
 t.test("an announcement expires, and a clock set back causes no long wait", async (t) => {

@@ -4,8 +4,8 @@ import {
   asOf,
   countWrite,
   EMPTY_LEDGER,
+  endFlight,
   extendFlight,
-  land,
   mergeLedgers,
   DEFAULT_PACE as rules,
   stamp,
@@ -80,7 +80,7 @@ t.test(
   async (t) => {
     const stop = { until: 200, strikes: 1 };
     const landed = ([outcome, now]) => {
-      const after = land(ledger({ flight, stop, batches: [batch()] }), flight, outcome, now, rules);
+      const after = endFlight(ledger({ flight, stop, batches: [batch()] }), flight, outcome, now, rules);
       return [after.sent, after.batches[0].remaining, "stop" in stored(after), "flight" in stored(after)];
     };
     table(t, landed, [
@@ -107,7 +107,7 @@ t.test(
 t.test("a late landing moves its own stamp up, and nobody else's", async (t) => {
   const other = { ...flight, id: "z" };
   const late = (times, own = flight, outcome = "done") =>
-    land(
+    endFlight(
       ledger({ flight: other, sent: times, content: times, batches: [batch()] }),
       own,
       outcome,
