@@ -30,7 +30,7 @@ export function pursueIntent(intent: Intent, policy: ClaimPolicy): Choice {
 const lastSent = (sent: readonly Sent[], type: Effect["type"]) =>
   sent.findLast(({ effect }) => effect.type === type);
 
-/** Grades a newly leased Ticket afresh, and shows the Claim on its issue. One that no longer passes is given back. */
+/** Assesses a newly leased Ticket afresh, and shows the Claim on its issue. One that no longer passes is given back. */
 function show(
   { entry, observed: { subject, branch }, wish, sent, now }: Intent,
   policy: ClaimPolicy,

@@ -55,7 +55,7 @@ export interface Claiming {
   readonly sent: boolean;
 }
 
-/** Grades an issue that was read afresh under a new lease: why it cannot be taken, or what it still lacks. */
+/** Assesses an issue that was read afresh under a new lease: why it cannot be taken, or what it still lacks. */
 export function gradeAtClaim(
   subject: Subject | undefined,
   { before, lease, sent }: Claiming,

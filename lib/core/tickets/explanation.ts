@@ -13,7 +13,7 @@ export interface ChainLink {
   /** `#12`, or `other/repo#12`. */
   readonly ref: string;
   readonly title: string;
-  /** `open` is an issue that this fleet does not grade, as in another repository; `faulty` is a file with findings. */
+  /** `open` is an issue that this fleet does not assess, as in another repository; `faulty` is a file with findings. */
   readonly state: Reason | "takeable" | "not-planned" | "open" | "faulty";
   readonly blockedBy: readonly string[];
 }
@@ -86,7 +86,7 @@ export function explainIssue(
   };
 }
 
-/** The graded `subjects`, then the blockers of theirs that are known only by their link. */
+/** The assessed `subjects`, then the blockers of theirs that are known only by their link. */
 export function chainOf(subjects: readonly Subject[], policy: TicketPolicy, now: number): ChainLink[] {
   const links = new Map<string, ChainLink>();
   const add = (link: IssueLink, openState: ChainLink["state"], blockers: readonly IssueLink[]) => {

@@ -28,7 +28,7 @@ export interface Frontier {
   readonly skipped: readonly Skipped[];
 }
 
-/** The {@link Ticket} in a graded issue. */
+/** The {@link Ticket} in an assessed issue. */
 export function ticketOf({ issue: { number, title, url }, reading }: Subject): Ticket {
   return { number, title, url, criteria: reading.criteria };
 }
@@ -43,11 +43,11 @@ export function cycleRefusal(cycle: readonly string[]): Refusal {
 }
 
 /**
- * Grades `subjects` and orders the Tickets among them.
+ * Assesses `subjects` and orders the Tickets among them.
  *
  * @param unread The other Candidates, which count only toward the chains.
  */
-export function gradeFrontier(
+export function assessFrontier(
   subjects: readonly (Subject | NotAnIssue)[],
   policy: TicketPolicy,
   now: number,

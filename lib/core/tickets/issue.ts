@@ -90,7 +90,7 @@ export type NotAnIssue =
 /** What a number stands for, without the details. */
 export type Referent = NotAnIssue | Pick<Issue, "kind" | "number" | "open" | "labels">;
 
-/** The settings that grading depends on. */
+/** The settings that assessing an issue depends on. */
 export interface TicketPolicy {
   readonly repo: string;
   /** The fleet's own login. */

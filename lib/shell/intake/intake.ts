@@ -157,7 +157,7 @@ export function createIntake(context: Context, demand: Demand): Intake {
     async take() {
       if (demand.waits) await watch.mark();
       await requireOpenLane(context, lane);
-      // A large Frontier is dear to read, and each Ticket is graded afresh at its Claim anyway.
+      // A large Frontier is dear to read, and each Ticket is assessed afresh at its Claim anyway.
       if (clock.now() < goodUntil) await fill();
       if (demand.room() === 0) return;
 

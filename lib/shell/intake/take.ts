@@ -78,7 +78,7 @@ export async function leaseBest(
 }
 
 /**
- * Grades a leased Ticket afresh, and shows the Claim on its issue. It returns why it was given back, if it no longer
+ * Assesses a leased Ticket afresh, and shows the Claim on its issue. It returns why it was given back, if it no longer
  * passes; or nothing, if this worker was so slow that it lost the lease or its slot.
  *
  * @param surveyed The issue as the Frontier had it, which saves a read before the write's turn.

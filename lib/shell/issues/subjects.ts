@@ -10,7 +10,7 @@ import { issueNumber, validate } from "../validate.ts";
 
 type Read = Omit<Subject, "referents">;
 
-/** The settings that grading depends on. Ask after a read of issues, which brings the login along. */
+/** The settings that assessing an issue depends on. Ask after a read of issues, which brings the login along. */
 export async function ticketPolicy(context: Context): Promise<TicketPolicy> {
   const { labels, priority, trust, claims } = context.config;
   const repo = context.repo();
@@ -63,7 +63,7 @@ export async function readSubjects(
   return new Map(here.map((subject) => [subject.issue.number, subject]));
 }
 
-/** Makes issues ready for grading. */
+/** Makes issues ready for assessment. */
 export async function subjectsOf(context: Context, issues: readonly Issue[]): Promise<Subject[]> {
   return withFollowUps(context, await Promise.all(issues.map((issue) => read(context, issue))));
 }

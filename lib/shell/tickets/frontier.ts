@@ -1,5 +1,5 @@
 import { type Board, entriesOf, isLive, resumable } from "../../core/claims/board.ts";
-import { type Frontier, gradeFrontier } from "../../core/tickets/frontier.ts";
+import { assessFrontier, type Frontier } from "../../core/tickets/frontier.ts";
 import { type Outline, readingOrder } from "../../core/tickets/order.ts";
 import type { Subject } from "../../core/tickets/reasons.ts";
 import { type Warning, warningFor } from "../../core/tickets/warnings.ts";
@@ -23,9 +23,9 @@ const SHORTLIST = { first: 25, growth: 4 };
 /** A Frontier, with what the Guards would have done about the rest. */
 export interface Survey extends Frontier {
   readonly warnings: readonly Warning[];
-  /** How many Candidates were not graded, as they come after its best Ticket. */
+  /** How many Candidates were not assessed, as they come after its best Ticket. */
   readonly unread: number;
-  /** The issues that were graded, by number. */
+  /** The issues that were assessed, by number. */
   readonly subjects: ReadonlyMap<number, Subject>;
 }
 
@@ -46,8 +46,8 @@ export interface Known {
   readonly seen?: AsOf<Board>;
 }
 
-/** Reads `direct` afresh, and returns a function that grades them beside the Candidates that were listed. */
-async function createGrader(
+/** Reads `direct` afresh, and returns a function that assesses them beside the Candidates that were listed. */
+async function createAssessor(
   context: Context,
   board: AsOf<Board>,
   direct: ReadonlySet<number>,
@@ -64,7 +64,7 @@ async function createGrader(
     const subjects = await withBoard(context, read, board);
     const at = context.platform.now();
     return {
-      ...gradeFrontier([...subjects, ...fresh.filter((item) => "kind" in item)], policy, at, unread),
+      ...assessFrontier([...subjects, ...fresh.filter((item) => "kind" in item)], policy, at, unread),
       warnings: subjects.flatMap((subject) => warningFor(subject, policy, at) ?? []),
       unread: unread.length,
       subjects: new Map(read.map((subject) => [subject.issue.number, subject])),
@@ -79,7 +79,7 @@ function lapsedIn(context: Context, { state, now }: AsOf<Board>): number[] {
     .map(({ number }) => number);
 }
 
-/** Grades every Candidate and Stranded Ticket, or only `wanted`. */
+/** Assesses every Candidate and Stranded Ticket, or only `wanted`. */
 export async function surveyTickets(
   context: Context,
   wanted: readonly number[],
@@ -90,10 +90,10 @@ export async function surveyTickets(
     wanted.length > 0 ? [] : readCandidates(context),
   ]);
   const direct = new Set(wanted.length > 0 ? wanted : [...lapsedIn(context, board), ...unlisted]);
-  return (await createGrader(context, board, direct, label))(listed);
+  return (await createAssessor(context, board, direct, label))(listed);
 }
 
-/** Grades Candidates in their order, only as far as the best Ticket, and any that may need no slot. */
+/** Assesses Candidates in their order, only as far as the best Ticket, and any that may need no slot. */
 export async function surveyBest(context: Context, { unlisted = [], label, seen }: Known): Promise<Survey> {
   const { platform, config } = context;
   const [board, outlines] = await Promise.all([
@@ -110,7 +110,7 @@ export async function surveyBest(context: Context, { unlisted = [], label, seen 
     ...unlisted,
     ...outlines.map(({ number }) => number).filter((number) => slotless.has(number)),
   ]);
-  const grade = await createGrader(context, board, direct, label);
+  const assess = await createAssessor(context, board, direct, label);
 
   const unread = readingOrder(outlines, config).filter(({ number }) => !direct.has(number));
   const listed: Subject[] = [];
@@ -118,7 +118,7 @@ export async function surveyBest(context: Context, { unlisted = [], label, seen 
     const ids = unread.splice(0, size).map(({ id }) => id);
     for (const subject of await subjectsOf(context, await platform.issuesById(context, ids)))
       listed.push(subject);
-    const survey = await grade(listed, unread);
+    const survey = await assess(listed, unread);
     if (unread.length === 0 || survey.frontier.some(({ number }) => !direct.has(number))) return survey;
   }
 }

@@ -79,7 +79,7 @@ export async function postWarnings(
   return posted;
 }
 
-/** Grades every Candidate, or only `numbers`, and warns those that trip a Guard. */
+/** Assesses every Candidate, or only `numbers`, and warns those that trip a Guard. */
 export async function guard(
   context: Context,
   numbers: readonly number[] = [],

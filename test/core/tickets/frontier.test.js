@@ -1,8 +1,8 @@
 import t from "tap";
-import { gradeFrontier } from "../../../lib/core/tickets/frontier.ts";
+import { assessFrontier } from "../../../lib/core/tickets/frontier.ts";
 import { issue, link, policy, subject } from "../examples.js";
 
-const grade = (...subjects) => gradeFrontier(subjects, { ...policy, priority: ["p0", "p1"] }, 0);
+const grade = (...subjects) => assessFrontier(subjects, { ...policy, priority: ["p0", "p1"] }, 0);
 const ticket = (number, ...labels) => subject({ number, labels: ["ready-for-agent", ...labels] });
 const waiting = (number, blocker, more) => subject({ number, blockers: [link(blocker)], ...more });
 

@@ -1,5 +1,5 @@
 import t from "tap";
-import { gradeFrontier } from "../../../lib/core/tickets/frontier.ts";
+import { assessFrontier } from "../../../lib/core/tickets/frontier.ts";
 import { graphOf, readingOrder } from "../../../lib/core/tickets/order.ts";
 import { matches } from "../../support/match.js";
 import { issue, link, policy, subject } from "../examples.js";
@@ -32,7 +32,7 @@ t.test("Candidates are read by priority, chain and number, and the blocked ones 
 
 t.test("Candidates that were not read still lengthen a chain", async (t) => {
   const unread = [issue({ number: 20, blockers: [link(12)] })];
-  matches(t, gradeFrontier([subject({ number: 1 }), subject()], policy, 0, unread), {
+  matches(t, assessFrontier([subject({ number: 1 }), subject()], policy, 0, unread), {
     frontier: [
       { number: 12, chain: 1 },
       { number: 1, chain: 0 },
