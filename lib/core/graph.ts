@@ -23,7 +23,7 @@ export function walk<Node>(graph: Graph<Node>): Walk<Node> {
     const depth = depths.get(node);
     if (depth === undefined) depths.set(node, path.push({ node, next: 0 }) - 1);
     else if (depth >= spent) {
-      cycles.push(path.slice(depth).map((step) => step.node));
+      cycles.push(path.slice(depth).map(({ node }) => node));
       spent = path.length;
     }
   };

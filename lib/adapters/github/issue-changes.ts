@@ -19,7 +19,7 @@ const READ_BACK = {
 const idOf = ({ labels }: Repository, name: string | undefined) =>
   name === undefined ? undefined : labels.get(name.toLowerCase());
 
-/** The Platform's write for a step of a Claim. */
+/** The Platform's write that changes an issue for a Claim. */
 export function issueChange(
   transport: Transport,
   repository: Platform["repository"],

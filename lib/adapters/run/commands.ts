@@ -32,7 +32,7 @@ const NOT_STARTED: Readonly<Record<number, string>> = {
 };
 
 /** How one of a Job's commands differs from the others. */
-interface Step {
+interface LaunchOptions {
   /** What `fleetgate` on the PATH starts. */
   readonly launcher?: readonly string[];
   /** Default: the Job's log. */
@@ -48,14 +48,14 @@ const checkoutOf = ({ cwd }: Host) => dirname(up(".git", { cwd }) ?? join(cwd, "
 export const logPath = ({ host, repo }: Connection, claim: string, ending = "log"): string =>
   join(logsFolder(host), repo(), `${claim}.${ending}`);
 
-function environmentOf(context: Connection, job: Job, step: Step): NodeJS.ProcessEnv {
+function environmentOf(context: Connection, job: Job, options: LaunchOptions): NodeJS.ProcessEnv {
   const { host } = context;
   const inherited = job.cwd ? worktreeEnvironment(host.env, checkoutOf(host), job.cwd) : host.env;
   const env = {
     ...inherited,
     PWD: job.cwd ?? host.cwd,
-    PATH: step.launcher
-      ? `${writeLauncher(context, step.launcher)}${delimiter}${inherited.PATH || BARE_PATH}`
+    PATH: options.launcher
+      ? `${writeLauncher(context, options.launcher)}${delimiter}${inherited.PATH || BARE_PATH}`
       : inherited.PATH,
     // Calls of fleetgate from inside the worktree must reach the same fleet.
     GH_REPO: ghRepoFor(host, context.repo()),
@@ -65,21 +65,26 @@ function environmentOf(context: Connection, job: Job, step: Step): NodeJS.Proces
     FLEETGATE_CLAIM: job.claim,
     FLEETGATE_BRANCH: job.branch,
     FLEETGATE_BRIEF: logPath(context, job.claim, "md"),
-    FLEETGATE_CHECKOUT: step.checkout,
+    FLEETGATE_CHECKOUT: options.checkout,
   };
   return Object.fromEntries(Object.entries(env).filter(([, value]) => value !== undefined));
 }
 
 /** Runs one of a Job's commands. The brief reaches it as a file and on stdin, never through a shell. */
-async function launch(context: Connection, job: Job, argv: readonly string[], step: Step): Promise<number> {
+async function launch(
+  context: Connection,
+  job: Job,
+  argv: readonly string[],
+  options: LaunchOptions,
+): Promise<number> {
   const log = logPath(context, job.claim);
   const brief = logPath(context, job.claim, "md");
   fs.mkdirSync(dirname(log), { recursive: true, mode: 0o700 });
   fs.writeFileSync(brief, job.brief);
-  const env = environmentOf(context, job, step);
+  const env = environmentOf(context, job, options);
   const stdio = [
     fs.openSync(brief, "r"),
-    fs.openSync(step.stdoutPath ?? log, "a+"),
+    fs.openSync(options.stdoutPath ?? log, "a+"),
     fs.openSync(log, "a+"),
   ] as const;
   try {
@@ -93,7 +98,7 @@ async function launch(context: Connection, job: Job, argv: readonly string[], st
 async function launchLine(
   context: Connection,
   job: Job,
-  { role, line, ...step }: Step & { role: "setup" | "verify"; line: string },
+  { role, line, ...options }: LaunchOptions & { role: "setup" | "verify"; line: string },
 ): Promise<number> {
   const log = logPath(context, job.claim);
   const cannotStart = (why: string, options?: ErrorOptions) =>
@@ -104,7 +109,7 @@ async function launchLine(
       { cannotStart: true, log },
       options,
     );
-  const exit = await launch(context, job, ["/bin/sh", "-c", line], step).catch((error) => {
+  const exit = await launch(context, job, ["/bin/sh", "-c", line], options).catch((error) => {
     throw job.signal.aborted ? error : cannotStart(messageOf(error), { cause: error });
   });
   if (NOT_STARTED[exit]) throw cannotStart(`${NOT_STARTED[exit]} (status ${exit})`);
@@ -112,10 +117,14 @@ async function launchLine(
 }
 
 /** `setup` as a shell command, which is `run.setup` unless another is given. Nothing starts until a Job calls it. */
-function setupCommand(context: Connection, line = context.config.run.setup, step: Step): Agent["setup"] {
+function setupCommand(
+  context: Connection,
+  line = context.config.run.setup,
+  options: LaunchOptions,
+): Agent["setup"] {
   if (line === undefined) return undefined;
   return (job) =>
-    launchLine(context, job, { ...step, role: "setup", line, checkout: checkoutOf(context.host) });
+    launchLine(context, job, { ...options, role: "setup", line, checkout: checkoutOf(context.host) });
 }
 
 /** What a Run does with each Ticket. Each part is a function, or a command whose output goes to the Job's log. */
@@ -143,7 +152,7 @@ export function agentOf(context: Connection, given: Commands): Pick<Agent, "setu
     throw new FleetgateError("invalid-input", 'The Run has both "work" and "command"', "Give one of them.");
   }
   if (typeof setup === "string") validate(name, setup, "The setup command");
-  const step = { launcher };
+  const options = { launcher };
 
   function workOf([program, ...args]: readonly string[]): Agent["work"] {
     // Found from here, as the worktree may lack it.
@@ -154,20 +163,20 @@ export function agentOf(context: Connection, given: Commands): Pick<Agent, "setu
       } catch {
         // There are none yet, or they are not ours to delete. Neither is a reason to fail the Job.
       }
-      return launch(context, job, found, step);
+      return launch(context, job, found, options);
     };
   }
 
   async function runVerify(job: Job, line: string): Promise<Grading> {
     const path = logPath(context, job.claim, "verify.log");
-    const exit = await launchLine(context, job, { ...step, role: "verify", line, stdoutPath: path });
+    const exit = await launchLine(context, job, { ...options, role: "verify", line, stdoutPath: path });
     if (exit !== 0) throw new Error(`it exited with status ${exit}`);
     const start = Math.max(0, fs.statSync(path).size - VERIFY_TAIL_BYTES);
     return gradingIn(await text(fs.createReadStream(path, { start }))) as Grading;
   }
 
   return {
-    setup: setup === undefined || typeof setup === "string" ? setupCommand(context, setup, step) : setup,
+    setup: setup === undefined || typeof setup === "string" ? setupCommand(context, setup, options) : setup,
     // With neither, the Run itself refuses.
     work: command ? workOf(command) : (work as Agent["work"]),
     verify: typeof verify === "string" ? (job) => runVerify(job, verify) : verify,

@@ -170,11 +170,11 @@ export function createWorktrees(host: Host, remote: string, root: string): Works
       tip: await tipOf(local(branch)),
       leftAt: await tipOf(leftRef(branch)),
     });
-    if (opening.step === "refuse") return { refused: opening.why };
+    if (opening.type === "refuse") return { refused: opening.why };
 
     const { folder, setAside } =
-      opening.step === "resume" ? { folder: opening.folder, setAside: undefined } : freeFolder(number);
-    if (opening.step === "add") {
+      opening.type === "resume" ? { folder: opening.folder, setAside: undefined } : freeFolder(number);
+    if (opening.type === "add") {
       const start =
         opening.from === "local"
           ? [folder, branch]

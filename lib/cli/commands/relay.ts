@@ -15,15 +15,15 @@ export const install: Handler = async ({ flags, options }) => {
     senders: listIn(flags.senders),
     repos: listIn(flags.repos),
   });
-  const steps = [...json.setUp, "The workflow, merged into the default branch."].map(
-    (step, i) => `  ${i + 1}. ${step}`,
+  const instructions = [...json.setUp, "The workflow, merged into the default branch."].map(
+    (text, i) => `  ${i + 1}. ${text}`,
   );
   return {
     json,
     text: () => [
       ...json.files.map(installedText),
       `It installs ${json.package}. Before it can run, it needs:`,
-      ...steps,
+      ...instructions,
       ...dryRunNote(flags),
     ],
   };

@@ -21,7 +21,7 @@ export function briefOf(subject: Subject, entry: Entry & { lease: Lease }, polic
   // Nobody vouches for the text of a stranger's Spec, as it is never labelled.
   const specText =
     spec && isTrusted(spec.author, policy) ? [`${spec.title} (${spec.url})`, spec.body.trim()] : [spec?.url];
-  const steps = [
+  const instructions = [
     `Commit your work on the branch \`${branch}\`, and push it.`,
     entry.pull === undefined
       ? `Open a pull request that closes the Ticket: \`fleetgate pr open --claim ${id} --head ${branch} --title "…"\`, or any other way with \`Closes #${issue.number}\` in its body.`
@@ -46,7 +46,7 @@ export function briefOf(subject: Subject, entry: Entry & { lease: Lease }, polic
     ),
     ...section("The Spec that this is part of", ...specText),
     ...section(`Why attempt ${entry.attempts} failed`, entry.attempts > 0 && entry.lastFailure),
-    ...section("How to deliver", numbered(steps)),
+    ...section("How to deliver", numbered(instructions)),
   ].join("\n\n")}\n`;
 }
 

@@ -12,24 +12,24 @@ export interface BranchState {
 
 /** How a Job gets its worktree. `why` names the cause and the fix. */
 export type Opening =
-  | { readonly step: "refuse"; readonly why: string }
-  | { readonly step: "resume"; readonly folder: string }
-  | { readonly step: "add"; readonly from: "local" | "remote" | "base" };
+  | { readonly type: "refuse"; readonly why: string }
+  | { readonly type: "resume"; readonly folder: string }
+  | { readonly type: "add"; readonly from: "local" | "remote" | "base" };
 
 /** Continues what a Run left, and never uses a folder or a branch that is a person's. */
 export function openingFor(branch: string, { holder, tip, leftAt, pushed }: BranchState): Opening {
   if (holder && !holder.ours) {
     const fix = holder.present ? "Switch that folder to another branch" : 'Run "git worktree prune"';
     return {
-      step: "refuse",
+      type: "refuse",
       why: `${branch} is checked out in ${holder.folder}, which no Run made. ${fix}, then rename or delete the local branch.`,
     };
   }
-  if (holder?.present) return { step: "resume", folder: holder.folder };
-  if (tip === undefined) return { step: "add", from: pushed ? "remote" : "base" };
-  if (holder || tip === leftAt) return { step: "add", from: "local" };
+  if (holder?.present) return { type: "resume", folder: holder.folder };
+  if (tip === undefined) return { type: "add", from: pushed ? "remote" : "base" };
+  if (holder || tip === leftAt) return { type: "add", from: "local" };
   return {
-    step: "refuse",
+    type: "refuse",
     why: `the local branch ${branch} was made or changed outside a Run. Push what the agent should have, then rename or delete it.`,
   };
 }

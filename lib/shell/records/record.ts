@@ -128,7 +128,7 @@ export function openRecord<State>(
   }
 
   /**
-   * The record, and what `rule` makes of it. A reading younger than the store's lag is as good as a new one, but
+   * The record, and what `rule` makes of it. A snapshot younger than the store's lag is as good as a new one, but
    * only for a rule that writes, since it is the swap that proves it current.
    */
   async function decide<Decision>(rule: Rule<State, Decision>, tried: ReadonlyMap<string, Decision>) {

@@ -146,7 +146,7 @@ export async function run(given: Context, options: RunOptions, workspaces?: Work
     },
   });
 
-  // A warning that fails is still due at the next reading, and at the end.
+  // A warning that fails is still due when the Frontier is next read, and at the end.
   let warning: Promise<unknown> | undefined;
   const warn = () =>
     postWarnings(context, intake.left.warnings, { patient: false })

@@ -4,12 +4,12 @@ import { openingFor, undelivered } from "../../../lib/core/run/worktree.ts";
 t.test("a Job continues what a Run left, and nothing else", async (t) => {
   const opening = (state) => openingFor("b", { pushed: false, ...state });
   const held = (ours, present) => opening({ holder: { folder: "/w", ours, present }, tip: "a" });
-  const refusal = (why) => ({ step: "refuse", why });
-  t.strictSame(opening({}), { step: "add", from: "base" });
-  t.strictSame(opening({ pushed: true, leftAt: "a" }), { step: "add", from: "remote" });
-  t.strictSame(opening({ tip: "a", leftAt: "a" }), { step: "add", from: "local" });
-  t.strictSame(held(true, true), { step: "resume", folder: "/w" });
-  t.strictSame(held(true, false), { step: "add", from: "local" });
+  const refusal = (why) => ({ type: "refuse", why });
+  t.strictSame(opening({}), { type: "add", from: "base" });
+  t.strictSame(opening({ pushed: true, leftAt: "a" }), { type: "add", from: "remote" });
+  t.strictSame(opening({ tip: "a", leftAt: "a" }), { type: "add", from: "local" });
+  t.strictSame(held(true, true), { type: "resume", folder: "/w" });
+  t.strictSame(held(true, false), { type: "add", from: "local" });
   for (const [present, fix] of [
     [true, "Switch that folder to another branch"],
     [false, 'Run "git worktree prune"'],
