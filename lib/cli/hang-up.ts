@@ -3,7 +3,9 @@ import process from "node:process";
 import { isatty } from "node:tty";
 import { once } from "../shell/once.ts";
 
-const [STDIN, STDOUT, STDERR] = [0, 1, 2];
+const STDIN = 0;
+const STDOUT = 1;
+const STDERR = 2;
 
 /** The standard descriptors that were terminals when the command started. */
 const terminals = once(() => [STDIN, STDOUT, STDERR].filter((descriptor) => isatty(descriptor)));

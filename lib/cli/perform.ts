@@ -6,7 +6,8 @@ import { inert } from "./text/terminal.ts";
 
 /** Runs one command and prints its answer. */
 export async function perform({ spec, args, command, flags }: Invocation): Promise<number> {
-  const [out, err] = [scrubbedTerminal("stdout"), scrubbedTerminal("stderr")];
+  const out = scrubbedTerminal("stdout");
+  const err = scrubbedTerminal("stderr");
   const progress = createProgress(err);
   const handler = await spec.load();
   const options = { repo: flags.repo, onEvent: progress.hear, onSecret: processSecrets().add };

@@ -42,7 +42,8 @@ export function hiddenRanges(
       const isTag = mark.startsWith("<");
       const kind = isTag ? "tag" : mark;
       const opened = openStrikes.get(kind);
-      const [before, after] = [source.charAt(start - 1), source.charAt(end)];
+      const before = source.charAt(start - 1);
+      const after = source.charAt(end);
       if (opened !== undefined && (isTag ? mark.startsWith("</") : flanks(before, after))) {
         strikes.push([opened, end]);
         openStrikes.delete(kind);

@@ -55,7 +55,8 @@ export function fieldOf(name: string, doc: Document, lines: readonly ProseLine[]
   const row = new RegExp(`^\\|? *[*_]*${name}[*_:]* *\\|([^|]*)\\|?$`, "i");
   let inHeader = true;
   for (const [index, line] of lines.entries()) {
-    const [next, after] = [lines[index + 1], lines[index + 2]];
+    const next = lines[index + 1];
+    const after = lines[index + 2];
     if (line.block.type === "heading" && alone.test(line.text) && next && next.block.type !== "heading") {
       const isAll = after === undefined || after.block.type === "heading";
       const isCriterion = typeof next.item?.checked === "boolean";
@@ -95,7 +96,9 @@ function valueAt(first: ProseLine, lines: readonly ProseLine[]): Pick<NamedField
 }
 
 function removalOf(match: RegExpExecArray, doc: Document, lines: readonly ProseLine[], at: number): Edit[] {
-  const [before, line, after] = [lines[at - 1], lines[at], lines[at + 1]];
+  const before = lines[at - 1];
+  const line = lines[at];
+  const after = lines[at + 1];
   if (line === undefined || line.block.type === "table") return [];
   if (match[0] === line.text) {
     // Two lists would become one, and the second a part of the first one's section.
@@ -113,10 +116,8 @@ function removalOf(match: RegExpExecArray, doc: Document, lines: readonly ProseL
 function withoutLine({ source }: Document, { offset, text }: ProseLine): Edit {
   const edit = withoutLines(source, offset, offset + text.length);
   // Half of a comment must stay with its other half.
-  const [opened, closed] = ["<!--", "-->"].map(
-    (mark) => source.slice(edit.start, edit.end).split(mark).length,
-  );
-  return opened === closed ? edit : { start: offset, end: offset + text.length, put: "" };
+  const count = (mark: string) => source.slice(edit.start, edit.end).split(mark).length;
+  return count("<!--") === count("-->") ? edit : { start: offset, end: offset + text.length, put: "" };
 }
 
 /** Takes out whole lines, and one of the two blank lines around them. */

@@ -149,7 +149,8 @@ function hashed(text: string, catalog: Catalog): Reference[] {
 function numbered(text: string, catalog: Catalog): Reference[] {
   const found: Reference[] = [];
   for (const { 0: whole, groups: { word, digits = "" } = {}, index } of text.matchAll(NUMBER)) {
-    const [end, number] = [index + whole.length, Number(digits)];
+    const end = index + whole.length;
+    const number = Number(digits);
     const paths = catalog.byNumber(number);
     const from = Math.max(found.at(-1)?.end ?? 0, index - 200);
     const gap = text.slice(from, index);

@@ -17,7 +17,8 @@ export function withWrappedLines(passages: readonly Passage[], lines: readonly P
   return passages.flatMap((passage) => {
     const all = [passage];
     for (let last = passage; ; ) {
-      const [line, next] = [byNumber.get(last.line), byNumber.get(last.line + 1)];
+      const line = byNumber.get(last.line);
+      const next = byNumber.get(last.line + 1);
       if (!line || !next || taken.has(next.line) || !line.text.endsWith(last.text) || !runsOn(line, next))
         return all;
       last = {

@@ -61,10 +61,8 @@ export function createCarrier(context: Context, requestId: string): Carrier {
     },
 
     async save() {
-      const [actual, { state: journal }] = [
-        await ledger(),
-        await (await openJournal(context, requestId)).read(),
-      ];
+      const actual = await ledger();
+      const { state: journal } = await (await openJournal(context, requestId)).read();
       await record.update(({ journals }) => {
         let room = JOURNAL_CHARACTERS;
         const fits = (entry: object) => {
