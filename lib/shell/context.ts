@@ -18,6 +18,8 @@ export interface Call {
   emit(event: EventBody & { readonly repo?: string }): void;
   /** The longest wait for the pace, in milliseconds, before `throttled` is thrown. */
   readonly maxWait: number;
+  /** The caller stays, and flushes the board before it ends, so a move that can wait may ride on a later swap. */
+  readonly defersMoves?: boolean;
 }
 
 /** What a fleet builds once. A service that waits or reads is handed the {@link Call} each time. */

@@ -150,6 +150,10 @@ export function entriesOf(board: Board, repo: string): Map<number, Entry> {
 /** Whether an entry has a lease. */
 export const isLeased = (entry: Entry | undefined): entry is Leased => entry?.lease !== undefined;
 
+/** Whether an agent may be at work under a lease. A Run's may be while it is `claiming`, as `shown` rides on a later swap. */
+export const isHeld = ({ phase, managed }: Lease): boolean =>
+  phase === "held" || (phase === "claiming" && managed);
+
 /** Whether a lease's work is handed in, and waits to be merged. */
 export const isDelivered = ({ phase }: Lease): boolean => phase === "delivered" || phase === "landing";
 
@@ -167,7 +171,7 @@ export function withoutLostSlot(board: Board, entry: Entry, now: number): Entry 
 
 /** Claimed, never delivered, and the lease has lapsed. */
 export function isStranded({ lease }: Entry, now: number): boolean {
-  return lease?.phase === "held" && !isLive(lease, now);
+  return lease !== undefined && isHeld(lease) && !isLive(lease, now);
 }
 
 /** The Tickets of `repo` whose work was begun and left. Only they can have their pull request, and so need no slot. */

@@ -1,6 +1,6 @@
 import { refusalsOf } from "../tickets/reasons.ts";
 import { openNumberOf, pullOpened, releaseOf, takenAway } from "./agreement.ts";
-import { isDelivered, isLeased, isStranded, type Lease } from "./board.ts";
+import { isDelivered, isHeld, isLeased, isStranded, type Lease } from "./board.ts";
 import { isEnding, type Move } from "./lifecycle.ts";
 import type { Choice, ClaimPolicy, Observed, Situation } from "./situation.ts";
 import { withStanding } from "./standing.ts";
@@ -30,7 +30,10 @@ export function catchUp({ entry, observed, now }: Situation, policy: ClaimPolicy
   const lapsed = lease.expiresAt <= now;
   const ifLapsed = (move: Move): Choice => (lapsed ? { moves: [move] } : {});
   if (isEnding(lease)) return ifLapsed({ type: "resume" });
-  if (lease.phase === "claiming")
+  // An issue that does not show its Claim yet must not be mistaken for one that a person has taken away.
+  const shows =
+    isHeld(lease) && (pull?.state === "merged" || !takenAway(lease, subject?.issue, policy.labels));
+  if (lease.phase === "claiming" && !shows)
     return ifLapsed({ type: "release", pull: entry.pull, assigned: observed.reached });
   if (lease.phase === "landing" && !lapsed) return {};
 

@@ -30,6 +30,10 @@ export function fingerprints(criteria: readonly Pick<TicketCriterion, "text" | "
   return places.map(({ key, nth }) => hash(`${nth}/${totals.get(key)} ${key}`));
 }
 
+/** The fingerprints that a lease keeps. */
+export const gradable = (criteria: readonly Pick<TicketCriterion, "text" | "comment">[]): string[] =>
+  fingerprints(criteria).slice(0, MAX_GRADED);
+
 /** A grading by fingerprint. Throws if it names a criterion that the Claim does not have, or one twice. */
 export function gradesOf(grading: Grading, criteria: readonly string[]): Record<string, Grade> {
   const grades: Record<string, Grade> = {};

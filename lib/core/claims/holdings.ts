@@ -1,9 +1,15 @@
-import { type Board, isDelivered } from "./board.ts";
+import { type Board, isDelivered, isHeld, type Lease } from "./board.ts";
 import { isIntent, spanOf } from "./lifecycle.ts";
 import { type BoardMove, movesOn } from "./moves.ts";
 
 /** Time enough to stop an agent, which may ignore the first request. */
 const STOPPING_MS = 30_000;
+
+/** The part of a lease that is left when it is renewed, which is the time that an outage may take. */
+const LEFT_AT_RENEWAL = 1 / 3;
+
+/** When a lease is renewed by a swap of its own. */
+export const renewalTime = (lease: Lease): number => lease.expiresAt - spanOf(lease) * LEFT_AT_RENEWAL;
 
 /** Something on the board that lapses unless its process renews it. */
 export type Holding =
@@ -32,7 +38,7 @@ export interface Term {
 function termFrom(expiresAt: number, span: number, renewal: readonly BoardMove[]): Term {
   return {
     rideAt: expiresAt - span * 0.95,
-    renewAt: expiresAt - span / 3,
+    renewAt: expiresAt - span * LEFT_AT_RENEWAL,
     stopAt: expiresAt - Math.min(STOPPING_MS, span / 6),
     renewal,
   };
@@ -54,6 +60,6 @@ export function termOf(board: Board, holding: Holding, now: number): Term | "don
   );
   if (!entry?.lease) return holding.kind === "claim" ? "lost" : "done";
   const { lease } = entry;
-  if (holding.kind === "claim" && lease.phase !== "held") return isDelivered(lease) ? "done" : "lost";
+  if (holding.kind === "claim" && !isHeld(lease)) return isDelivered(lease) ? "done" : "lost";
   return termFrom(lease.expiresAt, spanOf(lease), movesOn(entry, lease.worker, [{ type: "renew" }]));
 }

@@ -4,7 +4,7 @@ import type { Subject } from "../tickets/reasons.ts";
 import { changeFor, releaseOf } from "./agreement.ts";
 import type { Entry, Leased } from "./board.ts";
 import { endedOnGitHub } from "./catch-up.ts";
-import { fingerprints, MAX_GRADED } from "./grades.ts";
+import { gradable } from "./grades.ts";
 import { chooseLanding, stateToMerge } from "./landing.ts";
 import { type Move, OUTCOMES, spanOf } from "./lifecycle.ts";
 import type { Choice, ClaimPolicy, Effect, Sent, Situation } from "./situation.ts";
@@ -56,7 +56,7 @@ function show(
   if (change && !written) return { effect: { type: "change-issue", change } };
 
   const assigned = hasName(subject.issue.assignees, lease.login);
-  const criteria = fingerprints(subject.reading.criteria).slice(0, MAX_GRADED);
+  const criteria = gradable(subject.reading.criteria);
   const shown = {
     assigned,
     criteria,

@@ -4,6 +4,7 @@ import {
   type Ending,
   type Entry,
   type Grade,
+  isHeld,
   type Lease,
   type Phase,
 } from "./board.ts";
@@ -13,7 +14,8 @@ import { branchOf } from "./ids.ts";
 export const INTENT_MS = 90_000;
 
 /** What a Claim starts with. */
-export type NewLease = Pick<Lease, "id" | "login" | "ttl" | "slot" | "managed" | "labels">;
+export type NewLease = Pick<Lease, "id" | "login" | "ttl" | "slot" | "managed" | "labels"> &
+  Partial<Pick<Lease, "criteria">>;
 
 /** How failed attempts are treated. Durations are milliseconds. */
 export interface AttemptRules {
@@ -98,7 +100,7 @@ const FROM: Record<Exclude<Move["type"], "claim" | "forget" | "refund">, readonl
 };
 
 /** Whether a Claim is in its holder's hands, rather than starting or ending. */
-export const isAtWork = ({ phase }: Lease): boolean => AT_WORK.includes(phase);
+export const isAtWork = (lease: Lease): boolean => isHeld(lease) || AT_WORK.includes(lease.phase);
 
 /** Whether a Claim is on its way out. */
 export const isEnding = ({ phase }: Lease): boolean => ENDING.includes(phase);
@@ -108,7 +110,7 @@ export const isIntent = ({ phase }: Lease): boolean => phase !== "held" && phase
 
 /** How long a lease lasts from a renewal, in the phase that it is in. */
 export const spanOf = (lease: Lease): number =>
-  isIntent(lease) ? Math.min(INTENT_MS, lease.ttl) : lease.ttl;
+  isIntent(lease) && !isHeld(lease) ? Math.min(INTENT_MS, lease.ttl) : lease.ttl;
 
 /** `lease`, lasting from `now`. */
 const renewed = (lease: Lease, now: number): Lease => ({ ...lease, expiresAt: now + spanOf(lease) });
@@ -116,11 +118,11 @@ const renewed = (lease: Lease, now: number): Lease => ({ ...lease, expiresAt: no
 /** `entry` under a new lease. It keeps its history, unless a person has had the Ticket since. */
 function claimed(entry: Entry, move: Move & { type: "claim" }, { worker, now }: Mover): Entry {
   const { assigned = false, branch = branchOf(entry.number), labelId } = entry.lease ?? {};
-  const fresh = { phase: "claiming", worker, since: now, expiresAt: now, criteria: [] } as const;
+  const fresh = { phase: "claiming", worker, since: now, expiresAt: now } as const;
   return {
     ...(entry.handedOff ? blankEntry(entry) : entry),
     pull: move.pull ?? entry.pull,
-    lease: renewed({ ...move.lease, ...fresh, assigned, branch, labelId }, now),
+    lease: renewed({ criteria: [], ...move.lease, ...fresh, assigned, branch, labelId }, now),
   };
 }
 
@@ -136,18 +138,26 @@ export function advance(entry: Entry, move: Move, mover: Mover): Entry {
       ? { ...entry, attempts, lastFailure, coolsUntil: undefined }
       : entry;
   }
-  if (!lease || !FROM[move.type].includes(lease.phase)) return entry;
+  if (
+    !lease ||
+    !FROM[move.type].some((phase) => phase === lease.phase || (phase === "held" && isHeld(lease)))
+  )
+    return entry;
 
   const withLease = (change: Partial<Lease>) => ({ ...entry, lease: renewed({ ...lease, ...change }, now) });
   const intend = (phase: Phase, change: Partial<Lease> = {}) =>
     withLease({ phase, worker, slot: false, ...change });
 
   switch (move.type) {
-    case "shown":
+    case "shown": {
+      // A Run's lease has had its whole life from the start.
+      const shown = { ...lease, ...move.lease, phase: "held" } as const;
       return {
-        ...withLease({ ...move.lease, phase: "held" }),
+        ...entry,
+        lease: lease.managed ? shown : renewed(shown, now),
         pull: move.forgetPull ? undefined : entry.pull,
       };
+    }
     case "renew":
       return withLease({ ttl: move.ttl ?? lease.ttl });
     case "grade":

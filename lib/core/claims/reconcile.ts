@@ -8,6 +8,7 @@
 import { labelsOf } from "./agreement.ts";
 import { type Entry, isCooling, isDelivered, isLeased, isStranded } from "./board.ts";
 import { catchUp } from "./catch-up.ts";
+import { slackOf } from "./deferral.ts";
 import { pursueIntent } from "./intents.ts";
 import { advance, isIntent, OUTCOMES } from "./lifecycle.ts";
 import type { Choice, ClaimPolicy, Decision, Situation, TicketState } from "./situation.ts";
@@ -35,7 +36,8 @@ export function reconcile(situation: Situation, given: ClaimPolicy): Decision {
     const phase = moves.length > 0 ? entry.lease?.phase : undefined;
     const outcome = (phase && OUTCOMES[phase]) ?? decision.outcome;
     decision = { ...decision, outcome, ...choice, moves: [...decision.moves, ...moves], entry };
-    if (moves.length === 0 || !isOwnIntent(entry)) return decision;
+    if (moves.length === 0 || !isOwnIntent(entry))
+      return { ...decision, canWaitMs: slackOf(situation, decision) };
   }
 }
 

@@ -119,6 +119,8 @@ export interface Decision extends Choice {
   readonly moves: readonly Move[];
   /** The entry once the moves are made. */
   readonly entry: Entry;
+  /** How long the moves may wait for a swap that is made anyway. Absent if they may not. */
+  readonly canWaitMs?: number;
   /** The state that it was found in. */
   readonly state: TicketState;
 }

@@ -1,6 +1,6 @@
 import { FleetgateError } from "../errors.ts";
 import { openNumberOf, pullOpened, releaseOf, takenAway } from "./agreement.ts";
-import { isDelivered, isLeased, type Leased } from "./board.ts";
+import { isDelivered, isHeld, isLeased, type Leased } from "./board.ts";
 import { catchUp, closedUnmerged, endedOnGitHub } from "./catch-up.ts";
 import { gradesOf } from "./grades.ts";
 import { chooseLanding } from "./landing.ts";
@@ -92,7 +92,7 @@ function finish(held: Held, { done, failure, grading, checked }: AttemptEnd, pol
   const { entry, observed, now } = held;
   const { lease } = entry;
   const { subject, pull } = observed;
-  if (lease.phase !== "held") return { outcome: OUTCOMES[lease.phase], ...catchUp(held, policy) };
+  if (!isHeld(lease)) return { outcome: OUTCOMES[lease.phase], ...catchUp(held, policy) };
 
   const grades: Move[] = grading ? [{ type: "grade", grades: gradesOf(grading, lease.criteria) }] : [];
   const then = (...moves: Move[]): Choice => ({ moves: [...grades, ...moves] });

@@ -4,17 +4,25 @@ import {
   type Entry,
   entryOf,
   isCooling,
+  isLeased,
   isStranded,
   type TicketKey,
 } from "../claims/board.ts";
 import type { AttemptRules, NewLease } from "../claims/lifecycle.ts";
 import { applyMoves, type BoardMove, movesOn } from "../claims/moves.ts";
+import { FleetgateError } from "../errors.ts";
+import type { TicketCriterion } from "../tickets/reading.ts";
 import { openPullOf, type Queue } from "./admission.ts";
 import { type Gate, type GateSettings, gateFor } from "./verdict.ts";
+
+/** The most Claims on one board. Every swap carries all of them. */
+export const MAX_CLAIMS = 2000;
 
 /** A Ticket that a worker would like. */
 export interface Wanted extends TicketKey {
   readonly stranded?: boolean;
+  /** As the Frontier had them. */
+  readonly criteria?: readonly TicketCriterion[];
 }
 
 /** What a worker asks of the board. */
@@ -27,7 +35,7 @@ export interface ClaimRequest {
   /** The queue, as read after a board with the same `handovers`. Without one, nothing is refused. */
   readonly queue: Queue | undefined;
   /** The worker and the lease for a Ticket. */
-  leaseFor(ticket: TicketKey): { worker: string; lease: Omit<NewLease, "slot"> };
+  leaseFor(ticket: Wanted): { worker: string; lease: Omit<NewLease, "slot"> };
 }
 
 /** A lease that is taken, and the entry as it was until then. */
@@ -72,6 +80,15 @@ export function chooseClaims(
         gate = gateFor(board, queue, ticket.repo, settings, { claim: before.lease?.id });
       refused = gate?.open === false;
       if (refused) continue;
+    }
+    if (!before.lease && board.entries.filter(isLeased).length >= MAX_CLAIMS) {
+      if (leasings.length > 0) break;
+      throw new FleetgateError(
+        "store-unavailable",
+        `The board holds ${MAX_CLAIMS} Claims, which is its limit`,
+        'Merge or release some of them, or give some repositories a "store" of their own.',
+        { passing: true },
+      );
     }
     const { worker, lease } = leaseFor(ticket);
     const claim = movesOn(ticket, worker, [{ type: "claim", lease: { ...lease, slot }, pull }]);

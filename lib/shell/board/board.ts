@@ -1,6 +1,6 @@
 import { type Board, reposOn, withRenames } from "../../core/claims/board.ts";
 import type { Holding } from "../../core/claims/holdings.ts";
-import { applyMoves, type BoardMove } from "../../core/claims/moves.ts";
+import { applyMoves, type BoardMove, type Transition } from "../../core/claims/moves.ts";
 import { sameName } from "../../core/names.ts";
 import type { Call, Services } from "../context.ts";
 import type { Store } from "../ports/store.ts";
@@ -21,6 +21,13 @@ export interface SharedBoard {
   read(call: Call): Promise<AsOf<Board>>;
   /** Makes the moves that `rule` chooses, atomically. Rules that wait at the same time share one swap. */
   commit<Result>(call: Call, rule: BoardRule<Result>): Promise<Result>;
+  /**
+   * Leaves the moves of `rule` for the next swap, which comes within `withinMs`. Until then this process alone sees
+   * them, and a crash loses them, so no write to GitHub may depend on them.
+   */
+  defer(call: Call, rule: BoardRule<unknown>, withinMs: number): void;
+  /** Stores whatever was deferred. If that fails it is forgotten, and left for a sweep to find again. */
+  flush(call: Call): Promise<void>;
   /** Renews something that this process holds, until it is dropped. */
   keep(call: Call, holding: Holding): Kept;
   /** Lets `passenger` follow the board, and add moves to the swaps that this process makes anyway. */
@@ -35,9 +42,16 @@ export interface Passenger {
   riders(board: Board, now: number): readonly BoardMove[];
 }
 
-interface Waiting {
+interface Deferred {
   readonly call: Call;
   readonly rule: BoardRule<unknown>;
+  /** Ends its wait for a swap. */
+  readonly timer: AbortController;
+}
+
+interface Waiting extends Omit<Deferred, "timer"> {
+  /** Whether it needs the deferred moves stored, even with none of its own. */
+  readonly flushes: boolean;
   resolve(result: unknown): void;
   reject(error: unknown): void;
 }
@@ -59,6 +73,7 @@ export function openBoard(
   const renames = new Map<string, string>();
   const asked = new Set<string>();
   let waiting: Waiting[] = [];
+  const deferred = new Set<Deferred>();
   let swapping = false;
   let swaps = 0;
 
@@ -81,12 +96,31 @@ export function openBoard(
     // A read that a swap overtook would show passengers a board that is already out of date.
     if (swaps === before && !swapping) show(state, now - readAt);
     await learnRenames(call, state);
-    return { state: withRenames(state, renames), now };
+    return { state: withDeferred(state, now).board, now };
+  }
+
+  /** The board as this process sees it, and what to do once that is stored. */
+  function withDeferred(stored: Board, now: number) {
+    let board = withRenames(stored, renames);
+    const onStored = [...deferred].map((item) => {
+      const applied = applyMoves(board, item.rule(board, now).moves ?? [], now, rules);
+      board = applied.board;
+      return () => {
+        forget(item);
+        announce(item.call, applied.transitions);
+      };
+    });
+    return { board, onStored };
+  }
+
+  function forget(item: Deferred): void {
+    deferred.delete(item);
+    item.timer.abort();
   }
 
   /** Runs each rule on what the ones before it left. One that throws fails alone. */
   function applyAll(batch: readonly Waiting[], stored: Board, now: number) {
-    const start = withRenames(stored, renames);
+    const { board: start, onStored } = withDeferred(stored, now);
     let board = start;
     const answers = batch.map(({ call, rule, resolve, reject }) => {
       try {
@@ -94,7 +128,7 @@ export function openBoard(
         const applied = applyMoves(board, moves, now, rules);
         board = applied.board;
         return () => {
-          for (const transition of applied.transitions) call.emit({ type: "transition", ...transition });
+          announce(call, applied.transitions);
           resolve(result);
         };
       } catch (error) {
@@ -103,8 +137,12 @@ export function openBoard(
     });
     const ride = (board: Board, { riders }: Passenger) =>
       applyMoves(board, riders(board, now), now, rules).board;
-    const next = board === start ? stored : passengers.reduce(ride, board);
-    return [next, { next, answers, skew: now - services.clock.now() }] as const;
+    const stores = board !== start || batch.some(({ flushes }) => flushes);
+    const next = stores && board !== stored ? passengers.reduce(ride, board) : stored;
+    return [
+      next,
+      { next, answers, onStored: stores ? onStored : [], skew: now - services.clock.now() },
+    ] as const;
   }
 
   async function swapAll(): Promise<void> {
@@ -114,13 +152,15 @@ export function openBoard(
     while (waiting.length > 0) {
       const batch: Waiting[] = [];
       try {
-        const { next, answers, skew } = await record.update((stored, now) => {
+        const { next, answers, onStored, skew } = await record.update((stored, now) => {
           batch.push(...waiting);
           waiting = [];
           return applyAll(batch, stored, now);
         });
+        // An earlier try may turn out to have won, without the rules that joined since.
+        waiting.unshift(...batch.splice(answers.length));
         show(next, skew);
-        for (const answer of answers) answer();
+        for (const finish of [...onStored, ...answers]) finish();
       } catch (error) {
         for (const { reject } of batch.length > 0 ? batch : waiting.splice(0)) reject(error);
       }
@@ -129,12 +169,40 @@ export function openBoard(
     swapping = false;
   }
 
-  function commit<Result>(call: Call, rule: BoardRule<Result>): Promise<Result> {
+  function commit<Result>(call: Call, rule: BoardRule<Result>, flushes = false): Promise<Result> {
     return new Promise((resolve, reject) => {
-      waiting.push({ call, rule, resolve: resolve as Waiting["resolve"], reject });
+      waiting.push({ call, rule, flushes, resolve: resolve as Waiting["resolve"], reject });
       if (!swapping) swapAll();
     });
   }
 
-  return { store, read, commit, keep: keeper.keep, carry: (passenger) => void passengers.push(passenger) };
+  async function flush(call: Call): Promise<void> {
+    const items = [...deferred];
+    if (items.length > 0)
+      await commit(call, () => ({ result: null }), true).finally(() => items.forEach(forget));
+  }
+
+  function defer(call: Call, rule: BoardRule<unknown>, withinMs: number): void {
+    const timer = new AbortController();
+    deferred.add({ call, rule, timer });
+    // After a failure it goes on waiting, for the keeper's next try or for `flush`.
+    services.clock
+      .sleep(withinMs, timer.signal)
+      .then(() => commit(call, () => ({ result: null }), true))
+      .catch(() => {});
+  }
+
+  return {
+    store,
+    read,
+    commit,
+    defer,
+    flush,
+    keep: keeper.keep,
+    carry: (passenger) => void passengers.push(passenger),
+  };
+}
+
+function announce(call: Call, transitions: readonly Transition[]): void {
+  for (const transition of transitions) call.emit({ type: "transition", ...transition });
 }

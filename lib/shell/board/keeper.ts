@@ -3,7 +3,7 @@ import { type Holding, nameOf, type Term, termOf } from "../../core/claims/holdi
 import { messageOf } from "../../core/errors.ts";
 import { MINUTE_MS } from "../../core/time.ts";
 import type { Call, Services } from "../context.ts";
-import type { Passenger, SharedBoard } from "./board.ts";
+import type { BoardRule, Passenger, SharedBoard } from "./board.ts";
 
 /** The board is read at least this often, since another process may shorten or end what this one holds. */
 const LOOK_MS = MINUTE_MS;
@@ -24,6 +24,9 @@ export interface Kept {
 /** Renews all that a process holds on one board, in one swap. */
 export type Keeper = Pick<SharedBoard, "keep"> & Passenger;
 
+/** The board's `commit`. With `flushes`, deferred moves are stored even if the rule has none of its own. */
+type Commit = (call: Call, rule: BoardRule<null>, flushes: boolean) => Promise<unknown>;
+
 /** Times are the Clock's. */
 interface Item {
   readonly holding: Holding;
@@ -36,7 +39,7 @@ interface Item {
 }
 
 /** Creates a {@link Keeper}. */
-export function createKeeper({ clock }: Pick<Services, "clock">, commit: SharedBoard["commit"]): Keeper {
+export function createKeeper({ clock }: Pick<Services, "clock">, commit: Commit): Keeper {
   const items = new Set<Item>();
   let latest: { board: Board; skew: number; at: number } | undefined;
   let wake = new AbortController();
@@ -71,10 +74,16 @@ export function createKeeper({ clock }: Pick<Services, "clock">, commit: SharedB
   const nextStopAt = () =>
     Math.min(...[...items].filter(({ lost }) => !lost.signal.aborted).map(({ stopAt }) => stopAt));
 
-  async function renew({ call, holding }: Item): Promise<void> {
+  async function renew({ call, holding, renewAt }: Item): Promise<void> {
     renewing = true;
     try {
-      await commit(call, (board, now) => ({ moves: renewalsDue(board, now, "renewAt"), result: null }));
+      // A deferred move can make a lease look, to this process alone, as if it needed no renewal.
+      const isDue = renewAt <= clock.now();
+      await commit(
+        call,
+        (board, now) => ({ moves: renewalsDue(board, now, "renewAt"), result: null }),
+        isDue,
+      );
       failure = undefined;
     } catch (error) {
       const waitMs = Math.min(Math.max((nextStopAt() - clock.now()) * RETRY.share, RETRY.leastMs), LOOK_MS);

@@ -4,12 +4,14 @@ import {
   blankEntry,
   type Entry,
   entryOf,
+  isHeld,
   type TicketKey,
   withoutLostSlot,
 } from "../../core/claims/board.ts";
 import { movesOn } from "../../core/claims/moves.ts";
 import { reconcile } from "../../core/claims/reconcile.ts";
 import type { ClaimPolicy, Decision, Observed, Sent, Wish } from "../../core/claims/situation.ts";
+import type { BoardRule } from "../board/board.ts";
 import type { Kept } from "../board/keeper.ts";
 import type { Context, DryRun } from "../context.ts";
 import { type Depth, observe } from "../issues/observe.ts";
@@ -121,7 +123,8 @@ export async function converge(context: Context, request: Request): Promise<Conv
     let snapshot = await board.read(context);
     const { lease } = entryOn(snapshot);
     const shows =
-      claim === undefined || (lease?.id === claim && (lease.phase !== "claiming" || lease.worker === worker));
+      claim === undefined ||
+      (lease?.id === claim && (lease.phase !== "claiming" || isHeld(lease) || lease.worker === worker));
     // A Claim made a moment ago in another process may not show yet.
     if (!shows && board.store.lagMs > 0 && !ended?.some((other) => other.claim === claim))
       snapshot = await clock.sleep(board.store.lagMs, context.signal).then(() => board.read(context));
@@ -138,7 +141,16 @@ export async function converge(context: Context, request: Request): Promise<Conv
   async function decide(confirm: boolean): Promise<Decision> {
     for (;;) {
       let decision: Decision | undefined = decideOn(view.entry, clock.now() + view.skew);
-      if (!dryRun && (confirm || decision.moves.length > 0)) {
+      const { moves, canWaitMs } = decision;
+      if (canWaitMs !== undefined && context.defersMoves && !confirm && !dryRun) {
+        const before = view.entry;
+        const rule: BoardRule<null> = (state, now) => ({
+          moves: isSameStage(entryOn({ state, now }), before) ? movesOn(ticket, worker, moves) : [],
+          result: null,
+        });
+        board.defer(context, rule, canWaitMs);
+        view = { ...view, entry: decision.entry };
+      } else if (!dryRun && (confirm || decision.moves.length > 0)) {
         const committed = await board.commit(context, (state, now) => {
           const entry = entryOn({ state, now });
           const made = isSameStage(entry, view.entry) ? decideOn(entry, now) : undefined;

@@ -112,7 +112,7 @@ export function createIntake(context: Context, demand: Demand): Intake {
       if (tickets.length === 0 || demand.room() === 0) return took;
       const most = dryRun ? 1 : await awaitRoom(context, demand);
       const slots = terms.label === undefined || Boolean(demand.needsSlots?.());
-      const wanted = tickets.map(({ number, stranded }) => ({ repo, number, stranded }));
+      const wanted = tickets.map((ticket) => ({ ...ticket, repo }));
       const { leasings, gate, refused, skew } = await leaseBest(context, wanted, { ...terms, most, slots });
       if (gate) demand.onGate?.(gate);
       closed = refused ? gate : undefined;

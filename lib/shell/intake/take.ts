@@ -1,5 +1,6 @@
 import { renamedLabels } from "../../core/claims/agreement.ts";
 import type { Board, Leased } from "../../core/claims/board.ts";
+import { gradable } from "../../core/claims/grades.ts";
 import { claimId } from "../../core/claims/ids.ts";
 import type { Sent } from "../../core/claims/situation.ts";
 import type { Queue } from "../../core/gate/admission.ts";
@@ -45,11 +46,18 @@ export async function leaseBest(
   const { config, clock } = context;
   const board = context.boardOf(context.repo());
   const login = await context.platform.viewer(context);
-  const leaseFor = ({ number }: Wanted) => {
+  const leaseFor = ({ number, criteria }: Wanted) => {
     const worker = randomId(context, 6);
     return {
       worker,
-      lease: { id: claimId(number, worker), login, ttl, managed, labels: renamedLabels(config.labels) },
+      lease: {
+        id: claimId(number, worker),
+        login,
+        criteria: criteria && gradable(criteria),
+        ttl,
+        managed,
+        labels: renamedLabels(config.labels),
+      },
     };
   };
   const counts = slots && config.gate.mode !== "off";

@@ -8,6 +8,7 @@ import {
   type Leased,
 } from "../../core/claims/board.ts";
 import { type Branch, branchFor } from "../../core/claims/branch.ts";
+import { renewalTime } from "../../core/claims/holdings.ts";
 import type { Observed } from "../../core/claims/situation.ts";
 import { withStanding } from "../../core/claims/standing.ts";
 import { sameName } from "../../core/names.ts";
@@ -70,6 +71,7 @@ export async function observe(
       const pull = pulls[i];
       const observed = { subject, pull, mergeability: pull && mergeabilities[landable.indexOf(pull.number)] };
       if (!subject || !isLeased(entry) || entry.lease.phase !== "claiming") return observed;
+      if (!depth.branch && renewalTime(entry.lease) > platform.now()) return observed;
       return depth.branch
         ? {
             ...observed,

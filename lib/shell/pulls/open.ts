@@ -33,9 +33,14 @@ export interface Opened {
   readonly created: boolean;
 }
 
-/** The Claim that a pull request is opened for, if there is one. It throws `claim-lost`. */
-export const viewOf = (context: Context, { claim }: GateOptions): Promise<View> | undefined =>
-  claim === undefined ? undefined : asHolder(context, claim, { type: "hold" }, { depth: QUICK });
+/** The view of the Claim that a pull request is for, if there is one. */
+export async function viewOf(context: Context, { claim, dryRun }: GateOptions): Promise<View | undefined> {
+  if (claim === undefined) return undefined;
+  const seen = await asHolder(context, claim, { type: "hold" }, { depth: QUICK });
+  // A slot is good for one pull request, so one that is open already takes it now.
+  const slotIsUsed = seen.entry.lease?.slot && seen.observed.pull?.state === "open";
+  return slotIsUsed ? asHolder(context, claim, { type: "deliver" }, { seen, dryRun, quiet: true }) : seen;
+}
 
 /** Under a Run, the agent of a Claim with no slot has nowhere to go but to wait for room. */
 export function passGate(
@@ -54,14 +59,20 @@ export async function deliverTo(
   view: View | undefined,
   pull: PullRequest | undefined,
 ): Promise<void> {
-  const claim = view?.entry.lease?.id;
-  if (!view || !claim || !pull || (view.entry.pull === pull.number && view.entry.lease?.managed)) return;
+  const lease = view?.entry.lease;
+  if (!view || !lease || !pull) return;
+  // A Run finds it by its branch and notes it with its next move. Until then the slot keeps its place.
+  if (lease.managed && (view.entry.pull === pull.number || (lease.slot && lease.branch === pull.branch)))
+    return;
   const seen = { ...view, observed: { ...view.observed, pull } };
-  await asHolder({ ...context, signal: undefined }, claim, { type: "deliver" }, { seen, quiet: true }).catch(
-    (error) => {
-      if (!isFleetgateError(error)) throw error;
-    },
-  );
+  await asHolder(
+    { ...context, signal: undefined },
+    lease.id,
+    { type: "deliver" },
+    { seen, quiet: true },
+  ).catch((error) => {
+    if (!isFleetgateError(error)) throw error;
+  });
 }
 
 /** A head is a branch, or `owner:branch` of a fork. */

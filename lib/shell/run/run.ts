@@ -90,7 +90,7 @@ export async function run(given: Context, options: RunOptions, workspaces?: Work
   const halt = new AbortController();
   const signal = AbortSignal.any([halt.signal, ...(given.signal ? [given.signal] : [])]);
   // Nobody is there to come back later, so a Run outwaits any stop.
-  const context = { ...given, signal, maxWait: DAY_MS };
+  const context = { ...given, signal, maxWait: DAY_MS, defersMoves: true };
   let state = NEW_RUN;
   let changed = new AbortController();
   const self: Run = {
@@ -189,6 +189,7 @@ export async function run(given: Context, options: RunOptions, workspaces?: Work
   } catch (error) {
     if (!signal.aborted) self.fail(error);
   }
+  await context.boardOf(repo).flush(context).catch(self.fail);
 
   const isLeft = ({ number }: { number: number }) => !state.reports.has(keyOf({ repo, number }));
   const isNews = ({ number, reason }: Skipped) =>
