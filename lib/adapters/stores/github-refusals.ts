@@ -30,7 +30,12 @@ function explain(repo: string, { message, reply }: GitRefusal, action: "read" | 
   }
   if (reply.status === 404) {
     const cause = "the repository does not exist, or the token cannot see it";
-    return unusable(repo, cause, "Check the name, and that the token was granted this repository");
+    const { message, fix } = unusable(
+      repo,
+      cause,
+      "Check the name, and that the token was granted this repository",
+    );
+    return new FleetgateError("no-repository", message, fix);
   }
   if (/archived/i.test(message)) return unusable(repo, message, "Unarchive it");
   if (reply.status >= 300 && reply.status < 400)

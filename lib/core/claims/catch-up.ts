@@ -22,7 +22,7 @@ export function endedOnGitHub(
 }
 
 /** What a sweep does: it brings the board up to date with merges, people's changes and crashes. */
-export function catchUp({ entry, observed, now }: Situation, policy: ClaimPolicy): Choice {
+export function catchUp({ entry, observed, now, githubNow = now }: Situation, policy: ClaimPolicy): Choice {
   const { subject, pull } = observed;
   if (!isLeased(entry)) return subject?.issue.open ? {} : { moves: [{ type: "forget" }] };
 
@@ -43,6 +43,6 @@ export function catchUp({ entry, observed, now }: Situation, policy: ClaimPolicy
   if (pull?.state === "open" && !lease.managed) return { moves: pullOpened(pull, { deliver: true }) };
 
   // A Stranded Ticket waits for the next Claim, unless no Claim could take it.
-  const unfit = refusalsOf(withStanding(subject, entry, policy, now), policy, now).length > 0;
+  const unfit = refusalsOf(withStanding(subject, entry, policy, now), policy, githubNow).length > 0;
   return unfit ? { moves: [releaseOf(subject.issue, { pull: openNumberOf(pull) })] } : {};
 }

@@ -32,7 +32,7 @@ const lastSent = (sent: readonly Sent[], type: Effect["type"]) =>
 
 /** Assesses a newly leased Ticket afresh, and shows the Claim on its issue. One that no longer passes is given back. */
 function show(
-  { entry, observed: { subject, branch }, wish, sent, now }: Intent,
+  { entry, observed: { subject, branch }, wish, sent, now, githubNow = now }: Intent,
   policy: ClaimPolicy,
 ): Choice {
   const { lease } = entry;
@@ -49,7 +49,7 @@ function show(
     subject,
     { before, lease, sent: tried },
     { ...policy, laneLabel: wish.label },
-    now,
+    githubNow,
   );
   if (refusal || !subject) return { moves: [giveBack], refusal };
   const written = sent.findLast(({ result }) => result === "done");

@@ -90,6 +90,8 @@ export interface Situation {
   readonly worker: string;
   readonly sent: readonly Sent[];
   readonly now: number;
+  /** GitHub's time, on which its own dates are judged. Default: the store's. */
+  readonly githubNow?: number;
 }
 
 /** The settings that a Ticket's life depends on. */

@@ -134,7 +134,10 @@ export async function converge(context: Context, request: Request): Promise<Conv
   let view = request.seen ?? (await firstLook());
   const policy = await claimPolicy(context);
   const decideOn = (entry: Entry, now: number) =>
-    reconcile({ entry, observed: view.observed, wish, claim, worker, sent, now }, policy);
+    reconcile(
+      { entry, observed: view.observed, wish, claim, worker, sent, now, githubNow: context.platform.now() },
+      policy,
+    );
   let result: Partial<Decision> = {};
 
   /** Reconciles `view` and commits the moves. With `confirm`, the board is asked even if there are none. */
