@@ -1,5 +1,6 @@
-// npm run bench [-- NAME...]
+// npm run bench [-- NAME[:PART,...]...] [--operations]
 import { cpus } from "node:os";
+import { parseArgs } from "node:util";
 
 const ALL = [
   "frontier",
@@ -9,14 +10,20 @@ const ALL = [
   "gate",
   "run",
   "night",
+  "fleet",
   "plans",
   "start-up",
   "commands",
 ];
-const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;
+const { values, positionals } = parseArgs({
+  options: { operations: { type: "boolean" } },
+  allowPositionals: true,
+});
 
 console.log(`Node ${process.version}, ${cpus().length} cores, ${cpus()[0].model}`);
-for (const name of names) {
+for (const wanted of positionals.length > 0 ? positionals : ALL) {
+  const [name, ...parts] = wanted.split(/[:,]/);
   console.log(`\n## ${name}`);
-  await import(`./${name}.js`);
+  const section = await import(`./${name}.js`);
+  await section.default?.(parts, values);
 }
