@@ -30,16 +30,16 @@ export interface SharedBoard {
   flush(call: Call): Promise<void>;
   /** Renews something that this process holds, until it is dropped. */
   keep(call: Call, holding: Holding): Kept;
-  /** Lets `passenger` follow the board, and add moves to the swaps that this process makes anyway. */
-  carry(passenger: Passenger): void;
+  /** Lets `follower` follow the board, and add moves to the swaps that this process makes anyway. */
+  addFollower(follower: Follower): void;
 }
 
-/** Something that rides on a board's swaps. */
-export interface Passenger {
+/** Something that is told of each change to a board, and may add moves to its swaps. */
+export interface Follower {
   /** Tells it of the board as it is now stored. `skew` is the store's time less the Clock's. */
   saw(board: Board, skew: number): void;
   /** The moves that are worth adding to a swap, though not worth one of their own. It may run many times. */
-  riders(board: Board, now: number): readonly BoardMove[];
+  extraMoves(board: Board, now: number): readonly BoardMove[];
 }
 
 interface Deferred {
@@ -65,9 +65,9 @@ export function openBoard(
   const record = openRecord(services, store, key, BOARD);
   const rules = services.config.claims;
   const keeper = createKeeper(services, commit);
-  const passengers: Passenger[] = [keeper];
+  const followers: Follower[] = [keeper];
   const show = (board: Board, skew: number) => {
-    for (const passenger of passengers) passenger.saw(board, skew);
+    for (const follower of followers) follower.saw(board, skew);
   };
   /** The present names of repositories, by the names that the board has for them. */
   const renames = new Map<string, string>();
@@ -93,7 +93,7 @@ export function openBoard(
     const before = swaps;
     const { state, now } = await record.read();
     const readAt = services.clock.now();
-    // A read that a swap overtook would show passengers a board that is already out of date.
+    // A read that a swap overtook would show followers a board that is already out of date.
     if (swaps === before && !swapping) show(state, now - readAt);
     await learnRenames(call, state);
     return { state: withDeferred(state, now).board, now };
@@ -135,10 +135,10 @@ export function openBoard(
         return () => reject(error);
       }
     });
-    const ride = (board: Board, { riders }: Passenger) =>
-      applyMoves(board, riders(board, now), now, rules).board;
+    const withExtraMoves = (board: Board, { extraMoves }: Follower) =>
+      applyMoves(board, extraMoves(board, now), now, rules).board;
     const stores = board !== start || batch.some(({ flushes }) => flushes);
-    const next = stores && board !== stored ? passengers.reduce(ride, board) : stored;
+    const next = stores && board !== stored ? followers.reduce(withExtraMoves, board) : stored;
     return [
       next,
       { next, answers, onStored: stores ? onStored : [], skew: now - services.clock.now() },
@@ -199,7 +199,7 @@ export function openBoard(
     defer,
     flush,
     keep: keeper.keep,
-    carry: (passenger) => void passengers.push(passenger),
+    addFollower: (follower) => void followers.push(follower),
   };
 }
 

@@ -3,7 +3,7 @@ import { type Holding, nameOf, type Term, termOf } from "../../core/claims/holdi
 import { messageOf } from "../../core/errors.ts";
 import { MINUTE_MS } from "../../core/time.ts";
 import type { Call, Services } from "../context.ts";
-import type { BoardRule, Passenger, SharedBoard } from "./board.ts";
+import type { BoardRule, Follower, SharedBoard } from "./board.ts";
 
 /** The board is read at least this often, since another process may shorten or end what this one holds. */
 const LOOK_MS = MINUTE_MS;
@@ -22,7 +22,7 @@ export interface Kept {
 }
 
 /** Renews all that a process holds on one board, in one swap. */
-export type Keeper = Pick<SharedBoard, "keep"> & Passenger;
+export type Keeper = Pick<SharedBoard, "keep"> & Follower;
 
 /** The board's `commit`. With `flushes`, deferred moves are stored even if the rule has none of its own. */
 type Commit = (call: Call, rule: BoardRule<null>, flushes: boolean) => Promise<unknown>;
@@ -138,6 +138,6 @@ export function createKeeper({ clock }: Pick<Services, "clock">, commit: Commit)
       wake.abort();
     },
 
-    riders: (board, now) => renewalsDue(board, now, "rideAt"),
+    extraMoves: (board, now) => renewalsDue(board, now, "rideAt"),
   };
 }
