@@ -99,7 +99,13 @@ export function createRemote({ url, fetch, clock, tokens, secrets, maxBytes }: R
     const sentAt = clock.now();
     try {
       return await withTimeout(undefined, async (signal) => {
-        const response = await fetch(target, { method: "POST", headers, body, redirect: "manual", signal });
+        const response = await fetch(target, {
+          method: "POST",
+          headers,
+          body: new Uint8Array(body),
+          redirect: "manual",
+          signal,
+        });
         time.observe(response.headers.get("date"), sentAt);
         const bytes = response.body && (await getStreamAsArrayBuffer(response.body, { maxBuffer: maxBytes }));
         return {

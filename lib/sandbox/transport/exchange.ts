@@ -104,7 +104,7 @@ export function refusal(status: number, message: string, errors?: readonly objec
 /** Turns a reply into a Response. */
 export function toResponse({ status, body, headers }: Reply): Response {
   if (body === undefined) return new Response(null, { status, headers });
-  if (body instanceof Uint8Array) return new Response(body, { status, headers });
+  if (body instanceof Uint8Array) return new Response(new Uint8Array(body), { status, headers });
   const response = new Response(typeof body === "string" ? body : JSON.stringify(body), { status });
   if (typeof body !== "string") response.headers.set("content-type", "application/json; charset=utf-8");
   for (const [name, value] of Object.entries(headers ?? {})) response.headers.set(name, value);
