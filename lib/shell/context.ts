@@ -18,7 +18,7 @@ export interface Call {
   emit(event: EventBody & { readonly repo?: string }): void;
   /** The longest wait for the pace, in milliseconds, before `throttled` is thrown. */
   readonly maxWait: number;
-  /** The caller stays, and flushes the board before it ends, so a move that can wait may ride on a later swap. */
+  /** The caller stays, and flushes the board before it ends, so a move that can wait may join a later swap. */
   readonly defersMoves?: boolean;
 }
 

@@ -150,7 +150,7 @@ export function entriesOf(board: Board, repo: string): Map<number, Entry> {
 /** Whether an entry has a lease. */
 export const isLeased = (entry: Entry | undefined): entry is Leased => entry?.lease !== undefined;
 
-/** Whether an agent may be at work under a lease. A Run's may be while it is `claiming`, as `shown` rides on a later swap. */
+/** Whether an agent may be at work under a lease. A Run's may be while it is `claiming`, as `shown` waits for a later swap. */
 export const isHeld = ({ phase, managed }: Lease): boolean =>
   phase === "held" || (phase === "claiming" && managed);
 
