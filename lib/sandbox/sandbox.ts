@@ -5,6 +5,7 @@ import { type RepoSeed, seedRepo } from "./model/seed.ts";
 import { renameRepo } from "./model/settings.ts";
 import { createWorld, FLEET, fullLogin, issueToken, userNamed } from "./model/world.ts";
 import { type SandboxRepo, withActions } from "./sandbox-repo.ts";
+import { HOURLY_LIMIT } from "./transport/budgets.ts";
 import type { ContentLimits } from "./transport/content-limits.ts";
 import type { LoggedRequest } from "./transport/exchange.ts";
 import { createFaults, type Injection } from "./transport/faults.ts";
@@ -28,6 +29,8 @@ export interface SandboxOptions {
   timeoutConnections?: number;
   /** How much content each user may create. The default is GitHub's 80 a minute and 500 an hour. */
   contentLimits?: ContentLimits | false;
+  /** How many REST requests, and how many GraphQL points, each user has an hour. The default is GitHub's 5,000. */
+  hourlyLimit?: number | false;
 }
 
 /** A user and a token of theirs. A bot's login ends in `[bot]`. */
@@ -77,15 +80,17 @@ export interface Sandbox {
  */
 export function createSandbox(options: SandboxOptions = {}): Sandbox {
   const { clock = systemClock, latency = {}, dependencies = true, listingLagMs = 0, refLagMs = 0 } = options;
-  const { timeoutConnections = Number.POSITIVE_INFINITY, contentLimits = {} } = options;
+  const {
+    timeoutConnections = Number.POSITIVE_INFINITY,
+    contentLimits = {},
+    hourlyLimit = HOURLY_LIMIT,
+  } = options;
   const world = createWorld(clock, { listingLagMs, refLagMs });
   const faults = createFaults();
-  const pipeline = createPipeline(
-    { world, dependencies, timeoutConnections },
-    faults,
-    latency,
+  const pipeline = createPipeline({ world, dependencies, timeoutConnections }, faults, latency, {
     contentLimits,
-  );
+    hourlyLimit,
+  });
   const addToken: Sandbox["addToken"] = (login, { lifeMs } = {}) =>
     issueToken(world, userNamed(world, login), lifeMs);
 

@@ -14,7 +14,7 @@ async function overBound(seed, size, jobs, lowestFirst) {
     finish[i] = durations[i] + Math.max(0, ...blockers.map((n) => finish[n - 1]));
   const bound = Math.max(...finish, durations.reduce((sum, ms) => sum + ms) / jobs);
 
-  const { ticket, fleet, clock, run } = createWorld();
+  const { ticket, fleet, clock, run } = createWorld({ hourlyLimit: false });
   // A priority label for each number forces the order that a plain script would take.
   const priority = lowestFirst ? times(size, (i) => `n${i + 1}`) : [];
   for (const [i, blockedBy] of graph.entries())

@@ -48,7 +48,7 @@ export async function simulate(seed, { size = SMALL, createFleet = fleetgateFlee
   const lag = { listingLagMs: random.pick([0, 3000, 20_000]), refLagMs: random.pick([0, 800]) };
   const { github, repo, clock, ticket } = createWorld({
     ...lag,
-    ...(size.shared && { contentLimits: false }),
+    ...(size.shared && { contentLimits: false, hourlyLimit: false }),
   });
   const start = clock.now();
   const faulty = () => clock.now() < start + size.faultyMs;

@@ -20,7 +20,10 @@ const config = {
 t.setTimeout(2 * DEADLINE_MS);
 const random = seeded(9);
 const redis = await startRedis(t);
-const { github, repo, ticket, host, writes } = await serveWorld(t, { contentLimits: false });
+const { github, repo, ticket, host, writes } = await serveWorld(t, {
+  contentLimits: false,
+  hourlyLimit: false,
+});
 const graph = randomGraph(random, TICKETS, 1);
 const tickets = graph.map((blockedBy, i) => ticket({ title: `Ticket ${i + 1}`, blockedBy }));
 const pulls = () => [...repo.items.values()].filter(({ head }) => head);

@@ -27,6 +27,7 @@ export interface RateLimit {
 /** How GitHub words a rate limit. Whole phrases, as a refusal may quote a label or check named "rate limit". */
 export const LIMIT_WORDS =
   /rate limit (?:already )?exceeded|secondary rate limit|submitted too quickly|abuse detection|temporarily blocked/i;
+const TIMEOUT_WORDS = /\btimeout\b|\brequest in time\b/i;
 const LOCKED_WORDS = /\b(?:issue|pull request|conversation) (?:is|has been) locked\b/i;
 const UNKNOWN_FIELD = /Field '(\w+)' doesn't exist on type/;
 const DEPENDENCY_FIELD = /^(?:blockedBy|issueDependencies|subIssues|parent)/;
@@ -89,6 +90,10 @@ export function rateLimitOf(reply: Reply): RateLimit | undefined {
   const untilReset = Number(headers["x-ratelimit-reset"]) * 1000 - Date.parse(String(headers.date));
   return { waitMs: spent && untilReset > 0 ? untilReset : undefined };
 }
+
+/** Whether GitHub gave up on a query that took it too long. */
+export const timedOut = (reply: Reply): boolean =>
+  reply.status === 504 || TIMEOUT_WORDS.test(complaintOf(reply));
 
 /** The error for a rate-limit reply: the request did nothing, and may be sent again after the stop. */
 export function rateLimited(reply: Reply): FleetgateError {

@@ -35,6 +35,19 @@ export function shrunk(size: number, failures: number): number {
   return Math.max(1, size >> failures);
 }
 
+/** The most that an operation may ask for, and how to send it so that later reads learn from its timeouts. */
+function sized(transport: Transport, call: Call, { query }: Pick<Query, "query">, usual: number) {
+  const operation = /query (\w+)/.exec(query)?.[1] ?? query;
+  const most = transport.batchSizes.most(operation, usual);
+  function ask<Data>(build: (failures: number) => Query): Promise<Data> {
+    let timeouts = 0;
+    return transport.query(call, build, () =>
+      transport.batchSizes.lower(operation, shrunk(most, ++timeouts)),
+    );
+  }
+  return { most, ask };
+}
+
 /** Yields every page of the connection that `pick` finds. The query takes `$first` and `$after`. */
 export async function* pages<Data, Node>(
   transport: Transport,
@@ -43,9 +56,10 @@ export async function* pages<Data, Node>(
   pick: (data: Data) => Connection<Node> | null | undefined,
   after: string | null = null,
 ): AsyncGenerator<Connection<Node>> {
-  for (let size = PAGE, more = true; more; ) {
+  const { most, ask } = sized(transport, call, query, PAGE);
+  for (let size = most, more = true; more; ) {
     let first = size;
-    const data = await transport.query<Data>(call, (failures) => {
+    const data = await ask<Data>((failures) => {
       first = shrunk(size, failures);
       return { ...query, variables: { ...variables, first, after } };
     });
@@ -56,19 +70,22 @@ export async function* pages<Data, Node>(
   }
 }
 
-/** Reads `keys` in even batches of at most `most`, all at once. A batch that fails goes on in smaller parts. */
+/** Reads `keys` in even batches of at most `usual`, all at once. A batch that fails goes on in smaller parts. */
 export async function inBatches<Key, Data, Result>(
   transport: Transport,
   call: Call,
   keys: readonly Key[],
-  most: number,
+  usual: number,
   build: (keys: readonly Key[], failures: number) => Query,
   use: (data: Data, keys: readonly Key[]) => Result[] | Promise<Result[]>,
 ): Promise<Result[]> {
+  if (keys.length === 0) return [];
+  const { most, ask } = sized(transport, call, build(keys.slice(0, 1), 0), usual);
+
   async function read(batch: readonly Key[], size: number): Promise<Result[]> {
     if (batch.length === 0) return [];
     let part = batch;
-    const data = await transport.query<Data>(call, (failures) => {
+    const data = await ask<Data>((failures) => {
       part = batch.slice(0, shrunk(size, failures));
       return build(part, failures);
     });

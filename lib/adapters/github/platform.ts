@@ -16,6 +16,7 @@ export function createPlatform(transport: Transport): Platform {
   const repository = repositoryRead(transport);
   return {
     now: transport.now,
+    allowances: transport.allowances,
     viewer: transport.viewer,
     repository,
     mergeability: mergeabilityRead(transport),

@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import { isFleetgateError } from "../../core/errors.ts";
 import { canonicalLogin } from "../../core/names.ts";
+import type { Allowance } from "../../core/watching/allowance.ts";
 import type { Call } from "../../shell/context.ts";
 import type { Brake } from "../../shell/pace/brake.ts";
 import type { Identity } from "../../shell/pace/identity.ts";
@@ -9,6 +10,7 @@ import type { Secrets } from "../../shell/secrets.ts";
 import { sharedRead } from "../../shell/shared-read.ts";
 import { type RetryOptions, retry } from "../../shell/waiting.ts";
 import type { TokenSource } from "../tokens/source.ts";
+import { type BatchSizes, createBatchSizes } from "./batch-sizes.ts";
 import {
   errorsOf,
   failureOf,
@@ -17,6 +19,7 @@ import {
   type Reply,
   rateLimited,
   rateLimitOf,
+  timedOut,
 } from "./failures.ts";
 import type { Http, HttpOptions } from "./http.ts";
 import { createServerTime } from "./server-time.ts";
@@ -68,13 +71,31 @@ export interface Transport {
   /** The token's canonical login. It costs no request once any query has selected `viewer { login }`. */
   viewer(call: Call): Promise<string>;
   /** `build` is told how many tries have failed, so that it can ask for less. */
-  query<Data>(call: Call, build: Query | ((failures: number) => Query)): Promise<Data>;
+  query<Data>(
+    call: Call,
+    build: Query | ((failures: number) => Query),
+    onTimeout?: () => void,
+  ): Promise<Data>;
+  readonly batchSizes: BatchSizes;
+  /** The hourly allowances that replies have told of. */
+  allowances(): Allowance[];
   get<Data>(call: Call, path: string): Promise<Data>;
   /** A `get` that is asked again and again. While its answer stays the same, it costs nothing of the hourly limit. */
   poll<Data>(call: Call, path: string): Promise<Data>;
   mutate<Data>(mutation: Query): Promise<Data>;
   /** Unless `confined`, it follows an issue or repository that has moved. */
   write<Data>(method: string, path: string, body?: object, confined?: boolean): Promise<Data>;
+}
+
+/** A server with no rate limits sends none of these headers. */
+function allowanceOf({ headers }: Reply): Allowance | undefined {
+  const figure = (name: string) => Number(headers[`x-ratelimit-${name}`]);
+  const allowance = {
+    limit: figure("limit"),
+    remaining: figure("remaining"),
+    resetAt: figure("reset") * 1000,
+  };
+  return Object.values(allowance).every(Number.isFinite) ? allowance : undefined;
 }
 
 /** Creates a {@link Transport} on Octokit. */
@@ -85,6 +106,7 @@ export function createTransport(
   const graphqlUrl = graphqlUrlOf(apiUrl);
   const inFlight = pLimit(READS_IN_FLIGHT);
   const polled = new Map<string, Reply>();
+  const allowances = new Map<unknown, Allowance>();
   const time = createServerTime(clock);
 
   /** Replies are scrubbed too: a server may echo a request, and what was read may be clipped, compared or logged. */
@@ -95,6 +117,8 @@ export function createTransport(
       throw secrets.scrub(error);
     });
     time.observe(reply.headers.date, sentAt);
+    const allowance = allowanceOf(reply);
+    if (allowance) allowances.set(reply.headers["x-ratelimit-resource"], allowance);
     return { ...reply, data: secrets.scrub(reply.data) };
   }
 
@@ -133,8 +157,13 @@ export function createTransport(
     return reply;
   }
 
-  async function graphql<Data>({ query, variables, expected }: Query, abort?: AbortSignal): Promise<Data> {
+  async function graphql<Data>(
+    { query, variables, expected }: Query,
+    abort?: AbortSignal,
+    onTimeout?: () => void,
+  ): Promise<Data> {
     const reply = await exchange("POST", graphqlUrl, { body: { query, variables }, signal: abort });
+    if (timedOut(reply)) onTimeout?.();
     const errors = errorsOf(reply).filter((error) => !expected?.(error));
     const { data } = (reply.data ?? {}) as { data?: Data & { viewer?: { login?: string } } };
     if (errors.length > 0 || !data) throw failureOf(reply, errors);
@@ -159,8 +188,10 @@ export function createTransport(
       outsideStops(call, () => attempt(failures)),
     );
 
-  const query: Transport["query"] = (call, build) =>
-    read(call, (failures) => graphql(typeof build === "function" ? build(failures) : build, call.signal));
+  const query: Transport["query"] = (call, build, onTimeout) =>
+    read(call, (failures) =>
+      graphql(typeof build === "function" ? build(failures) : build, call.signal, onTimeout),
+    );
   const get = (call: Call, path: string, etag?: string) =>
     read(call, () => rest("GET", path, { signal: call.signal, etag }));
   const askViewer = sharedRead((call) => query(call, { query: VIEWER }));
@@ -174,6 +205,8 @@ export function createTransport(
       return login;
     },
     query,
+    batchSizes: createBatchSizes(clock),
+    allowances: () => [...allowances.values()],
     get: async <Data>(call: Call, path: string) => (await get(call, path)).data as Data,
     async poll<Data>(call: Call, path: string) {
       const last = polled.get(path);

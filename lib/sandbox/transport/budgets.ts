@@ -2,16 +2,18 @@ import { HOUR_MS } from "../../core/time.ts";
 import type { Clock } from "../../shell/ports/clock.ts";
 import type { Budget } from "./exchange.ts";
 
-const LIMIT = 5000;
+/** GitHub's hourly REST requests, and GraphQL points, for one user. */
+export const HOURLY_LIMIT = 5000;
 
-/** Creates a function that spends from hourly allowances, by key. They are reported, not enforced. */
-export function createBudgets(clock: Clock): (key: string, points: number) => Budget {
+/** Creates a function that spends from hourly allowances, by key. With no `limit`, nothing is ever used. */
+export function createBudgets(clock: Clock, limit: number | false): (key: string, points: number) => Budget {
   const budgets = new Map<string, Budget>();
   return (key, points) => {
     const last = budgets.get(key);
     const hour = last && last.resetAt > clock.now() ? last : { used: 0, resetAt: clock.now() + HOUR_MS };
-    const used = hour.used + points;
-    const budget = { limit: LIMIT, used, remaining: Math.max(0, LIMIT - used), resetAt: hour.resetAt };
+    const used = limit === false ? 0 : hour.used + points;
+    const most = limit === false ? HOURLY_LIMIT : limit;
+    const budget = { limit: most, used, remaining: Math.max(0, most - used), resetAt: hour.resetAt };
     budgets.set(key, budget);
     return budget;
   };

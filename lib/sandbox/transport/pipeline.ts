@@ -36,10 +36,10 @@ export function createPipeline(
   server: Server,
   faults: Faults,
   latency: Latency,
-  contentLimits: ContentLimits | false,
+  { contentLimits, hourlyLimit }: { contentLimits: ContentLimits | false; hourlyLimit: number | false },
 ): Pipeline {
   const { clock } = server.world;
-  const budgets = createBudgets(clock);
+  const budgets = createBudgets(clock, hourlyLimit);
   const spend = (viewer: User, call: Call, points: number) =>
     budgets(`${viewer.id} ${call.resource}`, points);
   const admit = createContentLimiter(clock, contentLimits);
@@ -106,6 +106,11 @@ export function createPipeline(
   }
 
   function perform(call: Call, viewer: User, request: LoggedRequest, partial: boolean): Reply {
+    if (!call.git && spend(viewer, call, 0).remaining === 0) {
+      // The allowance's own headers say when it is renewed.
+      const spelling = call.resource === "core" ? "restPrimary403" : "graphqlRateLimit";
+      return { ...RATE_LIMITS[spelling].reply(clock.now(), 0), headers: {} };
+    }
     const waitSeconds = Math.ceil(admit(viewer, call.creations) / 1000);
     if (waitSeconds > 0) {
       const spelling = call.resource === "core" ? "restSecondaryRetryAfter" : "graphqlSecondary403";

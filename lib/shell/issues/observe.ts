@@ -16,6 +16,7 @@ import type { Issue } from "../../core/tickets/issue.ts";
 import type { Subject } from "../../core/tickets/reasons.ts";
 import { wholeSeconds } from "../../core/time.ts";
 import type { Context } from "../context.ts";
+import type { IssueState } from "../ports/platform.ts";
 import type { AsOf } from "../records/record.ts";
 import { readSubjects, ticketPolicy } from "./subjects.ts";
 
@@ -27,6 +28,8 @@ export interface Depth {
   readonly landing?: boolean;
   /** Find the branch for a new Claim; `thoroughly`, among pull requests that do not name the Ticket too. */
   readonly branch?: "quickly" | "thoroughly";
+  /** The last look at a landing, by number. While its issue stands still and its pull request is open, only mergeability is read again. */
+  readonly previous?: ReadonlyMap<number, Observed>;
 }
 
 /** Reads what GitHub shows of some entries of the call's repository, in a few requests for a few dozen. */
@@ -35,6 +38,38 @@ export async function observe(
   entries: readonly Entry[],
   depth: Depth = {},
 ): Promise<Observed[]> {
+  const updated = await Promise.all(
+    entries.map((entry) => updateLanding(context, entry, depth.previous?.get(entry.number))),
+  );
+  const rest = entries.filter((_, i) => !updated[i]);
+  const whole = await observeWhole(context, rest, depth);
+  return updated.map((observed) => observed ?? (whole.shift() as Observed));
+}
+
+/** `previous` with its mergeability read again; or nothing, if more than that may have changed. */
+async function updateLanding(
+  context: Context,
+  { repo, number, lease }: Entry,
+  previous?: Observed,
+): Promise<Observed | undefined> {
+  const { platform } = context;
+  const { subject, pull } = previous ?? {};
+  if (!subject || pull?.state !== "open" || !lease || !isDelivered(lease)) return undefined;
+  const state = await platform.issueState(context, repo, number);
+  if (!state || !isSameState(state, subject.issue)) return undefined;
+  const [mergeability] = await platform.mergeability(context, repo, [pull.number]);
+  return mergeability?.state === "open"
+    ? { subject, pull: { ...pull, sha: mergeability.sha }, mergeability }
+    : undefined;
+}
+
+function isSameState(a: IssueState, b: IssueState): boolean {
+  const textOf = ({ open, labels, assignees }: IssueState) =>
+    JSON.stringify([open, labels.toSorted(), assignees.toSorted()]);
+  return textOf(a) === textOf(b);
+}
+
+async function observeWhole(context: Context, entries: readonly Entry[], depth: Depth): Promise<Observed[]> {
   const { platform } = context;
   const repo = context.repo();
   // In this order: a merge between the two reads then shows as a merge, and not as a close by hand.

@@ -14,6 +14,7 @@ import type {
 } from "../../core/tickets/issue.ts";
 import type { Outline } from "../../core/tickets/order.ts";
 import type { Closing } from "../../core/tickets/stranger-pulls.ts";
+import type { Allowance } from "../../core/watching/allowance.ts";
 import type { Call } from "../context.ts";
 
 /** A request of the op table, filled in: a REST call under `repo`, or a mutation. */
@@ -75,6 +76,8 @@ export interface ChangedIssue {
 export interface Platform {
   /** GitHub's time as of its latest reply, so that a worker's own clock decides nothing. */
   now(): number;
+  /** The identity's hourly allowances, as of GitHub's latest replies. */
+  allowances(): Allowance[];
   /** The canonical login of the token's identity. */
   viewer(call: Call): Promise<string>;
   /** The open issues labelled `label`, each passed through `digest` while the others are still on their way. */
