@@ -118,7 +118,9 @@ const renewed = (lease: Lease, now: number): Lease => ({ ...lease, expiresAt: no
 /** `entry` under a new lease. It keeps its history, unless a person has had the Ticket since. */
 function claimed(entry: Entry, move: Move & { type: "claim" }, { worker, now }: Mover): Entry {
   const { assigned = false, branch = branchOf(entry.number), labelId } = entry.lease ?? {};
-  const fresh = { phase: "claiming", worker, since: now, expiresAt: now } as const;
+  // A Claim that was never recorded as shown may have left an assignee, which is known only by its time.
+  const since = entry.lease?.phase === "claiming" ? entry.lease.since : now;
+  const fresh = { phase: "claiming", worker, since, expiresAt: now } as const;
   return {
     ...(entry.handedOff ? blankEntry(entry) : entry),
     pull: move.pull ?? entry.pull,
