@@ -1,16 +1,64 @@
 import { isFleetgateError } from "../../core/errors.ts";
 import { canonicalLogin, sameName } from "../../core/names.ts";
-import type { Platform } from "../../shell/ports/platform.ts";
+import type { Update } from "../../core/watching/activity.ts";
+import type { IssueState, Platform } from "../../shell/ports/platform.ts";
 import type { Transport } from "./transport.ts";
 
 const NOT_FOUND = 404;
 const GONE = 410;
 
+/** How many of the latest updates are listed. A watcher that falls further behind reads everything again. */
+const UPDATES = 30;
+
 interface IssueJson {
+  readonly node_id: string;
+  readonly number: number;
   readonly state: string;
   readonly repository_url: string;
   readonly labels: readonly { readonly name: string }[];
   readonly assignees: readonly { readonly login: string }[] | null;
+  readonly pull_request?: object;
+}
+
+/** Times have whole seconds and links move none, so what else may have changed is part of a version too. */
+const VERSIONED = [
+  "updated_at",
+  "title",
+  "body",
+  "comments",
+  "issue_dependencies_summary",
+  "sub_issues_summary",
+] as const;
+
+function stateOf({ state, labels, assignees }: IssueJson): IssueState {
+  return {
+    open: state === "open",
+    labels: labels.map(({ name }) => name),
+    assignees: (assignees ?? []).map(({ login }) => canonicalLogin(login)),
+  };
+}
+
+/** The Platform's conditional read of the latest updates. */
+export function activityRead(transport: Transport): Platform["activity"] {
+  return async (call, repo) => {
+    const latest = await transport.poll<(IssueJson & Record<(typeof VERSIONED)[number], unknown>)[]>(
+      call,
+      `/repos/${repo}/issues?state=all&sort=updated&direction=desc&per_page=${UPDATES}`,
+    );
+    const updates = latest.map((item): Update => {
+      const state = stateOf(item);
+      const version = JSON.stringify([state, VERSIONED.map((field) => item[field])]);
+      return {
+        kind: item.pull_request ? "pull-request" : "issue",
+        id: item.node_id,
+        repo,
+        number: item.number,
+        ...state,
+        version,
+      };
+    });
+    return { updates, truncated: latest.length === UPDATES };
+  };
 }
 
 /** The Platform's conditional read of one issue. */
@@ -34,10 +82,6 @@ export function issueStateRead(
     const home = issue.repository_url.split("/").slice(-2).join("/");
     const isHome = async (fresh: boolean) => sameName(home, (await repository(call, repo, { fresh })).name);
     if (!sameName(home, repo) && !(await isHome(false)) && !(await isHome(true))) return undefined;
-    return {
-      open: issue.state === "open",
-      labels: issue.labels.map(({ name }) => name),
-      assignees: (issue.assignees ?? []).map(({ login }) => canonicalLogin(login)),
-    };
+    return stateOf(issue);
   };
 }

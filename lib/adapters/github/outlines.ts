@@ -56,7 +56,7 @@ export function listCandidates(
   );
 }
 
-/** The Platform's read of outlines. The summary of blockers may lag, so nothing but the order rests on it. */
+/** The Platform's read of outlines. The summary of blockers may lag, so it decides only the order, and what is read again. */
 export function outlinesRead(transport: Transport): Platform["outlines"] {
   return async (call, repo, label, { allLabels, plainUpTo }) => {
     const listed: ListedNode[] = [];
@@ -81,7 +81,8 @@ export function outlinesRead(transport: Transport): Platform["outlines"] {
     );
 
     const details = new Map(read.map((node) => [node.id, node]));
-    return listed.map(({ id, number }) => ({
+    return listed.map(({ id, number, issueDependenciesSummary }) => ({
+      openBlockers: issueDependenciesSummary?.blockedBy,
       id,
       repo,
       number,

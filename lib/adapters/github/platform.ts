@@ -2,7 +2,7 @@ import type { Platform } from "../../shell/ports/platform.ts";
 import { actionsReads } from "./actions.ts";
 import { historyRead, revisionsRead } from "./history.ts";
 import { issueChange } from "./issue-changes.ts";
-import { issueStateRead } from "./issue-state.ts";
+import { activityRead, issueStateRead } from "./issue-state.ts";
 import { issueReads } from "./issues.ts";
 import { mergeabilityRead } from "./mergeability.ts";
 import { outlinesRead } from "./outlines.ts";
@@ -24,6 +24,7 @@ export function createPlatform(transport: Transport): Platform {
     outlines: outlinesRead(transport),
     histories: historyRead(transport),
     presentNames: presentNamesRead(transport),
+    activity: activityRead(transport),
     issueState: issueStateRead(transport, repository),
     changeIssue: issueChange(transport, repository),
     ...actionsReads(transport),

@@ -14,7 +14,6 @@ interface RestObject extends Shown {
   readonly node_id?: string;
   readonly html_url?: string;
   readonly created_at?: string;
-  readonly updated_at?: string;
   readonly author_association?: string;
   readonly user?: { readonly login: string } | null;
 }
@@ -57,7 +56,7 @@ function probedOf({ id, fullDatabaseId, url, body, ...authored }: ProbeNode): Po
 /** The Platform's writes, and the reads that look for them. */
 export function restCalls(
   transport: Transport,
-): Pick<Platform, "activity" | "send" | "show" | "postedSince" | "commentsSince"> {
+): Pick<Platform, "send" | "show" | "postedSince" | "commentsSince"> {
   async function listing(
     call: Call,
     path: string,
@@ -94,23 +93,6 @@ export function restCalls(
       const document = mutation("Write", { [target]: parameters }, { transferIssue: `issue ${PROBED}` });
       const { transferIssue } = await transport.mutate<{ transferIssue?: { issue: ProbeNode } }>(document);
       return transferIssue ? probedOf(transferIssue.issue) : postedOf({});
-    },
-
-    async activity(call, repo) {
-      const latest = await transport.poll<RestObject[]>(
-        call,
-        `/repos/${repo}/issues?state=all&sort=updated&direction=desc&per_page=10`,
-      );
-      // Times have whole seconds, so what else may have changed within one is taken along.
-      return JSON.stringify(
-        latest.map(({ id, updated_at, state, labels, assignees }) => [
-          id,
-          updated_at,
-          state,
-          labels,
-          assignees?.length,
-        ]),
-      );
     },
 
     show: async (call, repo, path) => postedOf(await transport.get(call, `/repos/${repo}${path}`)),

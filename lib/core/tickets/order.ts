@@ -5,6 +5,8 @@ import type { Issue, IssueLink, TicketPolicy } from "./issue.ts";
 /** All that decides a Candidate's place in the order. It is far cheaper to read than the Candidate. */
 export interface Outline extends Pick<Issue, "id" | "repo" | "number" | "labels"> {
   readonly blockers: readonly Pick<IssueLink, "repo" | "number" | "open">[];
+  /** How many open blockers a listing counted. It may lag. */
+  readonly openBlockers?: number;
 }
 
 /** What decides a Ticket's place. */

@@ -1,10 +1,11 @@
 import { isLive } from "../../core/claims/board.ts";
+import type { Activity } from "../../core/watching/activity.ts";
 import type { Context } from "../context.ts";
 import { poll } from "../waiting.ts";
 
 const POLL = { firstMs: 2000, mostMs: 60_000 };
 /** A new link, or a blocker that closes elsewhere, changes nothing that a cheap read shows. */
-const FULL_READ_MS = 300_000;
+export const UNSEEN_CHANGE_MS = 300_000;
 
 /** How long to wait for a change. */
 export interface Patience {
@@ -18,7 +19,7 @@ export interface Patience {
 /** Waits, cheaply, for a reason to read a repository again. */
 export interface Watch {
   /** Notes how things stand. Call it before reading, so that no change falls between the two. */
-  mark(): Promise<void>;
+  mark(): Promise<Activity>;
   /** Resolves once something has changed since the mark, or enough time has passed. */
   change(patience?: Patience): Promise<void>;
 }
@@ -28,26 +29,28 @@ export function createWatch(context: Context): Watch {
   const { clock, platform } = context;
   let marked = "";
 
-  async function summary(): Promise<string> {
+  async function look(): Promise<{ activity: Activity; summary: string }> {
     const repo = context.repo();
     const [{ state, now }, activity] = await Promise.all([
       context.boardOf(repo).read(context),
       platform.activity(context, repo),
     ]);
     const leases = state.entries.map(({ lease }) => [lease?.id, lease?.phase, isLive(lease, now)]);
-    return JSON.stringify([activity, leases, state.handovers]);
+    return { activity, summary: JSON.stringify([activity, leases, state.handovers]) };
   }
 
   return {
     async mark() {
-      marked = await summary();
+      const { activity, summary } = await look();
+      marked = summary;
+      return activity;
     },
 
-    async change({ restMs = 0, dueMs = FULL_READ_MS, signal = context.signal } = {}) {
+    async change({ restMs = 0, dueMs = UNSEEN_CHANGE_MS, signal = context.signal } = {}) {
       const firstMs = Math.max(POLL.firstMs, restMs);
-      const endAt = clock.now() + Math.max(firstMs, Math.min(dueMs, FULL_READ_MS));
-      const changed = async () => clock.now() >= endAt || (await summary()) !== marked;
-      await poll({ clock, signal }, { ...POLL, firstMs, endAt }, changed);
+      const endAt = clock.now() + Math.max(firstMs, Math.min(dueMs, UNSEEN_CHANGE_MS));
+      const changed = async () => clock.now() >= endAt || (await look()).summary !== marked;
+      await poll({ clock, signal }, { firstMs, mostMs: Math.max(firstMs, POLL.mostMs), endAt }, changed);
     },
   };
 }

@@ -15,6 +15,8 @@ export interface SweepOptions extends DryRun {
   readonly thorough?: boolean;
   /** Tickets that the caller holds and looks after itself. */
   readonly except?: readonly number[];
+  /** Which entries are worth a look. Default: all. */
+  readonly only?: (entry: Entry) => boolean;
   /** The board, if it has just been read. */
   readonly seen?: AsOf<Board>;
 }
@@ -22,12 +24,12 @@ export interface SweepOptions extends DryRun {
 /** Reconciles every entry of the repository, with no wish. */
 export async function sweep(
   context: Context,
-  { dryRun, thorough, except = [], seen }: SweepOptions = {},
+  { dryRun, thorough, except = [], only = () => true, seen }: SweepOptions = {},
 ): Promise<SweepReport> {
   const repo = context.repo();
   const { state, now } = seen ?? (await context.boardOf(repo).read(context));
   const entries = [...entriesOf(state, repo).values()].filter(
-    ({ lease, number }) => (lease || thorough) && !except.includes(number),
+    (entry) => (entry.lease || thorough) && !except.includes(entry.number) && only(entry),
   );
   const quick = ({ lease }: Entry) => !thorough && lease?.phase === "held" && isLive(lease, now);
 

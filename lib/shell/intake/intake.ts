@@ -1,28 +1,23 @@
-import { resumable } from "../../core/claims/board.ts";
 import { labelOfLane } from "../../core/gate/lanes.ts";
 import type { Gate } from "../../core/gate/verdict.ts";
 import { renamed, sameName } from "../../core/names.ts";
 import { nextDueMs } from "../../core/tickets/frontier.ts";
 import { missingLabels } from "../../core/tickets/labels.ts";
+import { idleRestMs } from "../../core/watching/allowance.ts";
 import { createWatch } from "../board/watch.ts";
 import type { Taken } from "../claims/claim.ts";
 import { allEnded, type SweepReport, sweep } from "../claims/sweep.ts";
 import type { Context } from "../context.ts";
 import { requireOpenLane } from "../gate/lanes.ts";
-import { gate } from "../gate/queue.ts";
 import { awaitRoom } from "../pace/room.ts";
-import {
-  FEW_CANDIDATES,
-  NO_SURVEY,
-  type Survey,
-  sizeOf,
-  surveyBest,
-  surveyTickets,
-} from "../tickets/frontier.ts";
+import { NO_SURVEY, type Survey, sizeOf, surveyBest, surveyTickets } from "../tickets/frontier.ts";
+import { createMemory } from "./memory.ts";
 import { leaseBest, showClaim, type Terms } from "./take.ts";
 
 /** A large Frontier costs more to read, so it is read less often: a waiter spends at most about 1,000 points an hour. */
 const REST_PER_CANDIDATE_MS = 150;
+
+const SPREAD_MS = 30_000;
 
 const restMs = (survey: Survey) => sizeOf(survey) * REST_PER_CANDIDATE_MS;
 
@@ -79,6 +74,7 @@ export function createIntake(context: Context, demand: Demand): Intake {
   const board = context.boardOf(repo);
   const terms = { ...demand, label: labelOfLane(config.lanes, lane) };
   const watch = createWatch(context);
+  const memory = demand.waits ? createMemory(context) : undefined;
   const except = () => demand.except?.() ?? [];
   let survey = NO_SURVEY;
   let goodUntil = Number.NEGATIVE_INFINITY;
@@ -88,7 +84,8 @@ export function createIntake(context: Context, demand: Demand): Intake {
   /** Returns what a survey that follows should know. What was given back is read directly, as listings lag. */
   async function sweepFirst() {
     const seen = await board.read(context);
-    const { swept } = await sweep(context, { dryRun, except: except(), seen });
+    const options = { dryRun, except: except(), seen };
+    const { swept } = await (memory ? memory.sweep(options) : sweep(context, options));
     demand.onSwept?.(swept);
     const unlisted = swept.filter(({ outcome }) => outcome === "released").map(({ number }) => number);
     return { unlisted, label: terms.label, seen: swept.length > 0 ? await board.read(context) : seen };
@@ -99,23 +96,30 @@ export function createIntake(context: Context, demand: Demand): Intake {
     const known = await sweepFirst();
     survey = await (all || named.length > 0
       ? surveyTickets(context, named, known)
-      : surveyBest(context, known));
+      : surveyBest(context, known, memory?.candidates));
     goodUntil = clock.now() + restMs(survey);
   }
 
   /** Claims from the last survey while there is room, and says whether it took anything. */
   async function fill(): Promise<boolean> {
     let took = false;
+    const wasClosed = closed;
     closed = undefined;
     for (;;) {
       const tickets = survey.frontier.filter(({ number }) => !except().includes(number));
+      const numbers = tickets.map(({ number }) => number);
       if (tickets.length === 0 || demand.room() === 0) return took;
+      if (wasClosed && memory?.wouldRefuse(numbers, await board.read(context))) {
+        closed ??= wasClosed;
+        return took;
+      }
       const most = dryRun ? 1 : await awaitRoom(context, demand);
       const slots = terms.label === undefined || Boolean(demand.needsSlots?.());
       const wanted = tickets.map((ticket) => ({ ...ticket, repo }));
       const { leasings, gate, refused, skew } = await leaseBest(context, wanted, { ...terms, most, slots });
       if (gate) demand.onGate?.(gate);
       closed = refused ? gate : undefined;
+      memory?.noteRefusal(closed, numbers, clock.now() + skew);
       if (dryRun) wouldTake = leasings[0]?.entry.number;
       if (dryRun || leasings.length === 0) return took;
 
@@ -126,6 +130,7 @@ export function createIntake(context: Context, demand: Demand): Intake {
           skew,
           surveyed: survey.subjects.get(number),
         });
+        memory?.candidates.forget(number);
         const skipped = result && "reason" in result ? [...survey.skipped, result] : survey.skipped;
         if (result)
           survey = {
@@ -155,7 +160,7 @@ export function createIntake(context: Context, demand: Demand): Intake {
     },
 
     async take() {
-      if (demand.waits) await watch.mark();
+      memory?.hear(await watch.mark(), survey);
       await requireOpenLane(context, lane);
       // A large Frontier is dear to read, and each Ticket is assessed afresh at its Claim anyway.
       if (clock.now() < goodUntil) await fill();
@@ -175,24 +180,20 @@ export function createIntake(context: Context, demand: Demand): Intake {
       if (survey.unread > 0) await read({ all: true });
     },
 
-    async change(signal) {
-      const wait = (last: Survey) =>
-        watch.change({
-          restMs: restMs(last),
-          dueMs: nextDueMs(last.skipped, context.platform.now()),
-          signal,
-        });
-      await wait(survey);
-      // Behind a closed Gate, a few waiters who read a large Frontier at every change would spend all their points.
-      while (closed && sizeOf(survey) > FEW_CANDIDATES) {
-        await watch.mark();
-        const known = await sweepFirst();
-        if ((await gate(context, known.seen)).open) return;
-        const numbers = resumable(known.seen.state, repo, known.seen.now);
-        const slotless = numbers.length > 0 ? await surveyTickets(context, numbers, known) : NO_SURVEY;
-        if (slotless.frontier.length > 0) return;
-        await wait(slotless);
-      }
+    change(signal) {
+      const { platform } = context;
+      // Spread out, so that watchers who wait for the same moment do not all read, and race, at once.
+      const idleMs = idleRestMs(platform.allowances(), platform.now());
+      const spreadMs = idleMs > 0 ? context.random() * SPREAD_MS : 0;
+      const dueMs = Math.min(
+        nextDueMs(survey.skipped, platform.now()) ?? Infinity,
+        memory?.dueMs ?? Infinity,
+      );
+      return watch.change({
+        restMs: Math.max(restMs(survey), idleMs + spreadMs),
+        dueMs: dueMs + spreadMs,
+        signal,
+      });
     },
   };
 }

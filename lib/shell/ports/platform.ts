@@ -14,6 +14,7 @@ import type {
 } from "../../core/tickets/issue.ts";
 import type { Outline } from "../../core/tickets/order.ts";
 import type { Closing } from "../../core/tickets/stranger-pulls.ts";
+import type { Activity } from "../../core/watching/activity.ts";
 import type { Allowance } from "../../core/watching/allowance.ts";
 import type { Call } from "../context.ts";
 
@@ -116,8 +117,8 @@ export interface Platform {
   subIssues(call: Call, repo: string, numbers: readonly number[]): Promise<IssueLink[][]>;
   /** How many open issues carry `label`. */
   countLabelled(call: Call, repo: string, label: string): Promise<number>;
-  /** Text that differs whenever an issue or pull request has been updated. One request. */
-  activity(call: Call, repo: string): Promise<string>;
+  /** The latest updates to issues and pull requests. While there is none, it costs nothing of the hourly limit. */
+  activity(call: Call, repo: string): Promise<Activity>;
   /** An issue's state, unless it was deleted or moved. While that stays the same, it costs nothing of the hourly limit. */
   issueState(call: Call, repo: string, number: number): Promise<IssueState | undefined>;
   /** Remembered for a few minutes. It is read again at once if `fresh`, or if it lacks one of `labels`. */

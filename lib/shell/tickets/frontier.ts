@@ -5,17 +5,9 @@ import type { Subject } from "../../core/tickets/reasons.ts";
 import { type Warning, warningFor } from "../../core/tickets/warnings.ts";
 import type { Context } from "../context.ts";
 import { withBoard } from "../issues/observe.ts";
-import {
-  distinctNumbers,
-  readCandidates,
-  readNumbers,
-  subjectsOf,
-  ticketPolicy,
-} from "../issues/subjects.ts";
+import { distinctNumbers, readCandidates, readNumbers, ticketPolicy } from "../issues/subjects.ts";
 import type { AsOf } from "../records/record.ts";
-
-/** Up to this many Candidates cost so little to read that nothing is gained by reading fewer. */
-export const FEW_CANDIDATES = 100;
+import { type Candidates, FEW_CANDIDATES, freshCandidates } from "./candidates.ts";
 
 /** How many Candidates are read first in search of the best Ticket, and how much further each next look goes. */
 const SHORTLIST = { first: 25, growth: 4 };
@@ -94,14 +86,15 @@ export async function surveyTickets(
 }
 
 /** Assesses Candidates in their order, only as far as the best Ticket, and any that may need no slot. */
-export async function surveyBest(context: Context, { unlisted = [], label, seen }: Known): Promise<Survey> {
-  const { platform, config } = context;
+export async function surveyBest(
+  context: Context,
+  { unlisted = [], label, seen }: Known,
+  candidates: Candidates = freshCandidates(context),
+): Promise<Survey> {
+  const { config } = context;
   const [board, outlines] = await Promise.all([
     seen ?? context.boardOf(context.repo()).read(context),
-    platform.outlines(context, context.repo(), config.labels["ready-for-agent"], {
-      allLabels: config.priority.length > 0,
-      plainUpTo: FEW_CANDIDATES,
-    }),
+    candidates.outlines(),
   ]);
   const few = outlines.length <= FEW_CANDIDATES;
   const slotless = new Set(few ? [] : resumable(board.state, context.repo(), board.now));
@@ -115,9 +108,7 @@ export async function surveyBest(context: Context, { unlisted = [], label, seen 
   const unread = readingOrder(outlines, config).filter(({ number }) => !direct.has(number));
   const listed: Subject[] = [];
   for (let size = few ? FEW_CANDIDATES : SHORTLIST.first; ; size *= SHORTLIST.growth) {
-    const ids = unread.splice(0, size).map(({ id }) => id);
-    for (const subject of await subjectsOf(context, await platform.issuesById(context, ids)))
-      listed.push(subject);
+    for (const subject of await candidates.subjects(unread.splice(0, size))) listed.push(subject);
     const survey = await assess(listed, unread);
     if (unread.length === 0 || survey.frontier.some(({ number }) => !direct.has(number))) return survey;
   }

@@ -1,0 +1,113 @@
+import { type Board, type Entry, isDelivered, isLeased, resumable } from "../../core/claims/board.ts";
+import type { Gate } from "../../core/gate/verdict.ts";
+import { MINUTE_MS } from "../../core/time.ts";
+import { type Activity, newsIn, type Update } from "../../core/watching/activity.ts";
+import { type Counted, isStillFull } from "../../core/watching/full-gate.ts";
+import { hasLapsed, suspicionOf } from "../../core/watching/suspects.ts";
+import { UNSEEN_CHANGE_MS } from "../board/watch.ts";
+import { type SweepOptions, type SweepReport, sweep } from "../claims/sweep.ts";
+import type { Context } from "../context.ts";
+import type { AsOf } from "../records/record.ts";
+import { FEW_CANDIDATES, type KeptCandidates, keepCandidates } from "../tickets/candidates.ts";
+import { type Survey, sizeOf } from "../tickets/frontier.ts";
+
+/** Nothing is taken on trust for longer. A deleted issue, for one, shows in no activity. */
+const TRUSTED_MS = 30 * MINUTE_MS;
+
+/** What an Intake that waits keeps between takings, so that it reads only what has changed. */
+export interface Memory {
+  readonly candidates: KeptCandidates;
+  /** How long until it looks for changes that no activity shows. */
+  readonly dueMs: number;
+  /** Forgets whatever `activity`, or the time, has put in doubt. `last` is the latest survey. */
+  hear(activity: Activity, last: Survey): void;
+  /** Sweeps the entries that have lapsed, or that seem to have ended on GitHub. */
+  sweep(options: SweepOptions & { seen: AsOf<Board> }): Promise<SweepReport>;
+  /** Notes the Gate that turned away all of `numbers`, or that none did. `now` is the store's time. */
+  noteRefusal(gate: Gate | undefined, numbers: readonly number[], now: number): void;
+  /** Whether the Gate would certainly turn all of `numbers` away again. */
+  wouldRefuse(numbers: readonly number[], board: AsOf<Board>): boolean;
+}
+
+/** Creates a {@link Memory} of the call's repository. */
+export function createMemory(context: Context): Memory {
+  const { clock, config } = context;
+  let candidates = keepCandidates(context);
+  let seen = new Map<number, Update>();
+  let trustedUntil = Number.NEGATIVE_INFINITY;
+  let relistAt = 0;
+  let refusal: (Counted & { numbers: readonly number[] }) | undefined;
+  /** The entries that the next sweep looks at, whatever they seem. */
+  let owed: "all" | "delivered" | undefined = "all";
+  /** The suspicions that a sweep has looked into, by number. */
+  const cleared = new Map<number, string | undefined>();
+
+  function startAfresh(): void {
+    candidates = keepCandidates(context);
+    seen = new Map();
+    cleared.clear();
+    refusal = undefined;
+    trustedUntil = clock.now() + TRUSTED_MS;
+    relistAt = clock.now() + UNSEEN_CHANGE_MS;
+  }
+
+  return {
+    get candidates() {
+      return candidates;
+    },
+    get dueMs() {
+      return relistAt - clock.now();
+    },
+
+    hear(activity, last) {
+      const news = newsIn(activity, seen);
+      if (!news || clock.now() >= trustedUntil) {
+        owed = news ? (owed ?? "delivered") : "all";
+        startAfresh();
+      } else if (clock.now() >= relistAt) {
+        // Behind a closed Gate, a long listing would be dear and of no use.
+        if (!refusal || sizeOf(last) <= FEW_CANDIDATES) candidates.relist(last.skipped);
+        refusal = undefined;
+        relistAt = clock.now() + UNSEEN_CHANGE_MS;
+      }
+      for (const update of activity.updates) seen.set(update.number, update);
+      candidates.hear(news ?? [], activity.updates);
+      // A new Ticket's links arrive while it settles.
+      for (const { number, until } of last.skipped)
+        if (until && Date.parse(until) <= context.platform.now()) candidates.forget(number);
+    },
+
+    async sweep(options) {
+      const suspicions = new Map<number, string | undefined>();
+      function only(entry: Entry): boolean {
+        if (!isLeased(entry)) return false;
+        const { number, lease } = entry;
+        const suspicion = suspicionOf(entry, seen, config.labels);
+        suspicions.set(number, suspicion);
+        if (owed === "all" || (owed && isDelivered(lease))) return true;
+        return (
+          hasLapsed(lease, options.seen.now) || (suspicion !== undefined && suspicion !== cleared.get(number))
+        );
+      }
+      const report = await sweep(context, { ...options, only });
+      owed = undefined;
+      for (const [number, suspicion] of suspicions) cleared.set(number, suspicion);
+      for (const { number, error } of report.swept) if (error) cleared.delete(number);
+      return report;
+    },
+
+    noteRefusal(gate, numbers, now) {
+      refusal = gate && { gate, numbers, at: now };
+    },
+
+    wouldRefuse(numbers, { state, now }) {
+      // A Ticket that has its pull request needs no slot, so each that may is asked about once.
+      const isNew = (number: number) => numbers.includes(number) && !refusal?.numbers.includes(number);
+      return (
+        refusal !== undefined &&
+        !resumable(state, context.repo(), now).some(isNew) &&
+        isStillFull(refusal, state, seen, now)
+      );
+    },
+  };
+}
