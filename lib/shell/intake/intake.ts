@@ -9,6 +9,7 @@ import type { Taken } from "../claims/claim.ts";
 import { allEnded, type SweepReport, sweep } from "../claims/sweep.ts";
 import type { Context } from "../context.ts";
 import { requireOpenLane } from "../gate/lanes.ts";
+import { gate } from "../gate/queue.ts";
 import { awaitRoom } from "../pace/room.ts";
 import { NO_SURVEY, type Survey, sizeOf, surveyBest, surveyTickets } from "../tickets/frontier.ts";
 import { createMemory } from "./memory.ts";
@@ -49,7 +50,7 @@ export interface Intake {
   readonly wouldTake: number | undefined;
   /** Sweeps, reads the Frontier, and claims Tickets while there is room. */
   take(): Promise<void>;
-  /** Reads whatever of the Frontier is still unread. */
+  /** Reads whatever of the Frontier, or of a closed Gate, is still unread. */
   readAll(): Promise<void>;
   /** Resolves when taking is worth another try. */
   change(signal?: AbortSignal): Promise<void>;
@@ -79,6 +80,10 @@ export function createIntake(context: Context, demand: Demand): Intake {
   let survey = NO_SURVEY;
   let goodUntil = Number.NEGATIVE_INFINITY;
   let closed: Gate | undefined;
+  /** Whether `closed` is an earlier count, which is known only to be still full. */
+  let recalled = false;
+  /** Whether the next taking follows a wait for a change. */
+  let woken = false;
   let wouldTake: number | undefined;
 
   /** Returns what a survey that follows should know. What was given back is read directly, as listings lag. */
@@ -109,7 +114,8 @@ export function createIntake(context: Context, demand: Demand): Intake {
       const tickets = survey.frontier.filter(({ number }) => !except().includes(number));
       const numbers = tickets.map(({ number }) => number);
       if (tickets.length === 0 || demand.room() === 0) return took;
-      if (wasClosed && memory?.wouldRefuse(numbers, await board.read(context))) {
+      recalled = Boolean(wasClosed && memory?.wouldRefuse(numbers, await board.read(context)));
+      if (recalled) {
         closed ??= wasClosed;
         return took;
       }
@@ -166,7 +172,14 @@ export function createIntake(context: Context, demand: Demand): Intake {
       if (clock.now() < goodUntil) await fill();
       if (demand.room() === 0) return;
 
+      const ownWorkEnded = survey !== NO_SURVEY && !woken;
+      woken = false;
       await read({ all: Boolean(dryRun && demand.managed) });
+      // The activity may not show yet what that work unblocked, and a Run that finds nothing ends.
+      if (memory && ownWorkEnded && survey.frontier.length === 0) {
+        memory.forgetCandidates();
+        await read({ all: false });
+      }
       // A shortlist may run out. If rivals took all of it, another would go the same way.
       for (
         let took = await fill();
@@ -178,9 +191,11 @@ export function createIntake(context: Context, demand: Demand): Intake {
 
     async readAll() {
       if (survey.unread > 0) await read({ all: true });
+      if (closed && recalled)
+        closed = await gate(context).then((counted) => (counted.open ? undefined : counted));
     },
 
-    change(signal) {
+    async change(signal) {
       const { platform } = context;
       // Spread out, so that watchers who wait for the same moment do not all read, and race, at once.
       const idleMs = idleRestMs(platform.allowances(), platform.now());
@@ -189,11 +204,12 @@ export function createIntake(context: Context, demand: Demand): Intake {
         nextDueMs(survey.skipped, platform.now()) ?? Infinity,
         memory?.dueMs ?? Infinity,
       );
-      return watch.change({
+      await watch.change({
         restMs: Math.max(restMs(survey), idleMs + spreadMs),
         dueMs: dueMs + spreadMs,
         signal,
       });
+      woken = true;
     },
   };
 }

@@ -21,6 +21,8 @@ export interface Memory {
   readonly dueMs: number;
   /** Forgets whatever `activity`, or the time, has put in doubt. `last` is the latest survey. */
   hear(activity: Activity, last: Survey): void;
+  /** Has the next survey read every Candidate afresh. */
+  forgetCandidates(): void;
   /** Sweeps the entries that have lapsed, or that seem to have ended on GitHub. */
   sweep(options: SweepOptions & { seen: AsOf<Board> }): Promise<SweepReport>;
   /** Notes the Gate that turned away all of `numbers`, or that none did. `now` is the store's time. */
@@ -42,8 +44,12 @@ export function createMemory(context: Context): Memory {
   /** The suspicions that a sweep has looked into, by number. */
   const cleared = new Map<number, string | undefined>();
 
-  function startAfresh(): void {
+  function forgetCandidates(): void {
     candidates = keepCandidates(context);
+  }
+
+  function startAfresh(): void {
+    forgetCandidates();
     seen = new Map();
     cleared.clear();
     refusal = undefined;
@@ -58,6 +64,8 @@ export function createMemory(context: Context): Memory {
     get dueMs() {
       return relistAt - clock.now();
     },
+
+    forgetCandidates,
 
     hear(activity, last) {
       const news = newsIn(activity, seen);

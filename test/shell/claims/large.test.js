@@ -70,13 +70,13 @@ for (const [name, wait] of Object.entries(WAITERS)) {
     return wait(world.fleet({ gate: { cap: 1 }, signal: stop.signal }), stop);
   }
 
-  t.test(`behind a closed Gate, ${name} reads a large Frontier again only once it opens`, async (t) => {
+  t.test(`behind a closed Gate, ${name} lists a large Frontier only every half hour`, async (t) => {
     const world = backlog(120);
     const { github, repo, clock } = world;
     const pull = repo.addPullRequest();
     const taken = waiting(world);
     for (const _ of times(6, String)) await clock.advance(HOUR / 6).then(() => repo.comment(5, "Any news?"));
-    t.equal(sent(github, "Candidates"), 2, "one listing of two pages");
+    t.equal(sent(github, "Candidates"), 2 * 3, "three listings of two pages");
 
     repo.close(1);
     repo.merge(pull.number);
