@@ -1,5 +1,5 @@
-import { openBoard, type SharedBoard } from "../shell/board/board.ts";
 import type { Call, Context } from "../shell/context.ts";
+import { openBoards } from "./boards.ts";
 import type { CallOptions } from "./call.ts";
 import { createHttp } from "./github/http.ts";
 import { createPlatform } from "./github/platform.ts";
@@ -7,8 +7,6 @@ import { createTransport } from "./github/transport.ts";
 import type { Host } from "./host/environment.ts";
 import { hostFetch } from "./host/fetch.ts";
 import { type FleetOptions, setUp } from "./setup.ts";
-import { createGitHubStore } from "./stores/github.ts";
-import { scrubbed } from "./stores/scrubbed.ts";
 import { createAppIssuer } from "./tokens/app.ts";
 import { chooseIssuer } from "./tokens/issuers.ts";
 import { requireSameAccount } from "./tokens/same-account.ts";
@@ -25,8 +23,9 @@ export interface Connection extends Context {
 /** Makes the ports real. Nothing is asked of GitHub until a use case needs it. */
 export function connect(options: FleetOptions): Connection {
   const account = async (): Promise<string> => issuer.account?.() ?? tokens.current();
-  const { host, apiUrl, identity, callOf, pacerFor, ...base } = setUp(options, account);
-  const { secrets, brake, config } = base;
+  const setup = setUp(options, account);
+  const { host, apiUrl, identity, callOf, pacerFor, ...base } = setup;
+  const { secrets, brake } = base;
   const fetch = options.fetch ?? hostFetch(host);
   const http = createHttp(apiUrl, fetch);
   const call = callOf();
@@ -38,24 +37,9 @@ export function connect(options: FleetOptions): Connection {
     if (!issuer.account) await requireSameAccount({ http, apiUrl, identity }, token);
   });
   const transport = createTransport(base, { apiUrl, http, tokens, secrets, identity, brake });
-  const services = { ...base, platform: createPlatform(transport), pacer: pacerFor(transport.viewer) };
-
-  const [kind, elsewhere] = config.store.split(":");
-  const boards = new Map<string, SharedBoard>();
-  function boardOf(repo: string): SharedBoard {
-    const home = kind === "github" ? (elsewhere ?? repo) : "";
-    const board =
-      boards.get(home.toLowerCase()) ??
-      (home
-        ? openBoard(
-            services,
-            scrubbed(createGitHubStore({ ...base, apiUrl, fetch, tokens, repo: home }), secrets),
-            "board",
-          )
-        : openBoard(services, base.local, `board/${base.server}`));
-    boards.set(home.toLowerCase(), board);
-    return board;
-  }
+  const platform = createPlatform(transport);
+  const { boardOf, sharedPace } = openBoards(setup, { fetch, tokens }, platform);
+  const services = { ...base, platform, pacer: pacerFor(transport.viewer, sharedPace) };
 
   return {
     ...services,

@@ -4,9 +4,11 @@ import { canonicalLogin } from "../core/names.ts";
 import { contentOf } from "../core/pace/requests.ts";
 import { once } from "../shell/once.ts";
 import { callerBatch } from "../shell/pace/commands.ts";
+import { openBoards } from "./boards.ts";
 import { type Reply, rateLimited, rateLimitOf } from "./github/failures.ts";
 import { CONNECTION_HEADERS } from "./github/http.ts";
 import { VIEWER } from "./github/transport.ts";
+import { hostFetch } from "./host/fetch.ts";
 import { addToken } from "./host/secrets.ts";
 import { type FleetOptions, setUp } from "./setup.ts";
 
@@ -29,7 +31,20 @@ export function pacedOctokit(octokit: Octokit, options: { auth?: unknown; fleetg
   const token = async () => (typeof options.auth === "string" ? options.auth : String(Math.random()));
   const setup = setUp(options.fleetgate ?? {}, token, octokit.request.endpoint.DEFAULTS.baseUrl);
   if (typeof options.auth === "string") addToken(setup.secrets, options.auth);
-  const pace = { ...setup, pacer: setup.pacerFor(viewer) };
+  const fetch =
+    options.fleetgate?.fetch ?? octokit.request.endpoint.DEFAULTS.request?.fetch ?? hostFetch(setup.host);
+  const tokens = {
+    // Octokit's strategies keep their own tokens fresh. Those that have only one ignore the type.
+    async current() {
+      const { token = "" } = (await octokit.auth({ type: "installation" })) as { token?: string };
+      addToken(setup.secrets, token);
+      return token;
+    },
+    refresh: async () => undefined,
+  };
+  // The pace has no use for the present names of the repositories on a board.
+  const { sharedPace } = openBoards(setup, { fetch, tokens }, { presentNames: async () => [] });
+  const pace = { ...setup, pacer: setup.pacerFor(viewer, sharedPace) };
 
   const call = setup.callOf();
 

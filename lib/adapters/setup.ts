@@ -9,7 +9,7 @@ import type { Call, Services } from "../shell/context.ts";
 import { once } from "../shell/once.ts";
 import { createBrake } from "../shell/pace/brake.ts";
 import { createIdentity, type Identity } from "../shell/pace/identity.ts";
-import { createPacer } from "../shell/pace/pacer.ts";
+import { createPacer, type Pacer } from "../shell/pace/pacer.ts";
 import type { Clock } from "../shell/ports/clock.ts";
 import type { Store } from "../shell/ports/store.ts";
 import type { Runtime } from "../shell/runtime.ts";
@@ -57,7 +57,7 @@ export interface Setup
   /** The call that a method's options and the fleet's make together. */
   callOf(options?: CallOptions): Call;
   /** The pacer on the ledger of whoever `viewer` says that the token belongs to. */
-  pacerFor(viewer: (call: Call) => Promise<string>): Services["pacer"];
+  pacerFor(viewer: (call: Call) => Promise<string>, shared?: Pacer["shared"]): Pacer;
 }
 
 // Loading node:crypto would take a tenth of Node's own start-up.
@@ -102,13 +102,13 @@ export function setUp(options: FleetOptions, token: () => Promise<string>, api?:
   const local = scrubbed(typeof store === "object" ? store : localStore(config.store, host, clock), secrets);
   const identity = createIdentity(runtime, local, server, token);
   const brake = createBrake(runtime, local, server, identity, config.pace);
-  const pacerFor: Setup["pacerFor"] = (viewer) =>
-    createPacer(
-      runtime,
-      config.pace,
-      async (call) => brake.ledgerOf(await viewer(call)),
-      host.env.FLEETGATE_TURN,
-    );
+  const pacerFor: Setup["pacerFor"] = (viewer, shared = () => undefined) =>
+    createPacer(runtime, config.pace, {
+      viewer,
+      shared,
+      ledgerOf: brake.ledgerOf,
+      parentTurn: host.env.FLEETGATE_TURN,
+    });
   const sender = once(() => digest(host.env.FLEETGATE_SENDER || `${hostname()} ${host.cwd}`).slice(0, 12));
   return {
     ...runtime,
@@ -126,7 +126,7 @@ export function setUp(options: FleetOptions, token: () => Promise<string>, api?:
   };
 }
 
-/** Each change to a ledger on GitHub would itself be a write, so with that store the ledger stays on the host. */
+/** A ledger changes too often to be pushed, so with the `github` store it stays on the host. */
 function localStore(name: string, host: Host, clock: Clock): Store {
   if (name === "memory") return createMemoryStore(clock);
   return name.startsWith("redis") ? createRedisStore(name) : createFileStore(stateFolder(host), clock);

@@ -7,6 +7,7 @@ import { claimPolicy, viewsOf } from "./claims/converge.ts";
 import type { Context } from "./context.ts";
 import { gate, leavesQueueUnknown } from "./gate/queue.ts";
 import { type PaceStatus, paceStatus } from "./pace/commands.ts";
+import { outlook } from "./pace/outlook.ts";
 
 /** One Ticket that the fleet holds or remembers. */
 export interface TicketStatus {
@@ -37,6 +38,7 @@ export async function status(context: Context): Promise<Status> {
   const repo = context.repo();
   const board = await context.boardOf(repo).read(context);
   const { now } = board;
+  const seen = { board: board.state, skew: now - context.clock.now() };
   const notable = (entry: Entry) => entry.lease || isCooling(entry, now);
   const entries = [...entriesOf(board.state, repo).values()]
     .filter(notable)
@@ -60,5 +62,6 @@ export async function status(context: Context): Promise<Status> {
     const remaining = state === "held" && isAtWork(lease) && { remainingMs: lease.expiresAt - now };
     return { ...known, claim: lease.id, holder: lease.login, heldMs: now - lease.since, ...remaining };
   });
-  return { repo, tickets, gate: queue, pace: await paceStatus(context) };
+  const fleet = context.pacer.shared(context) && (await outlook(context, seen));
+  return { repo, tickets, gate: queue, pace: await paceStatus(context, fleet) };
 }

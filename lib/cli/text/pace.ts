@@ -6,7 +6,7 @@ import { span } from "./time.ts";
 
 const REACH = {
   process: "this process only",
-  host: 'this host only (a redis:// "store" shares it with the fleet)',
+  host: 'this host only ("fleetgate status" counts all that share its pace)',
   fleet: "the whole fleet",
 };
 

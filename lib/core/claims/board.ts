@@ -1,4 +1,5 @@
 import { sameName } from "../names.ts";
+import type { FleetPace } from "../pace/grants.ts";
 import { REMEMBERED_MS } from "../strokes/journal.ts";
 import type { LabelNames } from "../tickets/labels.ts";
 import { DAY_MS } from "../time.ts";
@@ -121,6 +122,8 @@ export interface Board {
   readonly admittedAt: number;
   /** The latest Claims to end, oldest first, so that a holder can learn what another worker did with its own. */
   readonly ended?: readonly Ended[];
+  /** The pace of each identity, where the hosts share no ledger. */
+  readonly paces?: readonly FleetPace[];
 }
 
 /** A store that has never held a lease. */

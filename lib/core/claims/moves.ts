@@ -1,3 +1,4 @@
+import { changePaces, type PaceChange } from "../pace/grants.ts";
 import {
   type Board,
   blankEntry,
@@ -16,6 +17,7 @@ import { type AttemptRules, advance, type Move, OUTCOMES } from "./lifecycle.ts"
 export type BoardMove =
   | { readonly type: "ticket"; readonly ticket: TicketKey; readonly worker: string; readonly move: Move }
   | { readonly type: "lock"; readonly lock: Lock }
+  | { readonly type: "pace"; readonly change: PaceChange }
   | { readonly type: "unlock"; readonly worker: string }
   /** A pull request has been opened, and listings may not show it yet. */
   | { readonly type: "opened"; readonly pull: TicketKey };
@@ -83,6 +85,8 @@ export function applyMoves(
         return onTicket(board, move);
       case "lock":
         return withLock(board, move.lock, now);
+      case "pace":
+        return { ...board, paces: changePaces(board.paces, move.change, now) };
       case "unlock":
         return withoutLock(board, move.worker);
       case "opened":

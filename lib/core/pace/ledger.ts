@@ -1,4 +1,5 @@
 import { HOUR_MS } from "../time.ts";
+import type { Ready } from "./turns.ts";
 
 /** How long a write holds the line after its sender's last sign of life. */
 export const FLIGHT_LEASE_MS = 1500;
@@ -52,6 +53,27 @@ export interface Batch {
   readonly expiresAt: number;
 }
 
+/** A halt to all requests, after `strikes` rate-limit replies in a row. */
+export interface Stop {
+  readonly until: number;
+  readonly strikes: number;
+}
+
+/** The writes that a host has made on one of the fleet's grants. Times are those of the board's store. */
+export interface Draws {
+  readonly grant: string;
+  readonly until: number;
+  readonly times: readonly number[];
+  /** Whether the rest has been given up. */
+  readonly closed: boolean;
+}
+
+/** The wait for the fleet's next grant to this host, for writes that create `content` or for the others. */
+export interface Hold extends Ready {
+  readonly content: boolean;
+  readonly since: number;
+}
+
 /**
  * One identity's recent writes. A write is stamped when its reply arrives: GitHub saw it at some moment
  * before that, so the gaps hold as GitHub measures them, whatever the network does.
@@ -61,13 +83,17 @@ export interface Ledger {
   readonly sent: readonly number[];
   /** The latest content-creating ones, oldest first. */
   readonly content: readonly number[];
-  /** The latest write that kept the gap. Lease writes do not. */
+  /** The latest write that kept the gap. */
   readonly lastAt?: number;
   readonly flight?: Flight;
   /** Oldest first. */
   readonly waiters: readonly Waiter[];
   readonly batches: readonly Batch[];
-  readonly stop?: { readonly until: number; readonly strikes: number };
+  readonly stop?: Stop;
+  /** What the board calls the host of this ledger. */
+  readonly host?: string;
+  readonly draws?: readonly Draws[];
+  readonly holds?: readonly Hold[];
 }
 
 /** The ledger of an identity that has never written. */
@@ -80,6 +106,9 @@ export type Outcome = "done" | "failed" | "unused";
 export function burstWindow(rules: PaceRules): number {
   return (rules.batchThreshold - 1) * rules.batchGap;
 }
+
+/** How long a write matters to some rule. */
+export const memoryMs = (rules: PaceRules): number => Math.max(HOUR_MS, burstWindow(rules));
 
 /** Long enough for the slowest next write that the rules accept. */
 const batchExpiry = (now: number, rules: PaceRules) => now + rules.maxWait + 2 * rules.batchGap;
@@ -118,10 +147,19 @@ export function asOf(stored: Ledger, now: number, rules: PaceRules): Ledger {
   return {
     ...ledger,
     sent: recent(ledger.sent, HOUR_MS),
-    content: recent(ledger.content, Math.max(HOUR_MS, burstWindow(rules))),
+    content: recent(ledger.content, memoryMs(rules)),
     lastAt: ledger.lastAt === undefined ? undefined : Math.min(ledger.lastAt, now),
     batches: ledger.batches.filter(({ expiresAt }) => expiresAt > now),
     stop: stop && stop.until + HOUR_MS > now ? stop : undefined,
+    ...(ledger.holds && { holds: ledger.holds.filter(({ since }) => since <= now) }),
+  };
+}
+
+/** Makes the host's writes of one kind wait in line for the fleet. */
+export function holdBack(ledger: Ledger, hold: Hold): Ledger {
+  return {
+    ...ledger,
+    holds: [...(ledger.holds ?? []).filter(({ content }) => content !== hold.content), hold],
   };
 }
 

@@ -11,7 +11,9 @@ import {
 } from "./ledger.ts";
 
 /** The five rules, by name. */
-export type PaceRule = "gap" | "hour" | "stop" | "burst" | "batch";
+export const PACE_RULES = ["gap", "hour", "stop", "burst", "batch"] as const;
+/** One of {@link PACE_RULES}. */
+export type PaceRule = (typeof PACE_RULES)[number];
 
 /** The moment a write may leave, and the rule that holds it until then. */
 export interface Ready {
@@ -42,7 +44,8 @@ export function readyAt(ledger: Ledger, write: Write, since: number, rules: Pace
   };
   let ready: Ready = { at: since, rule: "gap" };
   for (const [rule, at] of Object.entries(limits)) if (at > ready.at) ready = { at, rule: rule as PaceRule };
-  return ready;
+  const hold = ledger.holds?.find(({ content }) => content === write.content);
+  return hold && hold.at > ready.at ? { at: hold.at, rule: hold.rule } : ready;
 }
 
 /** Gives `me` the line if it is the oldest waiter that the rules allow; else puts it in line. */

@@ -36,6 +36,8 @@ export interface SharedBoard {
 
 /** Something that is told of each change to a board, and may add moves to its swaps. */
 export interface Follower {
+  /** Runs before the rules of a swap, to read what `extraMoves` will need. It must not fail. */
+  prepare?(): Promise<void>;
   /** Tells it of the board as it is now stored. `skew` is the store's time less the Clock's. */
   saw(board: Board, skew: number): void;
   /** The moves that are worth adding to a swap, though not worth one of their own. It may run many times. */
@@ -58,7 +60,9 @@ interface Waiting extends Omit<Deferred, "timer"> {
 
 /** Opens the board at `key`. */
 export function openBoard(
-  services: Pick<Services, keyof Runtime | "config" | "platform">,
+  services: Pick<Services, keyof Runtime | "config"> & {
+    platform: Pick<Services["platform"], "presentNames">;
+  },
   store: Store,
   key: string,
 ): SharedBoard {
@@ -152,6 +156,7 @@ export function openBoard(
     while (waiting.length > 0) {
       const batch: Waiting[] = [];
       try {
+        await Promise.all(followers.map((follower) => follower.prepare?.()));
         const { next, answers, onStored, skew } = await record.update((stored, now) => {
           batch.push(...waiting);
           waiting = [];

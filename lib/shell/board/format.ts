@@ -45,6 +45,16 @@ const entry = v.object({
   touchedAt: number,
 });
 
+const grant = v.object({ id: text, content: flag, writes: number, from: number, until: number });
+
+const pace = v.object({
+  login: text,
+  hosts: v.array(
+    v.object({ id: text, sent: v.array(number), content: v.array(number), grants: v.array(grant) }),
+  ),
+  stop: v.optional(v.object({ until: number, strikes: number })),
+});
+
 /** The stored form of a {@link Board}. Version 2 only adds to version 1, but a reader of that would drop what it adds. */
 export const BOARD: Format<Board> = {
   name: "board",
@@ -60,6 +70,7 @@ export const BOARD: Format<Board> = {
     opened: v.array(v.object({ repo: text, number, at: number })),
     handovers: number,
     admittedAt: number,
+    paces: v.optional(v.array(pace)),
     ended: v.optional(
       v.array(v.object({ repo: text, number, claim: text, outcome: v.picklist(ENDINGS), at: number })),
     ),

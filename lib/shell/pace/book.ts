@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import { asOf, EMPTY_LEDGER, type Ledger, type PaceRules } from "../../core/pace/ledger.ts";
+import { PACE_RULES } from "../../core/pace/turns.ts";
 import { HOUR_MS } from "../../core/time.ts";
 import type { Store } from "../ports/store.ts";
 import { type Format, openRecord, type SharedRecord } from "../records/record.ts";
@@ -26,6 +27,13 @@ export const LEDGER: Format<Ledger> = {
       v.object({ id: v.string(), remaining: v.number(), lastAt: v.optional(time), expiresAt: time }),
     ),
     stop: v.optional(v.object({ until: time, strikes: v.number() })),
+    host: v.optional(v.string()),
+    draws: v.optional(
+      v.array(v.object({ grant: v.string(), until: time, times: v.array(time), closed: v.boolean() })),
+    ),
+    holds: v.optional(
+      v.array(v.object({ content: v.boolean(), at: time, rule: v.picklist(PACE_RULES), since: time })),
+    ),
   }),
 };
 

@@ -1,4 +1,5 @@
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
+import { type FleetPace, paceOf, withStop } from "../../core/pace/grants.ts";
 import { type Ledger, type PaceRules, stopAll } from "../../core/pace/ledger.ts";
 import { RULE_WORDS } from "../../core/pace/rule-words.ts";
 import type { Ready } from "../../core/pace/turns.ts";
@@ -30,6 +31,10 @@ export interface Brake {
   wait(call: Call): Promise<boolean>;
   /** Stops everyone. */
   pull(waitMs: number | undefined): Promise<void>;
+  /** Has `tell` pass each stop on to the other hosts. */
+  onPull(tell: () => Promise<void>): void;
+  /** Obeys this identity's stop among a board's `paces`. `skew` is the board's time less the Clock's. */
+  follow(paces: readonly FleetPace[], skew: number): void;
 }
 
 /** Creates the {@link Brake} of an identity on `server`. */
@@ -49,9 +54,19 @@ export function createBrake(
   const current = async () => ledgerOf((await identity.known()) ?? (await identity.fingerprint()));
   /** The end of the stop that each listener was last told of, as many reads wait for one stop. */
   const announced = new WeakMap<Call["emit"], number>();
+  let tell = async () => {};
+  let following: Promise<unknown> = Promise.resolve();
+
+  async function follow(paces: readonly FleetPace[], skew: number): Promise<void> {
+    const login = await identity.known();
+    if (!login) return;
+    const { stop } = paceOf(paces, login);
+    await ledgerOf(login).update((ledger, now) => [withStop(ledger, stop, now, skew), undefined]);
+  }
 
   /** The stop that is in force, if any, with the store's time. */
   async function stop(): Promise<{ until: number; now: number } | undefined> {
+    await following;
     const read = await (await current()).read().catch((error) => {
       // Reading needs no state folder. Writes go on to take a turn, which does.
       if (!isFleetgateError(error, "pace-unrecorded") || error.details.cause !== "store-unavailable")
@@ -79,7 +94,16 @@ export function createBrake(
       return since !== undefined;
     },
 
-    pull: async (waitMs) =>
-      (await current()).update((ledger, now) => [stopAll(ledger, waitMs, now), undefined]),
+    async pull(waitMs) {
+      await (await current()).update((ledger, now) => [stopAll(ledger, waitMs, now), undefined]);
+      await tell();
+    },
+    onPull(listener) {
+      tell = listener;
+    },
+    follow(paces, skew) {
+      // A ledger that cannot take the stop cannot let a write out either.
+      following = following.then(() => follow(paces, skew)).catch(() => {});
+    },
   };
 }

@@ -5,6 +5,7 @@ import { MAX_ACTIONS } from "../../core/strokes/marker.ts";
 import { HOUR_MS, timeOf } from "../../core/time.ts";
 import type { Call, Context, DryRun } from "../context.ts";
 import type { Store } from "../ports/store.ts";
+import type { AsOf } from "../records/record.ts";
 import { validate, whole } from "../validate.ts";
 
 /** How long a write would wait, and for which rule. */
@@ -16,7 +17,7 @@ export interface Wait {
 /** Where an identity stands with the pace. */
 export interface PaceStatus {
   readonly identity: string;
-  /** Who shares this ledger. */
+  /** Whose writes these figures count. */
   readonly reach: Store["reach"];
   readonly lastHour: number;
   readonly hourly: number;
@@ -44,16 +45,16 @@ export function waitOf({ at, rule }: Ready, now: number): Wait {
   return at > now ? { waitMs: at - now, rule } : { waitMs: 0 };
 }
 
-/** Reads the ledger. It asks GitHub nothing once the token's login is known. */
-export async function paceStatus(context: PaceContext): Promise<PaceStatus> {
+/** Reads the ledger, unless it is given the `fleet`'s. It asks GitHub nothing once the token's login is known. */
+export async function paceStatus(context: PaceContext, fleet?: AsOf<Ledger>): Promise<PaceStatus> {
   const rules: PaceRules = context.config.pace;
-  const { state, now } = await context.pacer.read(context);
+  const { state, now } = fleet ?? (await context.pacer.read(context));
   const batch = state.batches.length > 0 ? callerBatch(context) : undefined;
   const next = (content: boolean) =>
     waitOf(timetable(state, [{ content, batch }], now, rules)[0] as Ready, now);
   return {
     identity: await context.platform.viewer(context),
-    reach: context.local.reach,
+    reach: fleet ? "fleet" : context.local.reach,
     lastHour: state.sent.length,
     hourly: rules.hourly,
     nextWrite: next(false),

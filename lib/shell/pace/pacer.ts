@@ -13,7 +13,8 @@ import { forecast, leaveLine, readyAt, takeTurn } from "../../core/pace/turns.ts
 import type { Call } from "../context.ts";
 import type { AsOf, SharedRecord } from "../records/record.ts";
 import { type Runtime, randomId, withHeartbeat } from "../runtime.ts";
-import { throttled } from "./brake.ts";
+import { type Brake, throttled } from "./brake.ts";
+import { type Permit, type SharedPace, UNSHARED } from "./fleet.ts";
 
 /** GitHub gives up on a request after ten seconds, so whatever holds the line for longer is hung. */
 const LONGEST_FLIGHT_MS = 10_000;
@@ -34,6 +35,8 @@ export interface HeldTurn {
 export interface TurnRequest extends Write {
   /** Default: the call's. */
   readonly maxWait?: number;
+  /** How many writes that create no content are known to follow, so that one swap can provide for them. */
+  readonly following?: number;
   /** Runs once the line is held, and throws to prevent the write. After a wait the world may have changed. */
   readonly check?: (waited: boolean) => Promise<void>;
 }
@@ -43,39 +46,51 @@ export interface Pacer {
   ledger(call: Call): Promise<SharedRecord<Ledger>>;
   /** The ledger as it stands. */
   read(call: Call): Promise<AsOf<Ledger>>;
+  /** The pace that this host shares with others through the board, if it does. */
+  shared(call: Call): SharedPace | undefined;
   /** Waits for the line, and holds it while `send` runs. After a rate-limit reply it waits and sends again. */
   turn<T>(call: Call, request: TurnRequest, send: (turn: HeldTurn) => Promise<T>): Promise<T>;
 }
 
-/**
- * Creates a {@link Pacer}.
- *
- * @param parentTurn The turn of the `pace exec` that started this process, which must not make it wait.
- */
+/** What a {@link Pacer} is made from. */
+export interface PacerOptions extends Pick<Pacer, "shared">, Pick<Brake, "ledgerOf"> {
+  /** Whose token this is. */
+  viewer(call: Call): Promise<string>;
+  /** The turn of the `pace exec` that started this process, which must not make it wait. */
+  readonly parentTurn?: string;
+}
+
+/** A write's place in line, which it keeps when it steps back to wait for the fleet. */
+interface Place {
+  since?: number;
+  waited: boolean;
+}
+
+/** Creates a {@link Pacer}. A write takes its host's line first, and asks the fleet while it holds that. */
 export function createPacer(
   runtime: Runtime,
   rules: PaceRules,
-  ledger: Pacer["ledger"],
-  parentTurn?: string,
+  { viewer, ledgerOf, shared, parentTurn }: PacerOptions,
 ): Pacer {
   const { clock } = runtime;
+  const ledger: Pacer["ledger"] = async (call) => ledgerOf(await viewer(call));
 
   async function acquire(
     call: Call,
     book: SharedRecord<Ledger>,
     request: TurnRequest,
-  ): Promise<{ flight: Flight; waited: boolean }> {
+    place: Place,
+  ): Promise<Flight> {
     const { signal } = call;
     const { content, batch, maxWait = call.maxWait } = request;
     const id = randomId(runtime, 8);
-    let since: number | undefined;
     let expected = Number.NEGATIVE_INFINITY;
     try {
-      for (let waited = false; ; waited = true) {
+      for (; ; place.waited = true) {
         signal?.throwIfAborted();
         const { turn, state, me, now } = await book.update((found, now) => {
-          since ??= now;
-          const me = { id, content, batch, since };
+          place.since ??= now;
+          const me = { id, content, batch, since: place.since };
           const inherited =
             found.flight && found.flight.id === parentTurn
               ? endFlight(found, found.flight, "done", now, rules)
@@ -83,7 +98,7 @@ export function createPacer(
           const [state, turn] = takeTurn(inherited, me, now, rules);
           return [state, { turn, state, me, now }];
         });
-        if (turn.kind === "go") return { flight: turn.flight, waited };
+        if (turn.kind === "go") return turn.flight;
 
         if (Math.max(now, turn.ready.at) > expected + SLIP_MS) {
           const end = forecast(state, me, now, rules);
@@ -96,21 +111,23 @@ export function createPacer(
       }
     } catch (error) {
       // Left behind, it would only cost the next in line a moment.
-      if (since !== undefined)
+      if (place.since !== undefined)
         await book.update((state) => [leaveLine(state, id), undefined]).catch(() => {});
       throw error;
     }
   }
 
-  /** One try at a write. Nothing comes back if the line was lost before it could be sent. */
+  /** One try at a write. It is `early` if the fleet makes it wait, and `late` if it lost the line or its time. */
   async function fly<T>(
     call: Call,
     request: TurnRequest,
-    again: boolean,
+    place: Place,
     send: (turn: HeldTurn) => Promise<T>,
-  ) {
-    const book = await ledger(call);
-    const { flight, waited } = await acquire(call, book, request);
+  ): Promise<{ result: T } | "early" | "late"> {
+    const login = await viewer(call);
+    const book = ledgerOf(login);
+    const fleet = shared(call);
+    const flight = await acquire(call, book, request, place);
     const beat = () =>
       book.update((state, now) => {
         const alive = state.flight?.id === flight.id && now - flight.leftAt < LONGEST_FLIGHT_MS;
@@ -118,7 +135,9 @@ export function createPacer(
         return [alive ? extendFlight(state, flight.id, now) : state, alive && !stopped];
       });
     const granted = clock.now();
-    const held = async () => clock.now() - granted < FLIGHT_LEASE_MS / 3 || beat();
+    let drawn: Permit | undefined;
+    const inLine = async () => clock.now() - granted < FLIGHT_LEASE_MS / 3 || beat();
+    const held = async () => (await inLine()) && Boolean(drawn?.inTime());
     let outcome: Outcome = "unused";
     let passed = false;
     const pass = () => {
@@ -126,10 +145,18 @@ export function createPacer(
     };
     try {
       return await withHeartbeat(clock, FLIGHT_LEASE_MS / 3, beat, async () => {
+        const { content, following = 0, maxWait = call.maxWait } = request;
+        const patienceMs = maxWait - (flight.leftAt - (place.since ?? flight.leftAt));
+        const permit = fleet ? await fleet.admit(call, { login, content, following, patienceMs }) : UNSHARED;
+        if (!permit) return "early";
+        if (fleet && !(await inLine())) return "late";
+        call.signal?.throwIfAborted();
         if (request.check) {
-          await request.check(waited || again);
-          if (!(await beat())) return undefined;
+          await request.check(place.waited);
+          if (!(await beat())) return "late";
         }
+        if (!(await permit.draw())) return "late";
+        drawn = permit;
         outcome = "failed";
         const result = await send({ id: flight.id, held, pass });
         outcome = passed ? "unused" : "done";
@@ -137,6 +164,7 @@ export function createPacer(
       });
     } finally {
       // The write has happened, so its result must get back. Unrecorded, the flight lapses and counts then.
+      await drawn?.end(outcome !== "unused").catch(() => {});
       await book
         .update((state, now) => [endFlight(state, flight, outcome, now, rules), undefined])
         .catch(() => {});
@@ -145,15 +173,20 @@ export function createPacer(
 
   return {
     ledger,
+    shared,
     read: async (call) => (await ledger(call)).read(),
     async turn(call, request, send) {
-      for (let tries = 1; tries <= TRIES; tries++) {
+      let place: Place = { waited: false };
+      for (let tries = 1; tries <= TRIES; place.waited = true) {
         try {
-          const flown = await fly(call, request, tries > 1, send);
-          if (flown) return flown.result;
+          const flown = await fly(call, request, place, send);
+          if (typeof flown === "object") return flown.result;
+          if (flown === "early") continue;
         } catch (error) {
           if (!isFleetgateError(error, "rate-limited") || tries === TRIES) throw error;
+          place = { waited: true };
         }
+        tries++;
       }
       throw new FleetgateError(
         "github-failed",

@@ -2,24 +2,26 @@ import { writesToFinish } from "../../core/claims/costs.ts";
 import { roomAt } from "../../core/pace/turns.ts";
 import type { Context } from "../context.ts";
 import { throttled } from "./brake.ts";
+import { outlook } from "./outlook.ts";
 
 /** What is needed may shrink during a wait, so it is asked again this often. */
 const ASK_AGAIN_MS = 60_000;
 
-/** How many Tickets are wanted, and how many are in hand. */
+/** How many Tickets are wanted. */
 export interface Appetite {
   room(): number;
-  except?(): readonly number[];
 }
 
-/** Waits until the hour has room to finish one more Ticket beside those in hand, and returns how many more fit. */
+/** Waits until the hour has room to finish one more Ticket beside all that this identity holds, and returns how many more fit. */
 export async function awaitRoom(context: Context, appetite: Appetite): Promise<number> {
   const { clock, config } = context;
   let told = false;
   for (;;) {
-    const { state, now } = await context.pacer.read(context);
+    const login = await context.platform.viewer(context);
+    const { state: board, now: storeTime } = await context.boardOf(context.repo()).read(context);
+    const { state, now } = await outlook(context, { board, skew: storeTime - clock.now() });
     const fitsAt = (more: number) =>
-      roomAt(state, writesToFinish(appetite.except?.().length ?? 0, more), now, config.pace);
+      roomAt(state, writesToFinish(board, login, more, storeTime), now, config.pace);
     const at = fitsAt(1);
     if (at <= now || appetite.room() === 0) {
       let more = appetite.room();

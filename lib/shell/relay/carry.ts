@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { asOf, EMPTY_LEDGER, type Ledger, mergeLedgers, stamp, type Write } from "../../core/pace/ledger.ts";
+import { asOf, EMPTY_LEDGER, type Ledger, mergeLedgers } from "../../core/pace/ledger.ts";
 import type { Journal } from "../../core/strokes/journal.ts";
 import type { Context } from "../context.ts";
 import { LEDGER, recording } from "../pace/book.ts";
@@ -10,6 +10,7 @@ import { JOURNAL, openJournal } from "../strokes/journal.ts";
 const JOURNAL_CHARACTERS = 30_000;
 
 interface Carried {
+  /** Empty, unless it was left by a fleetgate that kept no pace on the board. */
   readonly ledger: Ledger;
   /** Latest first. */
   readonly journals: readonly { readonly requestId: string; readonly journal: Journal | null }[];
@@ -27,22 +28,18 @@ export const CARRIED: Format<Carried> = {
   }),
 };
 
-/** Brings the ledger and a journal to a runner that starts with neither, and takes them away again. */
+/** Brings a journal to a runner that starts with none, and takes it away again. */
 export interface Carrier {
   load(): Promise<void>;
-  /** Records `writes` as made at `latest`, in case the run is cut off before it can say when they were. */
-  announce(writes: readonly Write[], latest: number): Promise<void>;
   save(): Promise<void>;
 }
 
-/** Creates the {@link Carrier} of one Stroke. Where the ledger already lives in the shared store, it has nothing to do. */
+/** Creates the {@link Carrier} of one Stroke. Where the journal already lives in the shared store, it has nothing to do. */
 export function createCarrier(context: Context, requestId: string): Carrier {
   const { store } = context.boardOf(context.repo());
-  if (store === context.local)
-    return { load: async () => {}, announce: async () => {}, save: async () => {} };
+  if (store === context.local) return { load: async () => {}, save: async () => {} };
   const record = openRecord(context, store, "relay", CARRIED);
   const rules = context.config.pace;
-  const ledger = async () => (await context.pacer.read(context)).state;
 
   return {
     async load() {
@@ -55,23 +52,21 @@ export function createCarrier(context: Context, requestId: string): Carrier {
       await recording((await openJournal(context, requestId)).update((own) => [own ?? journal, null]));
     },
 
-    async announce(writes, latest) {
-      const promised = writes.reduce((next, write) => stamp(next, write, latest, rules), await ledger());
-      await recording(record.update((carried) => [{ ...carried, ledger: promised }, null]));
-    },
-
     async save() {
-      const actual = await ledger();
       const { state: journal } = await (await openJournal(context, requestId)).read();
-      await record.update(({ journals }) => {
+      const saved = record.update(({ ledger, journals }, now) => {
         let room = JOURNAL_CHARACTERS;
         const fits = (entry: object) => {
           room -= JSON.stringify(entry).length;
           return room > 0;
         };
         const others = journals.filter((entry) => entry.requestId !== requestId);
-        return [{ ledger: actual, journals: [{ requestId, journal }, ...others].filter(fits) }, null];
+        return [
+          { ledger: asOf(ledger, now, rules), journals: [{ requestId, journal }, ...others].filter(fits) },
+          null,
+        ];
       });
+      await recording(saved);
     },
   };
 }

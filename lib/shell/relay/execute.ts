@@ -58,7 +58,7 @@ export async function executeRelay(
     const { requestId, claim } = payload;
     known = { requestId, results: [] };
     const stroke = { requestId, actions: payload.actions } as Stroke;
-    const { actions, steps } = prepare(context, stroke);
+    const { actions } = prepare(context, stroke);
     known = { requestId, results: actions.map(({ op }) => ({ op, status: "not-run" })) };
     const pacing = strokePacing({ actions }, context.config.pace);
     requireRelayable(actions.length, pacing);
@@ -92,7 +92,8 @@ export async function executeRelay(
       throw new FleetgateError("throttled", why, `Come back at ${timeOf(clock.now() + takes)}, or split it.`);
     }
     if (dryRun || timetable.length === 0) return { requestId, results };
-    await carrier.announce(steps.slice(-timetable.length), start + ceilingMs(pacing));
+    // A runner that cannot push would pace by itself, and each run starts with an empty ledger.
+    await carrier.save();
 
     try {
       return {
@@ -102,7 +103,7 @@ export async function executeRelay(
         ).results,
       };
     } finally {
-      // Failing this, the announcement stands, and errs on the slow side.
+      // Failing this, the next run finds out from GitHub and the store what was done.
       await carrier.save().catch(() => {});
     }
   } catch (error) {

@@ -8,6 +8,7 @@ import type { SharedRecord } from "../records/record.ts";
 import { createLook, leavesEvidence, reusedId, survey } from "./evidence.ts";
 import { openJournal } from "./journal.ts";
 import { createResolver, type Resolved, type Sending } from "./resolver.ts";
+import { createSendings } from "./sendings.ts";
 
 const SENDS = 3;
 const FIRST_LOOK_MS = 500;
@@ -34,6 +35,7 @@ const isRefusal = (error: unknown) =>
 export function createExecutor(context: Context, sending: Sending): Executor {
   const { platform, clock } = context;
   const resolver = createResolver(context, sending);
+  const sendings = createSendings(context, sending);
   const written = new Map<number, string[]>();
   const sends = new Map<number, number>();
   let journal: Journal = { digest: sending.digest, done: 0, items: {} };
@@ -68,7 +70,22 @@ export function createExecutor(context: Context, sending: Sending): Executor {
       j.done === position && j.sentAt === undefined ? { ...j, sentAt: now } : j,
     );
     if (!mine) return turn.pass();
-    if (!(await turn.held())) return unsend(journal).then(turn.pass);
+    const recorded = !leavesEvidence(step);
+    const takeBack = async () => {
+      if (recorded) await sendings.end(position, false);
+      await unsend(journal);
+    };
+    if (recorded) {
+      const state = await sendings.begin(position).catch(async (error) => {
+        turn.pass();
+        await unsend(journal);
+        throw error;
+      });
+      if (state === "done") await complete(position, step);
+      // What another host has sent stays in doubt here too.
+      if (state !== "mine") return turn.pass();
+    }
+    if (!(await turn.held())) return takeBack().then(turn.pass);
     sends.set(position, (sends.get(position) ?? 0) + 1);
     try {
       const { item, shown } = await platform.send(context, request);
@@ -83,7 +100,7 @@ export function createExecutor(context: Context, sending: Sending): Executor {
       written.set(step.index, [...(written.get(step.index) ?? []), ...ignored]);
       await complete(position, step, step.leg === step.op.legs[0] ? item : undefined);
     } catch (error) {
-      if (isRefusal(error)) await unsend(journal);
+      if (isRefusal(error)) await takeBack();
       throw error;
     }
   }
@@ -105,6 +122,8 @@ export function createExecutor(context: Context, sending: Sending): Executor {
       if (seen.found) {
         if (ours && !written.has(step.index)) written.set(step.index, []);
         await complete(position, step, step.leg === step.op.legs[0] ? seen.item : undefined);
+      } else if (!ours && !leavesEvidence(step) && (await sendings.isDone(position))) {
+        await complete(position, step);
       } else if (!lastLook) {
         await clock.sleep(Math.min(pause, end - storeTime), context.signal);
         await change((j) => j);
@@ -146,9 +165,12 @@ export function createExecutor(context: Context, sending: Sending): Executor {
 
       const resolved = await resolver.resolve(step, journal.items);
       try {
-        await context.pacer.turn(context, { ...request, content: step.content }, (turn) =>
+        const following = sending.steps.slice(position + 1).filter(({ content }) => !content).length;
+        await context.pacer.turn(context, { ...request, content: step.content, following }, (turn) =>
           send(position, step, resolved, turn),
         );
+        if (!leavesEvidence(step) && sends.has(position) && journal.done > position)
+          await sendings.end(position, true);
       } catch (error) {
         if (isFleetgateError(error, "github-failed") && journal.sentAt !== undefined) {
           if ((sends.get(position) ?? 0) < SENDS) return;

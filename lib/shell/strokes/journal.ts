@@ -28,11 +28,17 @@ export const JOURNAL: Format<Journal | null> = {
   ),
 };
 
+/** What one of this identity's Strokes is stored under. */
+export async function journalName(context: Context, requestId: string): Promise<string> {
+  return context
+    .digest(`${context.server} ${await context.platform.viewer(context)} ${requestId}`)
+    .slice(0, 32);
+}
+
 /** The journal of one of this identity's Strokes. */
 export async function openJournal(
   context: Context,
   requestId: string,
 ): Promise<SharedRecord<Journal | null>> {
-  const name = context.digest(`${context.server} ${await context.platform.viewer(context)} ${requestId}`);
-  return openRecord(context, context.local, `journal/${name.slice(0, 32)}`, JOURNAL);
+  return openRecord(context, context.local, `journal/${await journalName(context, requestId)}`, JOURNAL);
 }

@@ -8,6 +8,7 @@ import type { Stroke } from "../../core/strokes/op.ts";
 import { type Step, type StrokePacing, stepsOf, strokePacing } from "../../core/strokes/pacing.ts";
 import type { Context, DryRun } from "../context.ts";
 import { callerBatch, type Wait, waitOf } from "../pace/commands.ts";
+import { outlook } from "../pace/outlook.ts";
 import type { TurnRequest } from "../pace/pacer.ts";
 import { randomId } from "../runtime.ts";
 import { createExecutor } from "./executor.ts";
@@ -146,7 +147,7 @@ export async function write(
     const ledger = await context.pacer.ledger(context);
 
     if (dryRun) {
-      const { state, now } = await ledger.read();
+      const { state, now } = await outlook(context);
       const rest = steps.slice(first);
       const writes = rest.map(({ content }, i) => ({ content, batch: batchAt(first + i) }));
       const times = timetable(

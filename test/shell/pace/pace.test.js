@@ -6,7 +6,20 @@ import { RATE_LIMITS } from "../../../lib/sandbox/mod.ts";
 import { createMemoryStore } from "../../../mod.ts";
 import { matches, rejects } from "../../support/match.js";
 import { earliest, violations } from "../../support/pace-rules.js";
-import { creates, createWorld, gaps, isWrite, scratch, times } from "../../support/world.js";
+import {
+  createWorld as createPlainWorld,
+  creates,
+  gaps,
+  isWrite,
+  scratch,
+  times,
+} from "../../support/world.js";
+
+/** A world whose `writes` leave out the pushes to the store. */
+function createWorld() {
+  const world = createPlainWorld();
+  return { ...world, writes: () => world.github.requests.filter(isWrite) };
+}
 
 const label = { op: "labels_add", issue: 1, labels: ["a"] };
 

@@ -1,0 +1,14 @@
+import { paceOf, withFleet } from "../../core/pace/grants.ts";
+import type { Ledger } from "../../core/pace/ledger.ts";
+import type { Context } from "../context.ts";
+import type { AsOf } from "../records/record.ts";
+import type { Seen } from "./fleet.ts";
+
+/** The host's ledger, with all that the other hosts have written or been granted. It is for forecasts only. */
+export async function outlook(context: Context, known?: Seen): Promise<AsOf<Ledger>> {
+  const seen = known ?? (await context.pacer.shared(context)?.look(context));
+  const { state, now } = await context.pacer.read(context);
+  if (!seen) return { state, now };
+  const pace = paceOf(seen.board.paces, await context.platform.viewer(context));
+  return { state: withFleet(state, pace, now, seen.skew, context.config.pace), now };
+}
