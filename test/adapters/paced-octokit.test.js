@@ -14,7 +14,7 @@ function script() {
     fleetgate: world.options(host),
   });
   const create = () => octokit.request("POST /repos/acme/shop/issues", { title: "x" });
-  return { ...world, host, octokit, create };
+  return { ...world, host, octokit, create, writes: () => world.github.requests.filter(isWrite) };
 }
 
 t.test("a script's writes share the fleet's ledger, and its reads do not wait", async (t) => {
@@ -31,6 +31,13 @@ t.test("a script's writes share the fleet's ledger, and its reads do not wait", 
     Promise.all([octokit.request("GET /repos/acme/shop/issues"), octokit.graphql("{ viewer { login } }")]),
   );
   t.equal(clock.now(), before);
+});
+
+t.test("a script keeps the pace with other hosts", async (t) => {
+  const { fleet, create, run, writes } = script();
+  await run(fleet().write({ actions: creates(4) }));
+  await run(create());
+  t.same(gaps(writes()), [3000, 3000, 3000, 113_000]);
 });
 
 t.test("a rate limit is waited out; other failures come back as they are, unrepeated", async (t) => {

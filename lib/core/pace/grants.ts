@@ -194,14 +194,18 @@ export function withFleet(
   };
 }
 
-/** `ledger` under the fleet's `stop`, if that is in force and outlasts its own. */
+/** `ledger` under the fleet's `stop`, if that is in force and is not the one that the ledger has. */
 export function withStop(ledger: Ledger, stop: Stop | undefined, now: number, skew: number): Ledger {
-  if (!stop || stop.until - skew <= Math.max(now, ledger.stop?.until ?? now)) return ledger;
-  return { ...ledger, stop: { until: stop.until - skew, strikes: stop.strikes } };
+  if (!stop) return ledger;
+  const until = stop.until - skew + CLOCK_DOUBT_MS;
+  const known = ledger.stop ? ledger.stop.until + 2 * CLOCK_DOUBT_MS : now;
+  const ended = stop.until - skew <= now;
+  return ended || until <= known ? ledger : { ...ledger, stop: { until, strikes: stop.strikes } };
 }
 
 /** The stop on `ledger` in the store's time, if it is in force at the store's `now` and news to the fleet. */
 export function stopToTell({ stop }: Ledger, pace: FleetPace, now: number, skew: number): Stop | undefined {
-  const known = pace.stop ? pace.stop.until + CLOCK_DOUBT_MS : now;
+  // A stop that came from the board was lengthened by the doubt, and must not go back to it as a new one.
+  const known = pace.stop ? pace.stop.until + 2 * CLOCK_DOUBT_MS : now;
   return stop && stop.until + skew > Math.max(now, known) ? { ...stop, until: stop.until + skew } : undefined;
 }

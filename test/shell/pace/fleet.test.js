@@ -1,4 +1,5 @@
 import t from "tap";
+import { CLOCK_DOUBT_MS } from "../../../lib/core/pace/grants.ts";
 import { RATE_LIMITS } from "../../../lib/sandbox/mod.ts";
 import { matches, rejects } from "../../support/match.js";
 import { DEFAULT_RULES, violations } from "../../support/pace-rules.js";
@@ -160,7 +161,7 @@ t.test("a token that cannot push honours the fleet's stop", async (t) => {
   const start = world.clock.now();
   await world.worker().pace.stop(5 * MINUTE);
   await world.worker({ fetch: refusing(world, /git-receive-pack/, 403) }).write({ actions: creates(1) });
-  t.equal(sent(world)[0].at - start, 5 * MINUTE);
+  t.equal(sent(world)[0].at - start, 5 * MINUTE + CLOCK_DOUBT_MS);
 });
 
 t.test("a Stroke with no repository at hand paces by its host and says so once", async (t) => {

@@ -118,7 +118,7 @@ for (const [name, { api, reply, namesTime }] of Object.entries(RATE_LIMITS)) {
     await clock.advance(1);
     const before = github.requests.length;
     await run(Promise.all([first, fleet(host).frontier(), fleet(host).write({ actions: creates(1) })]));
-    t.equal(github.requests[before].at - start, namesTime ? 300_000 : 60_000);
+    t.equal(github.requests.slice(before).find(({ git }) => !git).at - start, namesTime ? 300_000 : 60_000);
     matches(t, await first, { results: [{ status: "done" }] });
   });
 }

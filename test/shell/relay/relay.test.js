@@ -4,7 +4,7 @@ import t from "tap";
 import { relayRunner } from "../../../lib/sandbox/mod.ts";
 import { matches, rejects } from "../../support/match.js";
 import { violations } from "../../support/pace-rules.js";
-import { creates, createWorld, gaps, HOUR, REPO, scratch, times } from "../../support/world.js";
+import { creates, createWorld, gaps, HOUR, isWrite, REPO, scratch, times } from "../../support/world.js";
 
 const MINUTE = 60_000;
 const dispatch = ({ path }) => path.endsWith("/dispatches");
@@ -125,7 +125,7 @@ t.test("a sender is refused unless it is served and may write everywhere that it
     github.addRepo("acme/api", { collaborators: { maintainer: "read" } });
     await rejects(t, send(actions), { exitCode: 4, message, details: all("not-run") });
     t.same(
-      writes().filter((write) => !dispatch(write)),
+      writes().filter((request) => isWrite(request) && !dispatch(request)),
       [],
     );
   }
@@ -141,19 +141,16 @@ t.test("it does not follow an issue into a repository that it does not serve", a
   t.same(secret.issue(1).comments, []);
 });
 
-t.test(
-  "an announcement that cannot be recorded exits 10, after the sender check and before any write",
-  async (t) => {
-    const { send, github, relayed } = await withRelay();
-    github.inject({
-      when: ({ lease }) => lease,
-      times: 99,
-      fault: { status: 403, body: { message: "No" } },
-    });
-    await rejects(t, send(creates(5)), { exitCode: 10, details: all("not-run", 5) });
-    t.same([relayed(), github.requests.some(({ path }) => path.endsWith("/permission"))], [[], true]);
-  },
-);
+t.test("a runner that cannot push exits 10, after the sender check and before any write", async (t) => {
+  const { send, github, relayed } = await withRelay();
+  github.inject({
+    when: ({ lease }) => lease,
+    times: 99,
+    fault: { status: 403, body: { message: "No" } },
+  });
+  await rejects(t, send(creates(5)), { exitCode: 10, details: all("not-run", 5) });
+  t.same([relayed(), github.requests.some(({ path }) => path.endsWith("/permission"))], [[], true]);
+});
 
 t.test("ten senders at once: nothing dropped, nothing twice, and no burst across runs", async (t) => {
   const { start, run, repo, relayed } = await withRelay({ sandbox: { latency: { requestMs: 300 } } });
@@ -174,7 +171,7 @@ t.test("ten senders at once: nothing dropped, nothing twice, and no burst across
   t.same(violations(relayed()), []);
 });
 
-t.test("a run that is cut off has announced its writes to the next", async (t) => {
+t.test("a run that is cut off leaves its writes on the board for the next", async (t) => {
   const { start, send, repo, clock, github, relayed } = await withRelay();
   const first = rejects(t, start(creates(4), { requestId: "cut" }), {
     exitCode: 6,
@@ -194,7 +191,7 @@ t.test("a run that is cut off has announced its writes to the next", async (t) =
 });
 
 t.test(
-  "a Stroke that the carried ledger would push past its time is refused before its first write",
+  "a Stroke that the fleet's pace would push past its time is refused before its first write",
   async (t) => {
     const { event, worker, relayed } = await withRelay();
     const execute = (n, requestId) =>

@@ -135,7 +135,7 @@ t.test("the same id with other actions is refused, on any host", async (t) => {
       message: /already used/,
     });
   }
-  t.equal(writes().length, 1);
+  t.equal(writes().filter(isWrite).length, 1);
 });
 
 t.test("a stranger's copy of a marker proves nothing", async (t) => {
