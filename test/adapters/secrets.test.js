@@ -88,7 +88,7 @@ t.test("a Stroke with a secret is recognised after a lost reply, and when it is 
   for (const token of [async () => github.token, github.token])
     await worker({ token }).write({ requestId: "same", actions });
   t.equal(repo.issue(1).title, "Rotate [token]");
-  t.equal(writes().length, 2);
+  t.equal(writes().filter(isWrite).length, 2);
 });
 
 t.test("errors and events hold no secret, nor a clipped piece of one", async (t) => {

@@ -56,7 +56,7 @@ t.test("the fix for SAML is the link that GitHub gives", async (t) => {
   });
   const writing = worker().write({ actions: [{ op: "labels_add", issue: 1, labels: ["bug"] }] });
   t.equal((await namesCause(t, writing, "saml", /SAML/)).fix, `Authorize it at ${SIGN_ON}`);
-  t.equal(writes().length, 1);
+  t.equal(writes().filter(isWrite).length, 1);
 });
 
 t.test("SAML is named when it hides a Relay's results", async (t) => {

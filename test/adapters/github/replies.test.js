@@ -22,7 +22,7 @@ t.test("a refusal that quotes the words 'rate limit' stops nobody", async (t) =>
   github.inject({ when: isWrite, fault: { status: 422, body: { message: "Validation Failed", errors } } });
   const actions = [{ op: "labels_add", issue: 1, labels: ["rate limit"] }];
   await rejects(t, worker().write({ actions }), { code: "github-refused" });
-  t.equal(writes().length, 1);
+  t.equal(writes().filter(isWrite).length, 1);
 });
 
 t.test("an invalid variable is a refusal, not a write that may have landed", async (t) => {
@@ -32,7 +32,7 @@ t.test("an invalid variable is a refusal, not a write that may have landed", asy
   github.inject({ when: isWrite, times: 9, fault: inA200({ message }) });
   const actions = [{ op: "automerge_enable", pr: 1, sha: "d5914a8" }];
   await rejects(t, worker().write({ actions }), { code: "github-refused" });
-  t.equal(writes().length, 1);
+  t.equal(writes().filter(isWrite).length, 1);
 });
 
 t.test("any field that the server lacks is named, and not asked for again", async (t) => {

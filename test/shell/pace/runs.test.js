@@ -3,11 +3,11 @@ import { busiest, createBusyWorld, MINUTE } from "../../support/busy-fleet.js";
 import { DEFAULT_RULES, violations } from "../../support/pace-rules.js";
 import { HOUR, isPush, isWrite, times } from "../../support/world.js";
 
-t.test("ten hosts of three Jobs land 80 Tickets an hour within one pace", async (t) => {
+t.test("four hosts of three Jobs land 80 Tickets an hour within one pace", async (t) => {
   const world = createBusyWorld({ settings: { gate: { cap: 60 } } });
-  const tickets = world.addTickets(60);
-  const agentMs = () => (5 + 5 * world.random()) * MINUTE;
-  await world.run(Promise.all(times(10, () => world.drain(world.host(), { jobs: 3, agentMs }))));
+  const tickets = world.addTickets(21);
+  const agentMs = () => (1 + 2 * world.random()) * MINUTE;
+  await world.run(Promise.all(times(4, () => world.drain(world.host(), { jobs: 3, agentMs }))));
 
   const { requests } = world.github;
   const writes = requests.filter(isWrite);

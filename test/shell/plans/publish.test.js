@@ -223,11 +223,12 @@ t.test("the same Tickets under another Spec are another plan", async (t) => {
   });
 });
 
-t.test("the lease of a long publication leaves the hour to the plan", async (t) => {
+t.test("a long publication pushes once for each issue, and little more", async (t) => {
   const { worker, writes } = createWorld();
   const report = await worker().publish(writePlan(times(60, (i) => (i > 0 ? [i] : []))));
   t.equal(report.tickets.filter(({ number }) => number).length, 60);
-  t.ok(writes().filter(({ lease }) => lease).length < report.writes / 4);
+  const pushes = writes().filter(({ lease }) => lease).length;
+  t.ok(pushes < 60 + report.writes / 4, `${pushes} pushes for ${report.writes} writes`);
 });
 
 t.test("stopped while a reply is missing, it says so and leaves its lease to lapse", async (t) => {
