@@ -14,17 +14,23 @@ import { createMemoryStore } from "../mod.ts";
 import { matches } from "./support/match.js";
 import { createWorld } from "./support/world.js";
 
-const records = JSON.parse(readFileSync(new URL("fixtures/formats-v1.json", import.meta.url), "utf8"));
+/** The formats that have each version. */
+const VERSIONS = { 1: [BOARD, LEDGER, JOURNAL, CARRIED], 2: [BOARD] };
 
-for (const format of [BOARD, LEDGER, JOURNAL, CARRIED]) {
-  t.test(`version 1 of the ${format.name} opens whole`, async (t) => {
-    const store = createMemoryStore(clock);
-    await store.swap("key", undefined, JSON.stringify(records[format.name]));
-    t.strictSame(
-      (await openRecord({ clock }, store, "key", format).read()).state,
-      records[format.name].state,
-    );
-  });
+for (const [version, formats] of Object.entries(VERSIONS)) {
+  const records = JSON.parse(
+    readFileSync(new URL(`fixtures/formats-v${version}.json`, import.meta.url), "utf8"),
+  );
+  for (const format of formats) {
+    t.test(`version ${version} of the ${format.name} opens whole`, async (t) => {
+      const store = createMemoryStore(clock);
+      await store.swap("key", undefined, JSON.stringify(records[format.name]));
+      t.strictSame(
+        (await openRecord({ clock }, store, "key", format).read()).state,
+        records[format.name].state,
+      );
+    });
+  }
 }
 
 t.test("version 1 of the markers, the digest of actions and the fingerprints still match", async (t) => {

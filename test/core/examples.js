@@ -1,5 +1,8 @@
 import { readFileSync } from "node:fs";
+import { EMPTY_BOARD } from "../../lib/core/claims/board.ts";
+import { reconcile } from "../../lib/core/claims/reconcile.ts";
 import { LABEL_ROLES } from "../../lib/core/tickets/labels.ts";
+import { handOffNotice } from "../../lib/core/tickets/notices.ts";
 import { readIssue } from "../../lib/core/tickets/reading.ts";
 
 export const REPO = "acme/shop";
@@ -105,3 +108,95 @@ export const expected = (name) => readFileSync(`test/fixtures/expected/${name}`,
 export function table(t, run, rows) {
   for (const [input, wanted] of rows) t.strictSame(stored(run(input)), wanted, JSON.stringify(input));
 }
+
+export const boardOf = (...entries) => ({ ...EMPTY_BOARD, entries });
+
+export const attemptRules = { attempts: 3, coolDown: 700 };
+
+/** A {@link subject} that shows the fleet's Claim. */
+export const claimedSubject = (more) => subject({ labels: ["in-progress"], assignees: ["fleet"], ...more });
+
+/** A pull request that may be merged. */
+export const mergeability = (more) => ({
+  node: "PR40",
+  state: "open",
+  draft: false,
+  madeDraft: false,
+  sha: "a",
+  base: "main",
+  defaultBranch: "main",
+  checks: "success",
+  merge: "possible",
+  ...more,
+});
+
+/** The commit that {@link mergeability} shows. */
+export const checked = { sha: "a", at: 0, land: true };
+
+/**
+ * What `reconcile` tells worker w2 at 5,000. `own` changes the {@link lease}, `history` the {@link entry}, `seen` the
+ * {@link claimedSubject}, `pr` the {@link pull} and `merge` the {@link mergeability}. `null` is no lease, or no issue.
+ */
+export function decide({ own, history, seen, pr, merge, branch, reached, settings, ...asked } = {}) {
+  const observed = {
+    subject: seen === null ? undefined : claimedSubject(seen),
+    pull: pr && pull(pr),
+    mergeability: merge && mergeability(merge),
+    branch,
+    reached,
+  };
+  const found = entry({ lease: own === null ? undefined : lease(own), ...history });
+  return reconcile(
+    { entry: found, observed, worker: "w2", sent: [], now: 5000, ...asked },
+    { ...policy, ...attemptRules, ...settings },
+  );
+}
+
+/** A decision, less the entry that follows from its moves and the state that it found. */
+export function choice(situation) {
+  const { entry: _, state: __, ...rest } = decide(situation);
+  return rest;
+}
+
+/** The lease fields of an intent of the worker that {@link decide} asks for, far from lapsing. */
+export const intent = (phase, more) => ({ phase, worker: "w2", expiresAt: 95_000, ...more });
+
+/** Moves that have only a type may be given by it. */
+export const moves = (...list) => list.map((move) => (typeof move === "string" ? { type: move } : move));
+
+export const changeIssue = (change, more = false) => ({ type: "change-issue", change, more });
+
+const LEAVE = { removeLabel: "in-progress", unassign: "fleet" };
+
+/** The choices that end a Claim by `list`, each with the first effect that follows. */
+export const ends = {
+  released: (...list) => ({
+    moves: moves(...list),
+    outcome: "released",
+    effect: changeIssue({ ...LEAVE, addLabel: "ready-for-agent" }),
+  }),
+  handedOff: (reason, ...list) => ({
+    moves: moves(...list),
+    outcome: "handed-off",
+    effect: { type: "comment", requestId: "hand-off/12-abc", body: handOffNotice(reason) },
+  }),
+  merged: (...list) => ({
+    moves: moves(...list),
+    outcome: "merged",
+    effect: changeIssue({ removeLabel: "in-progress", close: true }),
+  }),
+  /** Of a closed issue. */
+  withdrawn: (...list) => ({
+    moves: moves(...list),
+    outcome: "withdrawn",
+    effect: changeIssue({ removeLabel: "in-progress" }),
+  }),
+};
+
+/** Like {@link table}, for the {@link choice} in each situation of `rows`, laid over `base`. */
+export const choices = (t, base, rows) =>
+  table(
+    t,
+    (more) => choice({ ...base, ...more, own: more.own === null ? null : { ...base.own, ...more.own } }),
+    rows,
+  );

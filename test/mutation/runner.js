@@ -36,7 +36,8 @@ async function compile({ file, packages, code }) {
   const evaluate = compileFunction(code, ["require", "testUrl"], { filename: file });
   function load() {
     const tests = [];
-    const test = (title, ...rest) => tests.push({ id: idOf(file, tests.length), title, body: rest.at(-1) });
+    const test = (title, ...rest) =>
+      rest[0].todo || tests.push({ id: idOf(file, tests.length), title, body: rest.at(-1) });
     evaluate((name) => modules.get(name) ?? { ...assertions, test }, pathToFileURL(file).href);
     return tests.filter(({ title }) => !SLOW.has(title));
   }

@@ -1,10 +1,13 @@
 import t from "tap";
 import {
+  afterChange,
   changeFor,
   claimsPull,
-  moveToAgree,
+  labelsOf,
+  lacksItsLabel,
   openNumberOf,
   releaseOf,
+  renamedLabels,
   takenAway,
   UNTRUSTED_EDIT_REASON,
 } from "../../../lib/core/claims/agreement.ts";
@@ -42,54 +45,6 @@ t.test("a human takes an issue away by closing, relabelling or reassigning it", 
     [{ assigned: false, assignees: [] }, undefined],
     [{ assigned: false }, undefined],
     [{ assigned: false, assignees: ["fleet", "ann"] }, "reassigned"],
-  ]);
-});
-
-const move = ({ now = 0, state, seen = claimed(), ...own }) =>
-  moveToAgree(
-    entry({ lease: lease(own), pull: 7 }),
-    seen ?? undefined,
-    state && pull({ state }),
-    labels,
-    now,
-  );
-
-t.test("an intent is left to its worker until it lapses", async (t) => {
-  t.equal(moveToAgree(entry(), claimed(), undefined, labels, 0), undefined);
-  table(t, move, [
-    [{ phase: "merging", seen: null }, undefined],
-    [{ phase: "merging", now: 10_000 }, { type: "resume" }],
-    [{ phase: "claiming", seen: null }, undefined],
-    [
-      { phase: "claiming", now: 10_000 },
-      { type: "release", pull: 7 },
-    ],
-  ]);
-});
-
-t.test("a Claim at work follows its issue and pull request", async (t) => {
-  table(t, move, [
-    [{}, undefined],
-    [{ phase: "delivered" }, undefined],
-    [{ phase: "delivered", state: "open" }, undefined],
-    [{ state: "closed" }, undefined],
-    [{ state: "merged", seen: claimed({ open: false }) }, { type: "merge" }],
-    [{ state: "merged", seen: null }, { type: "withdraw" }],
-    [{ seen: claimed({ open: false }) }, { type: "withdraw" }],
-    [
-      { phase: "delivered", state: "closed" },
-      { type: "hand-off", reason: "Its pull request #40 was closed without being merged." },
-    ],
-  ]);
-});
-
-t.test("a one-shot Claim that lapses with its pull request open is delivered", async (t) => {
-  table(t, (more) => move({ now: 10_000, state: "open", ...more }), [
-    [{}, { type: "pull", pull: 40, branch: "topic", deliver: true }],
-    [{ now: 9999 }, undefined],
-    [{ managed: true }, undefined],
-    [{ state: "closed" }, undefined],
-    [{ state: undefined }, undefined],
   ]);
 });
 
@@ -145,4 +100,45 @@ t.test("a Release keeps the open pull request, and never vouches for a stranger'
     [issue({ untrustedEdit: true }), { type: "hand-off", reason: UNTRUSTED_EDIT_REASON, pull: 40 }],
   ]);
   t.equal(takenAway(lease(), undefined, labels), "deleted or moved");
+});
+
+t.test("a label that was deleted is not one that a person took off", async (t) => {
+  t.equal(takenAway(lease(), claimed({ labels: [], labelDeleted: true }), labels), undefined);
+  changes(t, "releasing", [
+    [
+      { labels: [], labelDeleted: true },
+      { ...LEAVE, addLabel: "ready-for-agent" },
+    ],
+  ]);
+  changes(t, "landing", [[{}, { ...UNMARK, close: true }]]);
+  table(t, (more) => lacksItsLabel(claimed({ labels: ["bug"], ...more }), labels), [
+    [{}, true],
+    [{ open: false }, false],
+    [{ labelDeleted: true }, false],
+    [{ labels: ["in-progress"] }, false],
+    [{ labels: ["wontfix"] }, false],
+  ]);
+});
+
+t.test("a lease remembers its fleet's labels, and one that does not is read by the reader's", async (t) => {
+  const [theirs, mine] = [
+    { ...labels, "in-progress": "doing" },
+    { ...labels, wontfix: "no" },
+  ];
+  t.strictSame([renamedLabels(theirs), renamedLabels(labels)], [{ "in-progress": "doing" }, {}]);
+  table(t, (own) => labelsOf(own, mine), [
+    [lease({ labels: { "in-progress": "doing" } }), theirs],
+    [lease({ labels: {} }), labels],
+    [lease(), mine],
+    [undefined, mine],
+  ]);
+});
+
+t.test("after a change an issue has its labels, and the assignees that GitHub showed", async (t) => {
+  const before = issue({ labels: ["bug", "In-Progress"], labelDeleted: true });
+  const after = (names) => issue({ labels: names, assignees: ["ann"], labelDeleted: false });
+  table(t, (change) => afterChange(before, change, ["ann"]), [
+    [{}, after(["bug", "In-Progress"])],
+    [{ ...UNMARK, addLabel: "wontfix" }, after(["bug", "wontfix"])],
+  ]);
 });

@@ -2,6 +2,7 @@ import t from "tap";
 import {
   blankEntry,
   EMPTY_BOARD,
+  ENDINGS,
   entriesOf,
   entryOf,
   isCooling,
@@ -10,15 +11,17 @@ import {
   lateToList,
   PHASES,
   put,
+  reposOn,
   resumable,
   shed,
+  withEnded,
   withOpened,
+  withoutLostSlot,
+  withRenames,
 } from "../../../lib/core/claims/board.ts";
-import { lockOn, withLock, withoutLock } from "../../../lib/core/claims/lifecycle.ts";
-import { entry, lease, REPO, table } from "../examples.js";
+import { boardOf, entry, lease, REPO, table } from "../examples.js";
 
 const FORTNIGHT = 14 * 24 * 3_600_000;
-const boardOf = (...entries) => ({ ...EMPTY_BOARD, entries });
 
 t.test("entries go by repository, in any case, and number", async (t) => {
   const board = boardOf(entry({ repo: "a/b" }), entry({ number: 1 }), entry());
@@ -37,11 +40,11 @@ t.test("a lease lapses at its expiry unless delivered, and only a held one stran
   const where = (holds) => PHASES.filter((phase) => holds(lease({ phase })));
   t.strictSame(
     where((own) => isLive(own, 9999)),
-    ["claiming", "held", "delivered", "releasing", "handing-off", "merging", "withdrawing"],
+    ["claiming", "held", "delivered", "landing", "releasing", "handing-off", "merging", "withdrawing"],
   );
   t.strictSame(
     where((own) => isLive(own, 10_000)),
-    ["delivered"],
+    ["delivered", "landing"],
   );
   t.strictSame(
     where((own) => isStranded({ lease: own }, 9999)),
@@ -116,20 +119,6 @@ t.test("a new pull request is noted once, for the two minutes that a listing may
   ]);
 });
 
-t.test("locks lapse at their expiry, and each one taken or freed is a handover", async (t) => {
-  const lock = (name, expiresAt) => ({ name, worker: `w-${name}`, slot: false, expiresAt });
-  const board = { ...EMPTY_BOARD, locks: [lock("a", 10), lock("b", 11), lock("c", 20)] };
-  t.strictSame([lockOn(board, ["z", "b"], 9), lockOn(board, ["b"], 11)], [lock("b", 11), undefined]);
-  t.strictSame(withLock(board, lock("c", 30), 10), {
-    ...board,
-    locks: [lock("b", 11), lock("c", 30)],
-    handovers: 1,
-    admittedAt: 10,
-  });
-  t.strictSame(withoutLock(board, "w-b"), { ...board, locks: [lock("a", 10), lock("c", 20)], handovers: 1 });
-  t.equal(withoutLock(board, "nobody"), board);
-});
-
 t.test("a board sheds the history that has lain idle longest, and never a lease", async (t) => {
   const [held, old, recent] = [entry({ lease: lease() }), entry({ number: 1 }), entry({ number: 2 })];
   t.strictSame(shed(boardOf(old, held, recent)), boardOf(held, recent));
@@ -155,4 +144,50 @@ t.test("Stranded Tickets, and those given back with a pull request, can be resum
     entry({ number: 5, repo: "a/b", pull: 42 }),
   );
   t.strictSame(resumable(board, "acme/shop", 5), [1, 3]);
+});
+
+t.test("a lapsed Claim keeps its slot only if nobody has been admitted since", async (t) => {
+  const after = ([own, admittedAt]) => withoutLostSlot({ admittedAt }, entry({ lease: own }), 5000);
+  const lapsed = (more) => lease({ expiresAt: 100, ...more });
+  table(t, after, [
+    [[lapsed(), 99], entry({ lease: lapsed() })],
+    [[lapsed(), 100], entry({ lease: lapsed({ slot: false }) })],
+    [[lease(), 20_000], entry({ lease: lease() })],
+    [[undefined, 100], entry()],
+  ]);
+});
+
+t.test("the last 200 endings of the past day are kept", async (t) => {
+  t.strictSame(ENDINGS, ["released", "handed-off", "merged", "withdrawn", "delivered"]);
+  const kept = (times, at) =>
+    withEnded({ ...EMPTY_BOARD, ended: times?.map((at) => ({ at })) }, { at }).ended.map(({ at }) => at);
+  t.strictSame(kept(undefined, 5), [5]);
+  t.strictSame(kept([1, 2], 86_400_001), [2, 86_400_001]);
+  const many = Array.from({ length: 201 }, (_, i) => i);
+  t.strictSame(kept(many.slice(0, -1), 200), many.slice(1));
+});
+
+t.test("a renamed repository is renamed wherever the board names it", async (t) => {
+  const named = (repo) => {
+    const keys = [
+      { repo, number: 1 },
+      { repo: "a/b", number: 1 },
+    ];
+    return { ...EMPTY_BOARD, entries: keys, opened: keys, ended: keys };
+  };
+  const names = new Map([[REPO, "Acme/Store"]]);
+  t.strictSame(withRenames(named("Acme/Shop"), names), named("Acme/Store"));
+  t.strictSame(withRenames(boardOf(entry()), names).ended, []);
+  const other = named("c/d");
+  t.equal(withRenames(other, names), other);
+  t.strictSame(reposOn(boardOf(entry({ repo: "Acme/Shop" }), entry(), entry({ repo: "a/b" }))), [
+    REPO,
+    "a/b",
+  ]);
+});
+
+t.test("a Ticket known under both names of its repository keeps its lease", { todo: true }, async (t) => {
+  const board = boardOf(entry({ attempts: 1 }), entry({ repo: "acme/store", lease: lease() }));
+  const renamed = withRenames(board, new Map([[REPO, "acme/store"]]));
+  t.strictSame(entryOf(renamed, "acme/store", 12).lease, lease());
 });

@@ -1,7 +1,5 @@
 import t from "tap";
-import { EMPTY_BOARD } from "../../../lib/core/claims/board.ts";
 import { branchFor } from "../../../lib/core/claims/branch.ts";
-import { advance } from "../../../lib/core/claims/lifecycle.ts";
 
 const entry = { repo: "a/b", number: 1, lease: { login: "me", since: 5000 } };
 const pull = (number, state, more) => ({
@@ -26,17 +24,6 @@ t.test("work that has ended keeps its branch", async (t) => {
   t.strictSame(found([pull(2, "closed", { closedAt: 9000 })]), { branch: "fleetgate/1-after-2" });
   for (const branch of ["fleetgate/1", "fleetgate/1-after-2"])
     t.strictSame(found([pull(3, "closed", { author: "other", branch })]), { branch: "fleetgate/1-after-3" });
-});
-
-t.test("a Claim that is shown takes its branch, and may forget an old pull request", async (t) => {
-  const lease = { phase: "claiming", branch: "fleetgate/1", ttl: 1 };
-  function shown(move) {
-    const claiming = { ...entry, pull: 2, grades: {}, lease };
-    const [held] = advance(EMPTY_BOARD, claiming, { type: "shown", ...move }, "w", 0, {}).entries;
-    return [held.lease.branch, held.pull];
-  }
-  t.strictSame(shown({}), ["fleetgate/1", 2]);
-  t.strictSame(shown({ branch: "fix", forgetPull: true }), ["fix", undefined]);
 });
 
 t.test("other people's pull requests change nothing", async (t) => {

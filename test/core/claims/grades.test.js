@@ -1,7 +1,7 @@
 import t from "tap";
-import { fingerprints, gradesOf } from "../../../lib/core/claims/grades.ts";
-import { overwrittenEdit, tickedTexts } from "../../../lib/core/claims/ticks.ts";
-import { comment, refusal, stored, subject, table } from "../examples.js";
+import { fingerprints, gradesOf, withinLimit } from "../../../lib/core/claims/grades.ts";
+import { overwrittenEdit, restoredText, textOf, tickedTexts } from "../../../lib/core/claims/ticks.ts";
+import { comment, issue, refusal, stored, subject, table } from "../examples.js";
 
 t.test("a fingerprint follows a criterion's words and place, and not its repository's name", async (t) => {
   const one = (text, comment) => fingerprints([{ text, comment }])[0];
@@ -65,5 +65,31 @@ t.test("an edit was overwritten only if it lies between what was read and what w
     ["wrote wrote read", undefined],
     ["later edit read", undefined],
     ["wrote edit first", undefined],
+  ]);
+});
+
+t.test("a lease has room for the grades of 500 criteria", async (t) => {
+  table(t, withinLimit, [
+    [
+      { met: [1, 500, 501], unmet: [502] },
+      { met: [1, 500], unmet: [] },
+    ],
+  ]);
+});
+
+t.test("an overwritten edit is put back, unless the text has changed again", async (t) => {
+  const own = issue({ body: "body", comments: [comment("one"), comment("two", undefined, "c2")] });
+  table(t, (id) => textOf(own, id), [
+    [undefined, "body"],
+    ["c2", "two"],
+    ["gone", ""],
+  ]);
+  table(t, (written) => restoredText(own, written, "theirs"), [
+    [{ body: "body" }, { body: "theirs" }],
+    [
+      { comment: "c2", body: "two" },
+      { comment: "c2", body: "theirs" },
+    ],
+    [{ comment: "c1", body: "two" }, undefined],
   ]);
 });

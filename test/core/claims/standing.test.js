@@ -74,3 +74,11 @@ t.test("at the Claim, only what its own leases left is overlooked", async (t) =>
     [[claimed(), lease({ login: "old" }), true], "shown"],
   ]);
 });
+
+t.test("a lapsed lease is read by the labels that it was made with", async (t) => {
+  const own = entry({ lease: lease({ labels: { "in-progress": "doing" } }) });
+  table(t, (label) => withStanding(claimed({ labels: [label] }), own, policy, 10_000).standing, [
+    ["doing", { stranded: true }],
+    ["in-progress", { held: "unfinished" }],
+  ]);
+});

@@ -63,7 +63,7 @@ t.test("a live Claim keeps a slot until its pull request is in the queue", async
     [{ at: 10_000 }, []],
     [{ asker: { claim: "12-abc" } }, []],
     [{ pulls: [open({ closes: [12] })] }, []],
-    [{ pulls: [open({ closes: [12] })], gate: { authors: ["bob"] } }, ["12-abc"]],
+    [{ pulls: [open({ closes: [12] })], gate: { authors: ["bob"] } }, []],
     [
       {
         entries: [
@@ -99,4 +99,24 @@ t.test("a pull request being opened keeps a slot, except against the next opener
 t.test("the fuller scope decides, and the repository's own on a tie", async (t) => {
   t.strictSame(occupancy({ gate: { shared } }).repos, [REPO]);
   t.strictSame(occupancy({ gate: { shared }, pulls: [open({ repo: "acme/api" })] }).repos, shared.repos);
+});
+
+t.test("the pull request of every Claim on the board is in the queue, whoever opened it", async (t) => {
+  const pulls = [
+    open({ number: 1, author: "bob", closes: [12] }),
+    open({ number: 2, author: "bob" }),
+    open({ number: 3, author: "eve" }),
+    open({ number: 4, closes: [13] }),
+  ];
+  table(t, (entries) => occupancy({ pulls, entries }).queue.map(({ number }) => number), [
+    [[], [4]],
+    [[entry({ lease: lease({ login: "bob" }) })], [1, 4]],
+    [[entry({ number: 13, pull: 2 })], [2, 4]],
+  ]);
+  const both = [entry({ number: 13, pull: 2 })];
+  t.equal(
+    occupancy({ pulls: pulls.toReversed(), entries: both }).queue.length,
+    2,
+    "even behind one of our own",
+  );
 });

@@ -3,9 +3,12 @@ import {
   chooseLane,
   HARD_GATES,
   INTERNAL_LANES,
+  labelOfLane,
   signalsOf,
   supplyGapOf,
 } from "../../../lib/core/gate/lanes.ts";
+import { refusalsOf } from "../../../lib/core/tickets/reasons.ts";
+import { policy, subject, table } from "../examples.js";
 
 const rules = {
   scores: { "cross-repo-contrib": 9, content: 5, infra: 1 },
@@ -59,4 +62,25 @@ t.test("recovery puts the backlog first, or picks nothing and says why", async (
 t.test("each signal is named once, whether a gate or a label brings it", async (t) => {
   const signals = { "publish-queue": { label: "draft" }, bugs: { label: "bug" } };
   t.strictSame(signalsOf({ ...rules, signals }), ["pr-queue", "publish-queue", "bugs"]);
+});
+
+t.test("an internal Lane demands a label, by default its name", async (t) => {
+  const own = { internal: ["cleanup", "infra", "constructor"], labels: { infra: "ops", content: "blog" } };
+  table(t, (lane) => labelOfLane(own, lane), [
+    ["cleanup", "cleanup"],
+    ["infra", "ops"],
+    ["constructor", "constructor"],
+    ["content", undefined],
+  ]);
+});
+
+t.test("a Ticket without its Lane's label is for another Lane", async (t) => {
+  const fix = 'Take it without this Lane, or: gh issue edit 12 --add-label "ops"';
+  const why = ([laneLabel, ...more]) =>
+    refusalsOf(subject({ labels: ["ready-for-agent", ...more] }), { ...policy, laneLabel }, 0);
+  table(t, why, [
+    [[], []],
+    [["ops", "OPS"], []],
+    [["ops", "bug"], [{ reason: "other-lane", detail: "not labelled ops", fix }]],
+  ]);
 });

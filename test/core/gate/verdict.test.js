@@ -1,6 +1,6 @@
 import t from "tap";
-import { gateClosed, gateOf } from "../../../lib/core/gate/verdict.ts";
-import { pull, REPO, table } from "../examples.js";
+import { gateClosed, gateFor, gateOf } from "../../../lib/core/gate/verdict.ts";
+import { boardOf, entry, lease, pull, REPO, table } from "../examples.js";
 
 const queued = (number, draft = false) => pull({ number, title: "Tax", draft, createdAt: 1000 });
 const gate = ({ repos = [REPO], cap = 2, queue = [], slots = [], mode = "enforce", lanes = [] }) =>
@@ -79,3 +79,27 @@ t.test("the refusal names what is in the way, and the Lanes still open", async (
   t.equal(gateClosed(shut).message, "The Gate is closed: 0 open pull requests and 0 slots, of a cap of 0");
   t.equal(gateClosed(shut).fix, shut.fix);
 });
+
+t.test(
+  "a full Gate leaves the internal Lanes, and a long queue closes what its hard gate names",
+  async (t) => {
+    const gates = { long: { signal: "pr-queue", threshold: 2, closes: ["scout"] } };
+    const lanes = { scores: { content: 1 }, internal: ["infra"], gates, signals: {} };
+    function seen({ pulls = 1, asker, ...rules }) {
+      const queue = {
+        pulls: [1, 2].slice(0, pulls).map((n) => ({ ...queued(n), closes: [] })),
+        me: "fleet",
+        at: 0,
+      };
+      const settings = { gate: { mode: "enforce", cap: 2, authors: ["@me"], caps: {}, ...rules }, lanes };
+      const found = gateFor(boardOf(entry({ lease: lease() })), queue, REPO, settings, asker);
+      return [found.open, ...found.lanes];
+    }
+    table(t, seen, [
+      [{}, [false, "infra"]],
+      [{ asker: { claim: "12-abc" } }, [true, "content", "scout", "infra"]],
+      [{ mode: "observe" }, [true, "content", "scout", "infra"]],
+      [{ pulls: 2, cap: 9 }, [true, "content", "infra"]],
+    ]);
+  },
+);

@@ -1,13 +1,6 @@
 import t from "tap";
 import { announce, EMPTY_LEDGER, DEFAULT_PACE as rules } from "../../../lib/core/pace/ledger.ts";
-import {
-  forecast,
-  leaveLine,
-  readyAt,
-  stretchOf,
-  takeTurn,
-  timetable,
-} from "../../../lib/core/pace/turns.ts";
+import { forecast, leaveLine, readyAt, roomAt, takeTurn, timetable } from "../../../lib/core/pace/turns.ts";
 import { stored, table } from "../examples.js";
 
 const ledger = (more) => ({ ...EMPTY_LEDGER, ...more });
@@ -137,12 +130,13 @@ t.test("a forecast counts those ahead that may leave first, and nobody else", as
   ]);
 });
 
-t.test("in a full hour, a lease is stretched until a quarter of the hour is free", async (t) => {
-  const stretch = (writes, hourly) =>
-    stretchOf({ sent: Array.from({ length: writes }, (_, i) => i) }, 100, { hourly });
-  const HOUR_LEFT = 3_600_000 - 100;
-  t.strictSame(
-    [stretch(37, 40), stretch(38, 40), stretch(40, 40), stretch(8, 8)],
-    [0, HOUR_LEFT + 7, HOUR_LEFT + 9, HOUR_LEFT + 2],
-  );
+t.test("there is room for some writes once enough of the hour's have aged out", async (t) => {
+  const full = ledger({ sent: [10, 20, 30] });
+  table(t, ([writes, now]) => roomAt(full, writes, now, { ...rules, hourly: 4 }), [
+    [[1, 50], 50],
+    [[2, 50], 3_600_010],
+    [[3, 50], 3_600_020],
+    [[9, 50], 3_600_030],
+    [[2, 4_000_000], 4_000_000],
+  ]);
 });

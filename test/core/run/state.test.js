@@ -1,0 +1,138 @@
+import t from "tap";
+import {
+  isToBlame,
+  keyOf,
+  NEW_RUN,
+  nextAction,
+  reduce,
+  roomIn,
+  unwanted,
+} from "../../../lib/core/run/state.ts";
+import { REPO, table } from "../examples.js";
+
+const ticket = (number) => ({ repo: REPO, number });
+const on = (type, number, more) => ({ type, ticket: ticket(number), ...more });
+const failed = (number, last = false) => ({
+  type: "failed",
+  failure: { ...ticket(number), attempts: 0 },
+  last,
+});
+const ended = (number, outcome) => on("ended", number, { report: outcome && { outcome, detail: "why" } });
+const stop = (why) => ({ type: "stop", why });
+const READ = { type: "reading" };
+
+const after = (events) => events.reduce(reduce, NEW_RUN);
+const stages = (events) =>
+  [...after(events).active.values()].map(({ number, stage }) => `${number} ${stage}`);
+
+t.test("a Run starts with nothing, and a Frontier to read", async (t) => {
+  const none = { active: new Map(), reports: new Map(), passedOver: [], failures: [] };
+  t.strictSame(NEW_RUN, { ...none, stale: true, needsSlots: false });
+  t.equal(after([{ type: "no-room" }]).needsSlots, true);
+  t.equal(keyOf({ repo: "Acme/Shop", number: 12 }), "acme/shop#12");
+});
+
+t.test("the Frontier is stale once anything frees a Job", async (t) => {
+  table(t, (events) => after([READ, ...events]).stale, [
+    [[], false],
+    [[on("taken", 1)], false],
+    [[{ type: "changed" }], true],
+    [[{ type: "changed" }, on("taken", 1)], true],
+    [[on("landing", 1)], true],
+    [[failed(1, true)], true],
+    [[ended(1)], true],
+  ]);
+});
+
+t.test(
+  "a last attempt is in doubt until a success, a count or a third failing Ticket settles it",
+  async (t) => {
+    table(t, (events) => stages([on("taken", 1), on("landing", 2), failed(1, true), ...events]), [
+      [[], ["1 in-doubt", "2 landing"]],
+      [[failed(3)], ["1 in-doubt", "2 landing"]],
+      [[{ type: "count-failures" }], ["1 working", "2 landing"]],
+      [
+        [failed(3), failed(4)],
+        ["1 working", "2 landing"],
+      ],
+      [[ended(2, "merged")], ["1 working"]],
+      [[ended(2, "lost")], ["1 in-doubt"]],
+      [[ended(2)], ["1 in-doubt"]],
+    ]);
+  },
+);
+
+t.test("failures on three Tickets with no success between are the Run's fault, for good", async (t) => {
+  function blame(events) {
+    const state = after([failed(1), failed(2), ...events]);
+    return [isToBlame(state), state.failures.length, state.stop ?? "going"];
+  }
+  table(t, blame, [
+    [[failed(1)], [false, 3, "going"]],
+    [[failed(3)], [true, 3, "failures"]],
+    [
+      [ended(9, "delivered"), failed(3)],
+      [false, 1, "going"],
+    ],
+    [
+      [failed(3), failed(4), ended(9, "merged")],
+      [true, 3, "failures"],
+    ],
+    [
+      [stop("interrupted"), failed(3), stop("error")],
+      [true, 3, "interrupted"],
+    ],
+  ]);
+});
+
+t.test("a Run does not take what it has, nor for ten minutes what it passed over", async (t) => {
+  const events = [on("taken", 1), on("pass-over", 2, { now: 5 })];
+  table(t, (now) => unwanted(after(events), now).map(({ number }) => number), [
+    [600_004, [1, 2]],
+    [600_005, [1]],
+  ]);
+  table(t, (now) => after([...events, on("pass-over", 3, { now })]).passedOver.map(({ number }) => number), [
+    [600_004, [2, 3]],
+    [600_005, [3]],
+  ]);
+});
+
+t.test("a sweep's merge or Hand-off updates the report of a delivery, and no other", async (t) => {
+  const reports = ([was, outcome]) => [...after([ended(1, was), on("swept", 1, { outcome })]).reports];
+  const only = (report) => [["acme/shop#1", report]];
+  table(t, reports, [
+    [["delivered", "merged"], only({ outcome: "merged" })],
+    [["delivered", "handed-off"], only({ outcome: "handed-off" })],
+    [["delivered", "withdrawn"], only({ outcome: "delivered", detail: "why" })],
+    [["failed", "merged"], only({ outcome: "failed", detail: "why" })],
+    [[undefined, "merged"], []],
+  ]);
+});
+
+const next = ([events, limits]) => nextAction(after(events), { jobs: 2, watch: false, ...limits });
+
+t.test("a Run looks for Tickets only with a Job free and no reason to stop", async (t) => {
+  const working = [on("taken", 1), on("taken", 2)];
+  table(t, (jobs) => roomIn(after([...working, on("landing", 3)]), jobs), [
+    [5, 3],
+    [1, 0],
+  ]);
+  table(t, next, [
+    [[[on("taken", 1), on("landing", 2)]], "take"],
+    [[working], "wait"],
+    [[[on("taken", 1), stop("error")]], "wait"],
+    [[[on("taken", 1), on("landing", 2), READ]], "poll"],
+    [[[on("landing", 1), failed(2, true), READ]], "poll"],
+  ]);
+});
+
+t.test("an idle Run counts its failures, then ends unless it watches or a Ticket is due", async (t) => {
+  table(t, next, [
+    [[[failed(1, true), READ]], "count-failures"],
+    [[[READ]], "end"],
+    [[[READ], { watch: true }], "poll"],
+    [[[stop("interrupted")], { watch: true }], "end"],
+    [[[READ], { nextDueMs: 60_000 }], "poll"],
+    [[[READ], { nextDueMs: 60_001 }], "end"],
+  ]);
+});
