@@ -234,9 +234,15 @@ export function withRenames(board: Board, names: ReadonlyMap<string, string>): B
   if (!reposOn(board).some((repo) => names.has(repo))) return board;
   const rename = <T extends TicketKey>(items: readonly T[]) =>
     items.map((item) => ({ ...item, repo: names.get(item.repo.toLowerCase()) ?? item.repo }));
+  // A Ticket may have an entry under each name. The one with a lease stands, or else the later.
+  const entries = new Map<string, Entry>();
+  for (const entry of rename(board.entries)) {
+    const key = `${entry.repo.toLowerCase()}#${entry.number}`;
+    if (entry.lease || !entries.get(key)?.lease) entries.set(key, entry);
+  }
   return {
     ...board,
-    entries: rename(board.entries),
+    entries: [...entries.values()],
     opened: rename(board.opened),
     ended: rename(board.ended ?? []),
   };

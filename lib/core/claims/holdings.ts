@@ -26,7 +26,7 @@ export function nameOf(holding: Holding): string {
 /** When a {@link Holding} needs attention, in the store's time. */
 export interface Term {
   /** From then on it is renewed by any swap that its process makes anyway. */
-  readonly rideAt: number;
+  readonly earlyAt: number;
   /** Then it is renewed by a swap of its own. */
   readonly renewAt: number;
   /** If it has not been renewed by then, its work must stop, as another may soon take over. */
@@ -37,7 +37,7 @@ export interface Term {
 
 function termFrom(expiresAt: number, span: number, renewal: readonly BoardMove[]): Term {
   return {
-    rideAt: expiresAt - span * 0.95,
+    earlyAt: expiresAt - span * 0.95,
     renewAt: expiresAt - span * LEFT_AT_RENEWAL,
     stopAt: expiresAt - Math.min(STOPPING_MS, span / 6),
     renewal,

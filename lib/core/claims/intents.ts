@@ -4,11 +4,11 @@ import type { Subject } from "../tickets/reasons.ts";
 import { changeFor, releaseOf } from "./agreement.ts";
 import type { Entry, Leased } from "./board.ts";
 import { endedOnGitHub } from "./catch-up.ts";
-import { gradable } from "./grades.ts";
+import { gradable, hasUnmet, UNMET } from "./grades.ts";
 import { chooseLanding, stateToMerge } from "./landing.ts";
 import { type Move, OUTCOMES, spanOf } from "./lifecycle.ts";
 import type { Choice, ClaimPolicy, Effect, Sent, Situation } from "./situation.ts";
-import { gradeAtClaim } from "./standing.ts";
+import { assessAtClaim } from "./standing.ts";
 import { restoredText, type TextEdit, tickedTexts } from "./ticks.ts";
 
 type Intent = Situation & { readonly entry: Leased };
@@ -45,7 +45,7 @@ function show(
   // A worker that was held up for long may have lost its slot to another.
   if (wish?.type !== "claim" || wish.abandon || (wish.slot && !lease.slot)) return { moves: [giveBack] };
 
-  const { refusal, change } = gradeAtClaim(
+  const { refusal, change } = assessAtClaim(
     subject,
     { before, lease, sent: tried },
     { ...policy, laneLabel: wish.label },
@@ -80,6 +80,7 @@ function merge(intent: Intent, policy: ClaimPolicy): Choice {
 
   const ending = endedOnGitHub(lease, observed, policy);
   if (ending) return { moves: [ending] };
+  if (hasUnmet(entry)) return { moves: [{ type: "deliver" }], why: UNMET };
   if (!mergeability || !lease.checked || entry.pull === undefined) return { moves: [{ type: "deliver" }] };
 
   const refusal = sent.find(({ result }) => result === "refused");

@@ -80,6 +80,10 @@ export const OUTCOMES: Partial<Record<Phase, Ending>> = {
   withdrawing: "withdrawn",
 };
 
+/** What a Claim in `phase` has come to so far. A landing may yet come to nothing. */
+export const outcomeOf = (phase: Phase): Ending | undefined =>
+  phase === "landing" ? "delivered" : OUTCOMES[phase];
+
 const AT_WORK: readonly Phase[] = ["held", "delivered", "landing"];
 const ENDING: readonly Phase[] = ["releasing", "handing-off", "merging", "withdrawing"];
 
@@ -92,7 +96,7 @@ const FROM: Record<Exclude<Move["type"], "claim" | "forget" | "refund">, readonl
   deliver: AT_WORK,
   land: ["delivered", "landing"],
   release: ["claiming", ...AT_WORK],
-  "hand-off": ["claiming", ...AT_WORK],
+  "hand-off": ["claiming", ...AT_WORK, "releasing"],
   merge: AT_WORK,
   withdraw: AT_WORK,
   resume: ENDING,

@@ -10,7 +10,7 @@ import { type Entry, isCooling, isDelivered, isLeased, isStranded } from "./boar
 import { catchUp } from "./catch-up.ts";
 import { slackOf } from "./deferral.ts";
 import { pursueIntent } from "./intents.ts";
-import { advance, isIntent, OUTCOMES } from "./lifecycle.ts";
+import { advance, isIntent, outcomeOf } from "./lifecycle.ts";
 import type { Choice, ClaimPolicy, Decision, Situation, TicketState } from "./situation.ts";
 import { grantWish } from "./wishes.ts";
 
@@ -34,7 +34,7 @@ export function reconcile(situation: Situation, given: ClaimPolicy): Decision {
       decision.entry,
     );
     const phase = moves.length > 0 ? entry.lease?.phase : undefined;
-    const outcome = (phase && OUTCOMES[phase]) ?? decision.outcome;
+    const outcome = (phase && outcomeOf(phase)) ?? decision.outcome;
     decision = { ...decision, outcome, ...choice, moves: [...decision.moves, ...moves], entry };
     if (moves.length === 0 || !isOwnIntent(entry))
       return { ...decision, canWaitMs: slackOf(situation, decision) };

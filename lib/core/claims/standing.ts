@@ -56,7 +56,7 @@ export interface Claiming {
 }
 
 /** Assesses an issue that was read afresh under a new lease: why it cannot be taken, or what it still lacks. */
-export function gradeAtClaim(
+export function assessAtClaim(
   subject: Subject | undefined,
   { before, lease, sent }: Claiming,
   policy: TicketPolicy,

@@ -2,9 +2,9 @@ import { FleetgateError } from "../errors.ts";
 import { openNumberOf, pullOpened, releaseOf, takenAway } from "./agreement.ts";
 import { isDelivered, isHeld, isLeased, type Leased } from "./board.ts";
 import { catchUp, closedUnmerged, endedOnGitHub } from "./catch-up.ts";
-import { gradesOf } from "./grades.ts";
+import { gradesOf, hasUnmet, UNMET } from "./grades.ts";
 import { chooseLanding } from "./landing.ts";
-import { isAtWork, isEnding, type Move, OUTCOMES } from "./lifecycle.ts";
+import { isAtWork, isEnding, type Move, outcomeOf } from "./lifecycle.ts";
 import type { AttemptEnd, Choice, ClaimPolicy, Situation, Wish } from "./situation.ts";
 
 type Held = Situation & { readonly entry: Leased };
@@ -75,6 +75,8 @@ function giveBack(held: Held, wish: Wish & { type: "release" | "hand-off" }, pol
   const forced = held.claim === undefined;
   // Asked again after a failure, the holder finishes what it began.
   const begun = lease.phase === "releasing" || lease.phase === "handing-off";
+  const overrules = wish.type === "hand-off" && lease.phase === "releasing";
+  if (overrules) return { moves: [{ type: "hand-off", reason: wish.reason, pull: held.entry.pull }] };
   if (begun || (forced && isEnding(lease))) return { moves: [{ type: "resume" }] };
 
   const lost = forced ? undefined : whyLost(held, policy);
@@ -92,7 +94,7 @@ function finish(held: Held, { done, failure, grading, checked }: AttemptEnd, pol
   const { entry, observed, now } = held;
   const { lease } = entry;
   const { subject, pull } = observed;
-  if (!isHeld(lease)) return { outcome: OUTCOMES[lease.phase], ...catchUp(held, policy) };
+  if (!isHeld(lease)) return { outcome: outcomeOf(lease.phase), ...catchUp(held, policy) };
 
   const grades: Move[] = grading ? [{ type: "grade", grades: gradesOf(grading, lease.criteria) }] : [];
   const then = (...moves: Move[]): Choice => ({ moves: [...grades, ...moves] });
@@ -111,13 +113,12 @@ function land(held: Held, policy: ClaimPolicy): Choice {
   const { entry, observed, now } = held;
   const { lease } = entry;
   const caughtUp = catchUp(held, policy);
-  if (caughtUp.moves || !isDelivered(lease)) return { outcome: OUTCOMES[lease.phase], ...caughtUp };
+  if (caughtUp.moves || !isDelivered(lease)) return { outcome: outcomeOf(lease.phase), ...caughtUp };
 
   const waiting = (why: string, lookAgainAt?: number): Choice => ({ outcome: "delivered", why, lookAgainAt });
   if (lease.phase === "landing" && lease.expiresAt > now)
     return waiting("another worker is landing it", now + LANDING_ELSEWHERE_MS);
-  if (lease.criteria.some((key) => entry.grades[key] === "unmet"))
-    return waiting("a criterion is graded unmet");
+  if (hasUnmet(entry)) return waiting(UNMET);
   if (!lease.checked || !observed.mergeability) return waiting("no commit of its pull request was checked");
 
   const choice = chooseLanding(observed.mergeability, lease.checked, policy.settleMs, now);

@@ -36,7 +36,7 @@ export interface RunState {
 
 /** Something that happens in a Run. */
 export type RunEvent =
-  | { readonly type: "reading" | "changed" | "no-room" | "count-failures" }
+  | { readonly type: "read-started" | "changed" | "no-room" | "count-failures" }
   | { readonly type: "stop"; readonly why: Stop }
   | { readonly type: "taken" | "landing"; readonly ticket: TicketKey }
   | { readonly type: "pass-over"; readonly ticket: TicketKey; readonly now: number }
@@ -85,7 +85,7 @@ function withoutDoubt(state: RunState): RunState {
 /** The Run after `event`. */
 export function reduce(state: RunState, event: RunEvent): RunState {
   switch (event.type) {
-    case "reading":
+    case "read-started":
       return { ...state, stale: false };
     case "changed":
       return { ...state, stale: true };

@@ -138,6 +138,6 @@ export function createKeeper({ clock }: Pick<Services, "clock">, commit: Commit)
       wake.abort();
     },
 
-    extraMoves: (board, now) => renewalsDue(board, now, "rideAt"),
+    extraMoves: (board, now) => renewalsDue(board, now, "earlyAt"),
   };
 }

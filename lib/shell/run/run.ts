@@ -165,7 +165,7 @@ export async function run(given: Context, options: RunOptions, workspaces?: Work
     if (action === "end" || (dryRun && action !== "take")) break;
     try {
       if (action === "take") {
-        self.dispatch({ type: "reading" });
+        self.dispatch({ type: "read-started" });
         await retryThroughOutage(context, intake.take);
         if (!dryRun) warning ??= warn();
       } else if (action === "poll") {

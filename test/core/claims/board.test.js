@@ -186,7 +186,7 @@ t.test("a renamed repository is renamed wherever the board names it", async (t) 
   ]);
 });
 
-t.test("a Ticket known under both names of its repository keeps its lease", { todo: true }, async (t) => {
+t.test("a Ticket known under both names of its repository keeps its lease", async (t) => {
   const board = boardOf(entry({ attempts: 1 }), entry({ repo: "acme/store", lease: lease() }));
   const renamed = withRenames(board, new Map([[REPO, "acme/store"]]));
   t.strictSame(entryOf(renamed, "acme/store", 12).lease, lease());

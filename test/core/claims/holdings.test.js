@@ -21,13 +21,13 @@ t.test("a holding has a name for messages", async (t) => {
 
 t.test("renewal is due with a third left, and work stops 30 seconds or a sixth before the end", async (t) => {
   t.strictSame(term(claim, { expiresAt: 600_000 }), {
-    rideAt: 30_000,
+    earlyAt: 30_000,
     renewAt: 400_000,
     stopAt: 570_000,
     renewal,
   });
   t.strictSame(term(intent, { phase: "merging", expiresAt: 90_000 }), {
-    rideAt: 4500,
+    earlyAt: 4500,
     renewAt: 60_000,
     stopAt: 75_000,
     renewal,
@@ -50,7 +50,7 @@ t.test("a lock is its holder's until it is cleared away, even once it has lapsed
   const another = { ...taken, worker: "w9" };
   const renewal = [{ type: "lock", lock: { ...taken, expiresAt: 130_000 } }];
   table(t, (locks) => termOf({ ...EMPTY_BOARD, locks }, lock, 70_000), [
-    [[another, taken], { rideAt: 3000, renewAt: 40_000, stopAt: 50_000, renewal }],
+    [[another, taken], { earlyAt: 3000, renewAt: 40_000, stopAt: 50_000, renewal }],
     [[another], "lost"],
   ]);
 });

@@ -142,7 +142,7 @@ t.test("GitHub's refusal is remembered with the delivery", async (t) => {
 
 t.test(
   "a criterion graded unmet while a landing waits for its turn stops the merge",
-  { todo: true },
+
   async (t) => {
     t.equal(
       decide({
@@ -155,7 +155,7 @@ t.test(
   },
 );
 
-t.test("another worker's landing is not called merged before it is", { todo: true }, async (t) => {
+t.test("another worker's landing is not called merged before it is", async (t) => {
   for (const wish of [
     { type: "finish", done: true },
     { type: "grade", grading: {} },

@@ -1,5 +1,5 @@
 import t from "tap";
-import { gradeAtClaim, ignoringOwnPull, unmarked, withStanding } from "../../../lib/core/claims/standing.ts";
+import { assessAtClaim, ignoringOwnPull, unmarked, withStanding } from "../../../lib/core/claims/standing.ts";
 import { entry, issue, lease, policy, pull, subject, table } from "../examples.js";
 
 const claimed = (more) => subject({ labels: ["in-progress"], assignees: ["fleet"], ...more });
@@ -60,7 +60,7 @@ t.test("a lease makes its Ticket held, delivered, unfinished or stranded", async
 t.test("at the Claim, only what its own leases left is overlooked", async (t) => {
   const grade = ([own, before, sent = false]) => {
     const claiming = { before: entry({ lease: before }), lease: lease({ phase: "claiming" }), sent };
-    const { refusal, change } = gradeAtClaim(own, claiming, policy, 0);
+    const { refusal, change } = assessAtClaim(own, claiming, policy, 0);
     return refusal?.reason ?? change ?? "shown";
   };
   table(t, grade, [

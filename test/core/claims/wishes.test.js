@@ -78,7 +78,7 @@ t.test("a forced Release overrides whoever holds the Ticket", async (t) => {
 
 t.test(
   "a forced Hand-off is not turned into the Release that it finds under way",
-  { todo: true },
+
   async (t) => {
     const wish = { type: "hand-off", reason: "Stop." };
     t.equal(decide({ own: { phase: "releasing" }, wish }).outcome, "handed-off");

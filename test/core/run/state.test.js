@@ -19,7 +19,7 @@ const failed = (number, last = false) => ({
 });
 const ended = (number, outcome) => on("ended", number, { report: outcome && { outcome, detail: "why" } });
 const stop = (why) => ({ type: "stop", why });
-const READ = { type: "reading" };
+const READ = { type: "read-started" };
 
 const after = (events) => events.reduce(reduce, NEW_RUN);
 const stages = (events) =>
