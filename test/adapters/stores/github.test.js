@@ -8,7 +8,7 @@ import { onBand } from "../../../lib/sandbox/git/side-band.ts";
 import { RATE_LIMITS } from "../../../lib/sandbox/mod.ts";
 import { serveGit } from "../../support/git-backend.js";
 import { seeded } from "../../support/random.js";
-import { createWorld, HOUR, isPush, scratch, storedValue, times } from "../../support/world.js";
+import { createWorld, HOUR, isPush, REPO, scratch, storedValue, times } from "../../support/world.js";
 
 const REF = "refs/fleetgate/key";
 const isRead = ({ git }) => git === "read";
@@ -26,7 +26,7 @@ const rejected = (reason) => {
 function test(title, body, sandbox) {
   t.test(title, (t) => {
     const world = createWorld(sandbox);
-    const open = (given) => connect(world.options(given)).leases();
+    const open = (given) => connect(world.options(given)).boardOf(REPO).store;
     return world.run(body(t, { ...world, open, store: open() }));
   });
 }
@@ -55,11 +55,11 @@ test("it works through a stop, and counts in no ledger", async (t, { github, opt
   await connection.pacer.read(connection);
   await connection.brake.pull(HOUR);
   const start = clock.now();
-  t.ok(await connection.leases().swap("key", undefined, "1"));
-  t.equal((await connection.leases().read("key")).value, "1");
+  t.ok(await connection.boardOf(REPO).store.swap("key", undefined, "1"));
+  t.equal((await connection.boardOf(REPO).store.read("key")).value, "1");
   t.equal(clock.now(), start);
   t.same((await connection.pacer.read(connection)).state.sent, []);
-  t.equal(github.requests.filter(isPush).length, 1);
+  t.equal(github.requests.filter(isPush).length, 2, "one tells of the stop");
 });
 
 test("the time is GitHub's", async (t, { open, clock }) => {
@@ -227,7 +227,8 @@ t.test("on real git", async (t) => {
   t.teardown(close);
   const { options } = createWorld({ clock: systemClock });
   const open = () =>
-    connect(options({ fetch, env: { FLEETGATE_STATE_DIR: scratch(), GITHUB_API_URL: url } })).leases();
+    connect(options({ fetch, env: { FLEETGATE_STATE_DIR: scratch(), GITHUB_API_URL: url } })).boardOf(REPO)
+      .store;
 
   await t.test("a commit is sound, has no parents, and says nothing that GitHub could link", async (t) => {
     git(["config", "receive.fsckObjects", "true"]);
