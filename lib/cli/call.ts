@@ -20,6 +20,7 @@ export interface Flags {
   readonly ttl?: string;
   readonly jobs?: string;
   readonly setup?: string;
+  readonly test?: string;
   readonly verify?: string;
   readonly worktrees?: boolean;
   readonly timeout?: string;

@@ -79,8 +79,10 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       flags: {
         "-j, --jobs <N>": "how many Tickets at once (default: 1)",
         "--setup <CMD>": "a shell command that prepares each new worktree, such as npm ci",
+        "--test <CMD>": "a shell command that the commit must pass, such as npm test",
         "--verify <CMD>": 'a shell command that prints grades, as in {"met":[1],"unmet":[2]}',
         "--land": "merge the verified commit once its checks are green",
+        "--base <BRANCH>": "start from and land on this branch, not the default one",
         "--watch": "wait for more Tickets instead of ending",
         "--timeout <DURATION>": "stop an agent after this long (default: 60m)",
         "--no-worktrees": "run every Job in this folder, as it is",

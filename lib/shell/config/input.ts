@@ -21,7 +21,7 @@ export interface ConfigInput {
     lag?: string;
   };
   /** How Tickets are held. */
-  claims?: { ttl?: string; settle?: string; attempts?: number; coolDown?: string };
+  claims?: { ttl?: string; settle?: string; attempts?: number; rounds?: number; coolDown?: string };
   /** How many pull requests may be open. */
   gate?: {
     mode?: "enforce" | "observe" | "off";
@@ -41,6 +41,9 @@ export interface ConfigInput {
   /** How a Run treats each Ticket. */
   run?: {
     setup?: string;
+    test?: string;
+    base?: string;
+    checks?: string[];
     timeout?: string;
     landTimeout?: string;
     mergeMethod?: "squash" | "merge" | "rebase";

@@ -72,6 +72,7 @@ const claims = object({
     "How long a new issue's links, or a pull request's checks, may take to appear.",
   ),
   attempts: key(whole(1, 100), 3, "Failed attempts before a Ticket goes to a human."),
+  rounds: key(whole(0, 100), 5, "Rounds of Rework on one pull request before its Ticket goes to a human."),
   coolDown: key(duration, "10m", "How long a Ticket rests after a failed attempt."),
 });
 
@@ -121,7 +122,16 @@ const run = object({
     v.optional(trimmedName),
     v.description("A shell command that a Run starts in each new worktree, such as npm ci."),
   ),
-  timeout: key(duration, "60m", "The longest that an agent, or verify, may take over one attempt."),
+  test: v.pipe(
+    v.optional(trimmedName),
+    v.description("A shell command that the agent's commit must pass before verify, such as npm test."),
+  ),
+  base: v.pipe(
+    v.optional(trimmedName),
+    v.description("The branch that a Run starts from and lands on. Without it, the default branch."),
+  ),
+  checks: key(list(trimmedName), [], "The names of checks that must appear and pass before --land merges."),
+  timeout: key(duration, "60m", "The longest that an agent, the test or verify may take over one attempt."),
   landTimeout: key(
     duration,
     "30m",

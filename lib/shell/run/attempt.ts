@@ -16,14 +16,22 @@ const GRACE_MS = 15_000;
 /** A pull request shows a push after a moment. */
 const PUSH_SHOWS_MS = 3000;
 
+/**
+ * Whose failure it is. An `agent` that crashes or delivers nothing may be broken for every Ticket; `work` was
+ * done and found wanting; and a failure of the `host` never counts against the Ticket.
+ */
+export type Blame = "agent" | "work" | "host";
+
 /** How an attempt came out. `why` is in fleetgate's own words, fit for GitHub; `detail` stays on this host. */
 export interface Verdict {
   /** `later` is the agent's wish, and `refused` is a person's folder or branch in the way. */
   readonly kind: "done" | "failed" | "later" | "refused";
   readonly why?: string;
   readonly detail?: string;
-  /** The failure is the host's, and never counts against the Ticket. */
-  readonly blameless?: boolean;
+  /** Every failure has one. */
+  readonly blame?: Blame;
+  /** The strictest check that a success passed, if it had any. */
+  readonly by?: "verify" | "test";
   /** The head of the pull request, as it was checked. */
   readonly sha?: string;
   readonly grading?: Grading;
@@ -40,7 +48,12 @@ export interface Setting {
   onVerifying(): void;
 }
 
-const failed = (why: string, detail?: string): Verdict => ({ kind: "failed", why, detail });
+const failed = (blame: Blame, why: string, detail?: string): Verdict => ({
+  kind: "failed",
+  blame,
+  why,
+  detail,
+});
 const statusOf = (value: unknown) => (typeof value === "number" ? value : 0);
 
 /** Runs the user's function until it ends or is stopped, and says which. One that ignores its signal is left behind. */
@@ -99,7 +112,7 @@ async function checkHead(
     )[0]?.sha;
   const pauses = { firstMs: 1000, mostMs: 1000, endAt: context.clock.now() + PUSH_SHOWS_MS };
   const found = (await matches(pull.sha)) ?? (await poll(context, pauses, () => readHead().then(matches)));
-  return found ?? failed(why ?? "");
+  return found ?? failed("work", why ?? "");
 }
 
 async function verify(context: Context, setting: Setting): Promise<Verdict> {
@@ -110,20 +123,24 @@ async function verify(context: Context, setting: Setting): Promise<Verdict> {
     hint: hidden > 0 ? " (the worktree has files that were never committed, which verify does not see)" : "",
   });
   const { verified, hint } = await (workspace ? workspace.withoutUntracked(run) : run(0));
-  if (verified === "timeout") return failed("verify ran out of time");
+  if (verified === "timeout") return failed("work", "verify ran out of time");
   if (verified.status === "rejected") {
     // A command that cannot start would fail every Ticket alike, so it stops the Run.
     if (isFleetgateError(verified.reason) && "cannotStart" in verified.reason.details) throw verified.reason;
-    return failed(`verify failed${hint}`, messageOf(verified.reason));
+    return failed("work", `verify failed${hint}`, messageOf(verified.reason));
   }
   const grading = wholeGrading(verified.value, job.ticket.criteria.length);
   if (!grading)
     return failed(
+      "agent",
       "the output of verify could not be read",
       'it must grade each criterion once, as in {"met":[1,3],"unmet":[2]}',
     );
   const unmet = unmetIn(grading);
-  return { ...(unmet ? failed(unmet + hint) : { kind: "done" }), grading: withinLimit(grading) };
+  return {
+    ...(unmet ? failed("work", unmet + hint) : { kind: "done", by: "verify" }),
+    grading: withinLimit(grading),
+  };
 }
 
 /** Works on a Ticket and verifies it. It throws when the Claim is lost or the Run is stopped. */
@@ -131,10 +148,10 @@ export async function attempt(context: Context, setting: Setting): Promise<Verdi
   const { agent, job } = setting;
   await setUp(context, setting);
   const worked = await runWithTimeout(context, setting, (job) => agent.work(job));
-  if (worked === "timeout") return failed("the agent ran out of time");
-  if (worked.status === "rejected") return failed("the agent failed", messageOf(worked.reason));
+  if (worked === "timeout") return failed("agent", "the agent ran out of time");
+  if (worked.status === "rejected") return failed("agent", "the agent failed", messageOf(worked.reason));
   if (worked.value === TRY_LATER) return { kind: "later" };
-  if (statusOf(worked.value) !== 0) return failed(`the agent exited with status ${worked.value}`);
+  if (statusOf(worked.value) !== 0) return failed("agent", `the agent exited with status ${worked.value}`);
 
   const request = { number: job.ticket.number, claim: job.claim, wish: { type: "hold" } } as const;
   const seen = await retryThroughOutage(context, () => converge(context, request));
@@ -142,7 +159,7 @@ export async function attempt(context: Context, setting: Setting): Promise<Verdi
   if (pull?.state === "merged" || subject?.issue.open === false) return { kind: "done", seen };
   if (seen.lost) throw claimLost(job.claim, seen.lost);
   if (pull?.state !== "open")
-    return { ...failed("the agent ended with no open pull request for the Ticket"), seen };
+    return { ...failed("agent", "the agent ended with no open pull request for the Ticket"), seen };
 
   const head = await checkHead(context, setting, pull);
   if (head.kind !== "done" || !agent.verify) return { ...head, seen };

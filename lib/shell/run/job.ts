@@ -59,7 +59,7 @@ async function openWorkspace(
       kind: "failed",
       why: "its worktree could not be prepared",
       detail: messageOf(error),
-      blameless: true,
+      blame: "host",
     };
   }
   run.dispatch({ type: "pass-over", ticket: { repo, number }, now: context.clock.now() });
@@ -71,13 +71,13 @@ async function failureCounts(
   context: Context,
   run: Run,
   entry: Leased,
-  { blameless }: Verdict,
+  { blame }: Verdict,
 ): Promise<boolean> {
   const { repo, number, attempts, lastFailure } = entry;
-  const last = !blameless && attempts + 1 >= context.config.claims.attempts;
+  const last = blame !== "host" && attempts + 1 >= context.config.claims.attempts;
   run.dispatch({ type: "failed", failure: { repo, number, attempts, lastFailure }, last });
   while (run.state.active.get(keyOf(entry))?.stage === "in-doubt") await fired(run.changed);
-  return !blameless && !isToBlame(run.state);
+  return blame !== "host" && !isToBlame(run.state);
 }
 
 /** Whether a Claim with no slot can have failed only for want of room for its pull request. */
