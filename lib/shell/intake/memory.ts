@@ -73,8 +73,9 @@ export function createMemory(context: Context): Memory {
         owed = news ? (owed ?? "delivered") : "all";
         startAfresh();
       } else if (clock.now() >= relistAt) {
-        // Behind a closed Gate, a long listing would be dear and of no use.
-        if (!refusal || sizeOf(last) <= FEW_CANDIDATES) candidates.relist(last.skipped);
+        // With Tickets in hand, a listing can only free one that was skipped; behind a closed Gate, a long one is too dear for that.
+        const mayFree = last.skipped.length + last.unread > 0 && (!refusal || sizeOf(last) <= FEW_CANDIDATES);
+        if (last.frontier.length === 0 || mayFree) candidates.relist(last.skipped);
         refusal = undefined;
         relistAt = clock.now() + UNSEEN_CHANGE_MS;
       }
