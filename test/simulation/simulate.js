@@ -8,6 +8,8 @@ import { fleetgateFleet } from "./fleets.js";
 import { createProcess } from "./processes.js";
 
 const MINUTE = 60_000;
+/** How long a stop may take to reach every host, and the writes that had already left to arrive. */
+const STOP_SPREADS_MS = 5000;
 
 /** The fleet of most seeds. Faults fall in the first `faultyMs`; `troubles` is how many of each kind there are. */
 export const SMALL = {
@@ -83,6 +85,17 @@ export async function simulate(seed, { size = SMALL, createFleet = fleetgateFlee
     }
   }
 
+  /** A stop binds the whole fleet, unless the process that was told had no chance to pass it on. */
+  const stops = [];
+  async function limited(process, until) {
+    const { gitFaults } = process;
+    const toldAt = clock.now();
+    note(`${process.host.name} is told to stop until ${(until - start) / 1000}`);
+    await clock.sleep(STOP_SPREADS_MS);
+    const hindered = process.dead || process.pausedUntil > toldAt || process.gitFaults > gitFaults;
+    if (!hindered) stops.push({ from: clock.now(), until });
+  }
+
   // The agents. Only a pause or a person excuses two at one Ticket, as either may cost the first its Claim.
   const atWork = new Set();
   const touched = new Map();
@@ -130,7 +143,7 @@ export async function simulate(seed, { size = SMALL, createFleet = fleetgateFlee
 
   const processes = [];
   function launch(host, program, restart) {
-    const process = Object.assign(createProcess({ github, clock, random, faulty, arrivals }, host), {
+    const process = Object.assign(createProcess({ github, clock, random, faulty, arrivals, limited }, host), {
       restart,
     });
     processes.push(process);
@@ -234,12 +247,21 @@ export async function simulate(seed, { size = SMALL, createFleet = fleetgateFlee
       "drains",
       `left: ${left().map(({ number, labels, assignees }) => `#${number} ${labels} ${assignees}`)}; unsent: ${unsent}`,
     );
-  for (const ledger of new Set(hosts.map(({ ledger }) => ledger))) {
-    const [first] = violations(
+  // The gap holds on each ledger, and the other rules for all hosts together.
+  const judgePace = (name, some, held) => {
+    const [first] = violations(some, held);
+    if (first) breach("pace", `${name}: ${JSON.stringify(first)}`);
+  };
+  judgePace("the fleet", writes, { ...rules, gap: 0 });
+  for (const ledger of new Set(hosts.map(({ ledger }) => ledger)))
+    judgePace(
+      ledger,
       writes.filter((write) => write.ledger === ledger),
       rules,
     );
-    if (first) breach("pace", `${ledger}: ${JSON.stringify(first)}`);
+  for (const { from, until } of stops) {
+    const early = writes.find(({ at }) => at > from && at < until);
+    if (early) breach("stop", `${early.ledger} wrote to ${early.path} ${until - early.at} ms early`);
   }
   const bodies = [...repo.items.values()].flatMap(({ body, comments }) => [
     body,

@@ -21,5 +21,5 @@ t.test("a check-then-act fleet breaks them on the same seeds, so the checks can 
     for (const [promise] of (await simulate(seed, { createFleet: checkThenActFleet })).broken)
       broken.add(promise);
   }
-  t.same([...broken].sort(), ["cap", "drains", "nothing twice", "one holder", "pace"]);
+  t.same([...broken].sort(), ["cap", "drains", "nothing twice", "one holder", "pace", "stop"]);
 });
