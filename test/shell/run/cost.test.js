@@ -1,0 +1,23 @@
+import t from "tap";
+import { byOperation, createBusyWorld, kindOf } from "../../support/busy-fleet.js";
+
+t.test("the requests of one merged Ticket, with those of its Run's start and end", async (t) => {
+  const { github, addTickets, drain, host, run } = createBusyWorld();
+  addTickets(1);
+  t.equal((await run(drain(host()))).tickets[0].outcome, "merged");
+  t.same(byOperation(github.requests.filter((request) => kindOf(request) !== "free")), {
+    "push git": 6,
+    "read Candidates": 5,
+    "read GET /issues": 3,
+    "read GET /issues/N": 1,
+    "read Issues": 1,
+    "read Mergeability": 10,
+    "read Numbers": 14,
+    "read Queue": 2,
+    "read Repository": 3,
+    "read Revisions": 1,
+    "write ChangeIssue": 2,
+    "write POST /pulls": 1,
+    "write PUT /pulls/N/merge": 1,
+  });
+});
