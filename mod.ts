@@ -37,6 +37,7 @@ export type { TicketCriterion } from "./lib/core/tickets/reading.ts";
 export type { Reason, Refusal } from "./lib/core/tickets/reasons.ts";
 export type { Claim } from "./lib/shell/claims/claim.ts";
 export type { ClaimReport, ReleaseOptions } from "./lib/shell/claims/commands.ts";
+export type { LandReport } from "./lib/shell/claims/land.ts";
 export type { SweepReport } from "./lib/shell/claims/sweep.ts";
 export type { ConfigInput } from "./lib/shell/config/input.ts";
 export type { FleetEvent } from "./lib/shell/events.ts";

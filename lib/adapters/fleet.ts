@@ -17,6 +17,7 @@ import {
   release,
   renew,
 } from "../shell/claims/commands.ts";
+import { type LandReport, land } from "../shell/claims/land.ts";
 import { type SweepReport, sweep } from "../shell/claims/sweep.ts";
 import type { DryRun } from "../shell/context.ts";
 import { type LaneOptions, type LaneReport, lanes } from "../shell/gate/lanes.ts";
@@ -88,6 +89,8 @@ export interface Fleet {
   ): Promise<ClaimReport>;
   /** Finishes what merges, humans and crashes have left undone. */
   sweep(options?: CallOptions & DryRun): Promise<SweepReport>;
+  /** Lands every delivered Ticket that is ready, or only `numbers`, and says what the others wait for. */
+  land(numbers?: readonly number[], options?: DryRun & CallOptions): Promise<LandReport>;
   /** Warns the issues that trip a Guard, once each. */
   guard(numbers?: readonly number[], options?: CallOptions & DryRun): Promise<GuardReport>;
   /** Who holds what, the queue and the pace. */
@@ -155,6 +158,7 @@ export function createFleet(options: FleetOptions = {}): Fleet {
     release: (claim, options) => release(contextOf(options), claim, options),
     handOff: (claim, options) => handOff(contextOf(options), claim, options),
     sweep: (options) => sweep(contextOf(options), { dryRun: options?.dryRun, thorough: true }),
+    land: (numbers, options) => land(contextOf(options), numbers, options),
     guard: (numbers, options) => guard(contextOf(options), numbers, options),
     status: (options) => status(contextOf(options)),
 

@@ -1,11 +1,13 @@
 import { type Entry, entriesOf, isCooling } from "../core/claims/board.ts";
 import { isAtWork } from "../core/claims/lifecycle.ts";
 import { reconcile } from "../core/claims/reconcile.ts";
+import { reworkOf } from "../core/claims/rework.ts";
 import type { TicketState } from "../core/claims/situation.ts";
 import type { Gate } from "../core/gate/verdict.ts";
-import { claimPolicy, viewsOf } from "./claims/converge.ts";
+import { viewsOf } from "./claims/converge.ts";
 import type { Context } from "./context.ts";
 import { gate, leavesQueueUnknown } from "./gate/queue.ts";
+import { claimPolicy } from "./issues/subjects.ts";
 import { type PaceStatus, paceStatus } from "./pace/commands.ts";
 import { outlook } from "./pace/outlook.ts";
 
@@ -22,6 +24,8 @@ export interface TicketStatus {
   readonly remainingMs?: number;
   readonly pullRequest?: number;
   readonly attempts: number;
+  /** Why its pull request needs its agent again, or has it now. */
+  readonly rework?: readonly { readonly kind: string }[];
 }
 
 /** The fleet at a glance. */
@@ -48,19 +52,28 @@ export async function status(context: Context): Promise<Status> {
     return null;
   };
   const [views, queue] = await Promise.all([
-    viewsOf(context, entries, now),
+    viewsOf(context, entries, now, { landing: true }),
     gate(context, board).catch(unknown),
   ]);
   const policy = await claimPolicy(context);
 
   const tickets = views.map(({ entry, observed }): TicketStatus => {
     const { number, lease, attempts, coolsUntil = now } = entry;
-    const { state } = reconcile({ entry, observed, worker: "", sent: [], now }, policy);
+    const situation = { entry, observed, worker: "", sent: [], now, githubNow: context.platform.now() };
+    const { state } = reconcile(situation, policy);
+    const rework = state === "rework" ? reworkOf(entry, observed, policy, situation)?.kinds : lease?.rework;
     const title = observed.subject?.issue.title ?? "";
     const known = { number, title, state, attempts, pullRequest: observed.pull?.number ?? entry.pull };
     if (!lease) return { ...known, remainingMs: coolsUntil - now };
     const remaining = state === "held" && isAtWork(lease) && { remainingMs: lease.expiresAt - now };
-    return { ...known, claim: lease.id, holder: lease.login, heldMs: now - lease.since, ...remaining };
+    return {
+      ...known,
+      claim: lease.id,
+      holder: lease.login,
+      heldMs: now - lease.since,
+      ...remaining,
+      ...(rework && { rework: rework.map((kind) => ({ kind })) }),
+    };
   });
   const fleet = context.pacer.shared(context) && (await outlook(context, seen));
   return { repo, tickets, gate: queue, pace: await paceStatus(context, fleet) };

@@ -83,7 +83,7 @@ export function linkOf({ id, number, title, state, stateReason, repository }: Li
 }
 
 /** Selects a pull request. */
-export const PULL = `url closedAt headRefName headRefOid ${AUTHORED} ${NUMBERED}`;
+export const PULL = `url closedAt headRefName headRefOid baseRefName isDraft ${AUTHORED} ${NUMBERED}`;
 /** The answer to {@link PULL}. */
 export type PullNode = NumberedNode &
   AuthoredNode & {
@@ -91,6 +91,8 @@ export type PullNode = NumberedNode &
     closedAt: string | null;
     headRefName: string;
     headRefOid: string;
+    baseRefName: string;
+    isDraft: boolean;
   };
 
 /** A pull request, in the project's words. */
@@ -105,6 +107,8 @@ export function pullOf(node: PullNode): PullRequest {
     insider,
     branch: node.headRefName,
     sha: node.headRefOid,
+    base: node.baseRefName,
+    draft: node.isDraft,
     closedAt: node.closedAt ? Date.parse(node.closedAt) : undefined,
   };
 }

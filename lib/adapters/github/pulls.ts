@@ -17,15 +17,13 @@ import type { Transport } from "./transport.ts";
 
 /** A slot whose Ticket is further down the list is counted beside its pull request, which errs on the safe side. */
 const OPEN_PULL = `fragment Open on PullRequest {
-  ${PULL} title isDraft createdAt baseRefName
+  ${PULL} title createdAt
   closingIssuesReferences(first: 20) { nodes { number repository { nameWithOwner } } }
 }`;
 
 interface OpenNode extends PullNode {
   title: string;
-  isDraft: boolean;
   createdAt: string;
-  baseRefName: string;
   closingIssuesReferences: Connection<Pick<PullNode, "number" | "repository">> | null;
 }
 

@@ -2,7 +2,7 @@ import { hasName, sameName } from "../names.ts";
 import type { Issue, PullRequest } from "../tickets/issue.ts";
 import { LABEL_ROLES, type LabelNames, stagesBeside } from "../tickets/labels.ts";
 import { wholeSeconds } from "../time.ts";
-import type { Entry, Lease } from "./board.ts";
+import { type Entry, isDelivered, type Lease } from "./board.ts";
 import type { Move } from "./lifecycle.ts";
 import type { TextEdit } from "./ticks.ts";
 
@@ -42,9 +42,12 @@ export function claimsPull(
 export const openNumberOf = (pull: PullRequest | undefined): number | undefined =>
   pull?.state === "open" ? pull.number : undefined;
 
-/** The moves that note a Claim's open pull request, and perhaps deliver it. */
-export function pullOpened({ number, branch }: PullRequest, { deliver }: { deliver: boolean }): Move[] {
-  return [{ type: "pull", pull: number, branch }, ...(deliver ? [{ type: "deliver" } as const] : [])];
+/** The moves that note a Claim's open pull request. With `deliverAt`, they also hand it in as it then is. */
+export function pullOpened({ number, branch, sha = "" }: PullRequest, deliverAt?: number): Move[] {
+  const pull: Move = { type: "pull", pull: number, branch };
+  return deliverAt === undefined
+    ? [pull]
+    : [pull, { type: "deliver", checked: { sha, at: deliverAt, land: false } }];
 }
 
 /** A Release, or a Hand-off where labelling the issue again would vouch for a stranger's edit. */
@@ -78,6 +81,13 @@ export function labelsOf(lease: Lease | undefined, own: LabelNames): LabelNames 
     : own;
 }
 
+/** Whether a person has asked for the agent again, by labelling a delivered Ticket as ready. */
+export function isRequested(lease: Lease, issue: IssueState | undefined, labels: LabelNames): boolean {
+  if (!issue || !isDelivered(lease) || issue.assignees.some((login) => login !== lease.login)) return false;
+  const stages = otherStages(issue, labels);
+  return stages.length === 1 && hasName(stages, labels["ready-for-agent"]);
+}
+
 /** What a human did to take an issue from its Claim, if anything. */
 export function takenAway(
   lease: Lease,
@@ -86,6 +96,7 @@ export function takenAway(
 ): "deleted or moved" | "closed" | "relabelled" | "reassigned" | undefined {
   if (!issue) return "deleted or moved";
   if (!issue.open) return "closed";
+  if (isRequested(lease, issue, labels)) return undefined;
   if (!isMarked(issue, labels) || otherStages(issue, labels).length > 0) return "relabelled";
   const reassigned = lease.assigned
     ? !issue.assignees.includes(lease.login)

@@ -31,6 +31,11 @@ export const ENDINGS = ["released", "handed-off", "merged", "withdrawn", "delive
 /** One of {@link ENDINGS}. */
 export type Ending = (typeof ENDINGS)[number];
 
+/** Why a pull request needs its agent again. `requested` is a person putting `ready-for-agent` back. */
+export const REWORK_KINDS = ["checks", "conflict", "review", "requested"] as const;
+/** One of {@link REWORK_KINDS}. */
+export type ReworkKind = (typeof REWORK_KINDS)[number];
+
 /** Names a Ticket among all repositories. */
 export interface TicketKey {
   readonly repo: string;
@@ -39,10 +44,20 @@ export interface TicketKey {
 
 /** The commit that a delivery vouches for. */
 export interface Checked {
+  /** Empty if the delivery named no commit. It then vouches for a head that was committed by `at`. */
   readonly sha: string;
+  /** When it was delivered, or last written to by a landing. */
   readonly at: number;
+  /** What passed it on its host, beside the repository's own checks. */
+  readonly by?: "verify" | "test";
   /** Whether its Run was asked to merge it. */
   readonly land: boolean;
+  /** A write that GitHub has accepted, and carries out later. */
+  readonly sent?: "update" | "enqueue";
+  /** Its branch is being brought up to date, and no other pull request lands until then. */
+  readonly turnUntil?: number;
+  /** Its checks failed while they failed on the base too. */
+  readonly baseWasRed?: boolean;
   /** GitHub's refusal to merge it, and the state of the pull request that it refused. */
   readonly refused?: { readonly state: string; readonly message: string };
 }
@@ -74,6 +89,12 @@ export interface Lease {
   /** The node id of `in-progress`, which tells a label that was deleted from one that a person took off. */
   readonly labelId?: string;
   readonly checked?: Checked;
+  /** The branch that its work goes into, if not the default. */
+  readonly base?: string;
+  /** Why it was taken, if it is a round of Rework. */
+  readonly rework?: readonly ReworkKind[];
+  /** The ids of the feedback that its brief had, which its delivery answers. */
+  readonly answering?: readonly string[];
 }
 
 /** What the fleet remembers of one Ticket. */
@@ -82,6 +103,14 @@ export interface Entry extends TicketKey {
   readonly attempts: number;
   readonly lastFailure?: string;
   readonly coolsUntil?: number;
+  /** When an attempt at it first failed, whether that counted or not. */
+  readonly failedAt?: number;
+  /** Whether it has had the one attempt back that it can. */
+  readonly refunded?: boolean;
+  /** How many rounds of Rework it has had. */
+  readonly rounds?: number;
+  /** The ids of the feedback on its pull request that has had its round. */
+  readonly answered?: readonly string[];
   /** By fingerprint. */
   readonly grades: Readonly<Record<string, Grade>>;
   /** The fleet's own pull request for it, which never stops it being taken again. */
@@ -120,6 +149,8 @@ export interface Board {
   readonly handovers: number;
   /** When a slot or lock was last given out. */
   readonly admittedAt: number;
+  /** When an agent last delivered work. */
+  readonly deliveredAt?: number;
   /** The latest Claims to end, oldest first, so that a holder can learn what another worker did with its own. */
   readonly ended?: readonly Ended[];
   /** The pace of each identity, where the hosts share no ledger. */
@@ -189,11 +220,21 @@ export function isCooling({ coolsUntil = 0, handedOff }: Entry, now: number): bo
   return coolsUntil > now && !handedOff;
 }
 
+/** Whether an attempt has failed since a person last had the Ticket. */
+export function hasFailed({ attempts, failedAt, handedOff }: Entry): boolean {
+  return !handedOff && (attempts > 0 || failedAt !== undefined);
+}
+
+/** Whether a Ticket is known to be hard: it has failed, and an agent has delivered other work since. */
+export function isHard({ deliveredAt = 0 }: Board, { failedAt }: Entry): boolean {
+  return failedAt !== undefined && deliveredAt > failedAt;
+}
+
 /** The board with `entry` in place of its issue's last, and without whatever has nothing left to say. */
 export function put(board: Board, entry: Entry, now: number): Board {
   const before = entryOf(board, entry.repo, entry.number);
-  const remembers = ({ attempts, grades, pull, handedOff }: Entry) =>
-    (attempts > 0 && !handedOff) || pull !== undefined || Object.keys(grades).length > 0;
+  const remembers = (entry: Entry) =>
+    hasFailed(entry) || entry.pull !== undefined || Object.keys(entry.grades).length > 0;
   const entries = [...board.entries.filter((other) => other !== before), { ...entry, touchedAt: now }];
   const { repo, pull } = entry;
   return {

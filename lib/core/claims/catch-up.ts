@@ -1,13 +1,18 @@
+import type { PullRequest } from "../tickets/issue.ts";
 import { refusalsOf } from "../tickets/reasons.ts";
-import { openNumberOf, pullOpened, releaseOf, takenAway } from "./agreement.ts";
+import { isRequested, openNumberOf, pullOpened, releaseOf, takenAway } from "./agreement.ts";
 import { isDelivered, isHeld, isLeased, isStranded, type Lease } from "./board.ts";
 import { isEnding, type Move } from "./lifecycle.ts";
 import type { Choice, ClaimPolicy, Observed, Situation } from "./situation.ts";
 import { withStanding } from "./standing.ts";
 
 /** The Hand-off of a Ticket whose pull request a person has turned down. */
-export function closedUnmerged(pull: number): Move {
-  return { type: "hand-off", reason: `Its pull request #${pull} was closed without being merged.` };
+export function closedUnmerged({ number, mergedInto }: PullRequest): Move {
+  const how =
+    mergedInto === undefined
+      ? "closed without being merged"
+      : `merged into ${mergedInto}, which is not the base branch`;
+  return { type: "hand-off", reason: `Its pull request #${number} was ${how}.` };
 }
 
 /** The move that ends a Claim at work because of what people have done on GitHub, if they have. */
@@ -18,7 +23,9 @@ export function endedOnGitHub(
 ): Move | undefined {
   if (subject && pull?.state === "merged") return { type: "merge" };
   if (takenAway(lease, subject?.issue, policy.labels)) return { type: "withdraw" };
-  return isDelivered(lease) && pull?.state === "closed" ? closedUnmerged(pull.number) : undefined;
+  if (!isDelivered(lease) || pull?.state !== "closed") return undefined;
+  // A person who closes the pull request and labels the Ticket again wants it done afresh.
+  return isRequested(lease, subject?.issue, policy.labels) ? { type: "withdraw" } : closedUnmerged(pull);
 }
 
 /** What a sweep does: it brings the board up to date with merges, people's changes and crashes. */
@@ -40,7 +47,7 @@ export function catchUp({ entry, observed, now, githubNow = now }: Situation, po
   const ending = endedOnGitHub(lease, observed, policy);
   if (ending) return { moves: [ending] };
   if (!subject || !isStranded(entry, now)) return {};
-  if (pull?.state === "open" && !lease.managed) return { moves: pullOpened(pull, { deliver: true }) };
+  if (pull?.state === "open" && !lease.managed) return { moves: pullOpened(pull, now) };
 
   // A Stranded Ticket waits for the next Claim, unless no Claim could take it.
   const unfit = refusalsOf(withStanding(subject, entry, policy, now), policy, githubNow).length > 0;

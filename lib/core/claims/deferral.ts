@@ -28,7 +28,9 @@ export function slackOf(
   const untilRenewal = renewalTime(stored) - now;
   if (!stored.managed || untilRenewal <= 0) return undefined;
   if (stored.phase === "claiming" && lease.phase === "held")
-    return isAsForeseen(stored, lease) && before.pull === entry.pull ? untilRenewal : undefined;
+    return isAsForeseen(stored, lease) && before.pull === undefined && entry.pull === undefined
+      ? untilRenewal
+      : undefined;
   if (stored.phase !== "held" || lease.phase !== "delivered") return undefined;
   return lease.checked?.land ? untilRenewal : Math.min(DELIVERED_MS, untilRenewal);
 }

@@ -1,7 +1,7 @@
 import { FleetgateError } from "../errors.ts";
 import type { TicketCriterion } from "../tickets/reading.ts";
 import { count } from "../words.ts";
-import { GRADES, type Grade, type Leased } from "./board.ts";
+import { GRADES, type Grade } from "./board.ts";
 
 /** A lease has room for the fingerprints of this many criteria. */
 export const MAX_GRADED = 500;
@@ -63,10 +63,3 @@ export function withinLimit(grading: Grading): Grading {
     GRADES.map((grade) => [grade, grading[grade]?.filter((number) => number <= MAX_GRADED)]),
   );
 }
-
-/** Why a pull request is not merged while {@link hasUnmet} holds. */
-export const UNMET = "a criterion is graded unmet";
-
-/** Whether any criterion of a Claim is graded unmet. */
-export const hasUnmet = ({ lease, grades }: Leased): boolean =>
-  lease.criteria.some((key) => grades[key] === "unmet");

@@ -1,12 +1,13 @@
 import { hasName } from "../names.ts";
 import { handOffNotice } from "../tickets/notices.ts";
-import type { Subject } from "../tickets/reasons.ts";
+import type { Refusal, Subject } from "../tickets/reasons.ts";
 import { changeFor, releaseOf } from "./agreement.ts";
-import type { Entry, Leased } from "./board.ts";
+import { type Entry, isDelivered, type Leased } from "./board.ts";
 import { endedOnGitHub } from "./catch-up.ts";
-import { gradable, hasUnmet, UNMET } from "./grades.ts";
-import { chooseLanding, stateToMerge } from "./landing.ts";
+import { gradable } from "./grades.ts";
+import { afterWrite, chooseLanding, uncheckedNote } from "./landing.ts";
 import { type Move, OUTCOMES, spanOf } from "./lifecycle.ts";
+import { exhausted, reworkOf, trustedFeedback } from "./rework.ts";
 import type { Choice, ClaimPolicy, Effect, Sent, Situation } from "./situation.ts";
 import { assessAtClaim } from "./standing.ts";
 import { restoredText, type TextEdit, tickedTexts } from "./ticks.ts";
@@ -16,12 +17,27 @@ type Intent = Situation & { readonly entry: Leased };
 /** How many times a text is written while someone else keeps editing it. */
 const MOST_EDITS = 6;
 
+/** What is said of a Ticket that was taken for Rework, and given none. */
+const NO_REWORK: Refusal = {
+  reason: "claimed",
+  detail: "its pull request gets no Rework now",
+  fix: 'See where it stands with "fleetgate status".',
+};
+
+/** What a landing waits for after each write that does not end it. */
+const UNDER_WAY: Partial<Record<Effect["type"], string>> = {
+  "mark-ready": "its pull request was marked ready, and its checks are yet to run",
+  update: "its branch is being updated",
+  enqueue: "it is in the merge queue",
+  dequeue: "it was taken out of the merge queue",
+};
+
 /** The next effect of the asker's own intent, or the move that ends the intent. */
 export function pursueIntent(intent: Intent, policy: ClaimPolicy): Choice {
   const { lease } = intent.entry;
   const own = { ...intent, sent: intent.sent.filter(({ phase }) => phase === lease.phase) };
-  const pursue = lease.phase === "claiming" ? show : lease.phase === "landing" ? merge : tidyUp;
-  const choice = pursue(own, policy);
+  const pursue = lease.phase === "claiming" ? show : lease.phase === "landing" ? land : tidyUp;
+  const choice = dequeue(own) ?? pursue(own, policy);
   // A write must not leave so late that another worker may take the intent over before it arrives.
   const nearlyLapsed = lease.expiresAt - intent.now < spanOf(lease) / 4;
   return choice.effect && nearlyLapsed ? { moves: [{ type: "renew" }] } : choice;
@@ -30,80 +46,94 @@ export function pursueIntent(intent: Intent, policy: ClaimPolicy): Choice {
 const lastSent = (sent: readonly Sent[], type: Effect["type"]) =>
   sent.findLast(({ effect }) => effect.type === type);
 
+/** A pull request that is to be changed, or not merged after all, must first leave the merge queue. */
+function dequeue({ entry, observed: { pull, mergeability }, sent }: Intent): Choice | undefined {
+  const tried = (lastSent(sent, "dequeue")?.result ?? "unanswered") !== "unanswered";
+  if (entry.lease.phase === "landing" || !pull || mergeability?.queue !== "queued" || tried) return undefined;
+  return { effect: { type: "dequeue", pull: pull.number, node: mergeability.node, sha: mergeability.sha } };
+}
+
 /** Assesses a newly leased Ticket afresh, and shows the Claim on its issue. One that no longer passes is given back. */
-function show(
-  { entry, observed: { subject, branch }, wish, sent, now, githubNow = now }: Intent,
-  policy: ClaimPolicy,
-): Choice {
+function show(intent: Intent, policy: ClaimPolicy): Choice {
+  const { entry, observed, wish, now, githubNow = now } = intent;
+  const { subject, branch, mergeability } = observed;
   const { lease } = entry;
+  const sent = intent.sent.filter(({ effect }) => effect.type === "change-issue");
   const before: Entry = wish?.type === "claim" ? wish.before : entry;
   const tried = sent.some(({ result }) => result !== "refused");
-  const untouched = !before.lease && !tried;
-  const giveBack: Move = untouched
-    ? { type: "free" }
-    : releaseOf(subject?.issue, { pull: entry.pull, assigned: tried });
+  const wasDelivered = before.lease !== undefined && isDelivered(before.lease);
+  const giveBack: Move =
+    tried || (before.lease && !wasDelivered)
+      ? releaseOf(subject?.issue, { pull: entry.pull, assigned: tried })
+      : wasDelivered
+        ? { type: "restore", entry: before }
+        : { type: "free" };
   // A worker that was held up for long may have lost its slot to another.
   if (wish?.type !== "claim" || wish.abandon || (wish.slot && !lease.slot)) return { moves: [giveBack] };
 
+  const claiming = { before, lease, sent: tried };
   const { refusal, change } = assessAtClaim(
     subject,
-    { before, lease, sent: tried },
+    claiming,
     { ...policy, laneLabel: wish.label },
     githubNow,
   );
   if (refusal || !subject) return { moves: [giveBack], refusal };
+
+  // The label that asked for the Rework is gone once this Claim has been written.
+  const asked = sent.some(({ effect }) => effect.type === "change-issue" && effect.change.removeLabel);
+  const rework = wasDelivered ? reworkOf(before, observed, policy, intent, asked) : undefined;
+  if (wasDelivered && !rework) return { moves: [giveBack], refusal: NO_REWORK };
+  const ending = rework && exhausted(before, rework, policy);
+  if (ending) return { moves: [ending], refusal: NO_REWORK };
+
   const written = sent.findLast(({ result }) => result === "done");
   if (change && !written) return { effect: { type: "change-issue", change } };
-
-  const assigned = hasName(subject.issue.assignees, lease.login);
-  const criteria = gradable(subject.reading.criteria);
   const shown = {
-    assigned,
-    criteria,
+    assigned: hasName(subject.issue.assignees, lease.login),
+    criteria: gradable(subject.reading.criteria),
     branch: branch?.branch ?? lease.branch,
     labelId: written?.labelId ?? lease.labelId,
+    answering: mergeability && trustedFeedback(mergeability, policy).map(({ id }) => id),
   };
-  return {
-    moves: [
-      { type: "shown", lease: shown, forgetPull: subject.issue.reopened && branch?.pull === undefined },
-    ],
-  };
+  const forgetPull = subject.issue.reopened && branch?.pull === undefined;
+  const round: Move[] = rework ? [{ type: "round", ...rework }] : [];
+  return { moves: [...round, { type: "shown", lease: shown, forgetPull }] };
 }
 
-/** Sends what a landing needs, for as long as nobody has said stop. With nothing to send, it is delivered again. */
-function merge(intent: Intent, policy: ClaimPolicy): Choice {
+/** Sends the one write that a landing needs, unless someone has said stop. Short of a merge, it is then delivered again. */
+function land(intent: Intent, policy: ClaimPolicy): Choice {
   const { entry, observed, sent, now } = intent;
   const { lease } = entry;
-  const { mergeability } = observed;
-  const merging = lastSent(sent, "merge");
-  if (observed.pull?.state === "merged" || merging?.result === "done") return tidyUp(intent, policy);
+  const { mergeability, pull } = observed;
+  const answered = sent.findLast(({ result }) => result !== "unanswered");
+  if (pull?.state === "merged" || lastSent(sent, "merge")?.result === "done")
+    return {
+      ...tidyUp(intent, policy),
+      why: mergeability && lease.checked && uncheckedNote(lease.checked, mergeability),
+    };
 
   const ending = endedOnGitHub(lease, observed, policy);
   if (ending) return { moves: [ending] };
-  if (hasUnmet(entry)) return { moves: [{ type: "deliver" }], why: UNMET };
-  if (!mergeability || !lease.checked || entry.pull === undefined) return { moves: [{ type: "deliver" }] };
+  const lookAgain = (checked = lease.checked): Choice => ({
+    moves: [{ type: "deliver", checked }],
+    lookAgainAt: now,
+  });
+  if (!pull || !mergeability || !lease.checked) return lookAgain();
+  // As if it were at rest, since Rework leaves a landing that is under way alone.
+  if (reworkOf({ ...entry, lease: { ...lease, phase: "delivered" } }, observed, policy, intent))
+    return lookAgain();
 
-  const refusal = sent.find(({ result }) => result === "refused");
-  const refused = refusal && { state: stateToMerge(mergeability), message: refusal.message ?? "" };
-  const checked = refused ? { ...lease.checked, refused } : lease.checked;
-  const markedReady = lastSent(sent, "mark-ready")?.result === "done";
-  const pull = markedReady
-    ? { ...mergeability, draft: false, readyAt: mergeability.readyAt ?? now }
-    : mergeability;
-  const choice = chooseLanding(pull, checked, policy.settleMs, now);
-  switch (choice.type) {
-    case "mark-ready":
-      return { effect: { type: "mark-ready", node: pull.node } };
-    case "merge":
-      return { effect: { type: "merge", pull: entry.pull, sha: checked.sha } };
-    case "wait":
-      return { moves: [{ type: "deliver", checked }], why: choice.why, lookAgainAt: choice.until };
-    case "fail":
-      return {
-        moves: [releaseOf(observed.subject?.issue, { pull: entry.pull, failure: choice.why })],
-        why: choice.why,
-      };
-  }
+  const checked = answered ? afterWrite(lease.checked, answered, mergeability, now) : lease.checked;
+  if (answered?.result === "done") return { ...lookAgain(checked), why: UNDER_WAY[answered.effect.type] };
+  const choice = chooseLanding({ ...entry, lease: { ...lease, checked } }, mergeability, policy, intent);
+  if (choice.type === "wait")
+    return { ...lookAgain(choice.checked), why: choice.why, lookAgainAt: choice.until };
+  // The turn to update is taken on the board before the write leaves.
+  if (choice.type === "update" && checked.turnUntil === undefined) return lookAgain();
+  return {
+    effect: { type: choice.type, pull: pull.number, node: mergeability.node, sha: choice.checked.sha },
+  };
 }
 
 /** Changes the issue to match a Claim that is ending, and frees the lease last. */

@@ -1,70 +1,142 @@
-import type { PullRequest } from "../tickets/issue.ts";
-import type { Checked } from "./board.ts";
+import { sameName } from "../names.ts";
+import { listOf } from "../words.ts";
+import type { Board, Checked, Leased, TicketKey } from "./board.ts";
+import type { Mergeability } from "./mergeability.ts";
+import { type Review, reviewOf, type Times } from "./rework.ts";
+import type { ClaimPolicy, Sent } from "./situation.ts";
 
-/** A pull request is looked at again after half the time that it has waited, within these bounds. */
+/** A pull request is looked at again after as long as it has waited, within these bounds. */
 const LOOK_MS = { least: 1000, most: 60_000 };
+/** How long GitHub is given to show a branch's update, or a pull request in its queue. */
+const SHOWS_MS = 120_000;
 
-/** What decides whether a pull request may be merged. */
-export interface Mergeability {
-  readonly node: string;
-  readonly state: PullRequest["state"];
-  readonly draft: boolean;
-  /** It was ready once, and someone has made it a draft since. */
-  readonly madeDraft: boolean;
-  /** When it was last marked ready, if it ever was a draft. */
-  readonly readyAt?: number;
-  readonly sha: string;
-  readonly base: string;
-  /** The repository's, at the same moment. */
-  readonly defaultBranch?: string;
-  readonly checks: "none" | "pending" | "success" | "failure";
-  /** `blocked` is by the repository's rules, such as a required review. */
-  readonly merge: "possible" | "unknown" | "conflict" | "behind" | "blocked";
+/** A write that takes a pull request toward its merge. */
+export type LandingWrite = "mark-ready" | "update" | "enqueue" | "dequeue" | "merge";
+
+/** The next thing to do about a pull request, and its record as it then stands. */
+export type LandingChoice = { readonly checked: Checked } & (
+  | { readonly type: LandingWrite }
+  /** Without `until`, looking again soon would change nothing. */
+  | { readonly type: "wait"; readonly why: string; readonly until?: number }
+);
+
+/** What must change before a write that GitHub refused is worth sending again. */
+export function stateToMerge({
+  sha,
+  baseSha,
+  draft,
+  checks,
+  merge,
+  needsApproval,
+  feedback,
+}: Mergeability): string {
+  return [sha, baseSha, draft, checks.rollup, merge, needsApproval, feedback.length].join(" ");
 }
 
-/** The next thing to do about a pull request. */
-export type LandingChoice =
-  | { readonly type: "mark-ready" | "merge" }
-  | { readonly type: "fail"; readonly why: string }
-  /** Without `until`, only a person can change anything. */
-  | { readonly type: "wait"; readonly why: string; readonly until?: number };
-
-/** What must change before a merge that GitHub refused is worth sending again. */
-export const stateToMerge = ({ sha, draft, checks, merge }: Mergeability): string =>
-  [sha, draft, checks, merge].join(" ");
-
 /**
- * Merges the checked commit once its checks are green.
- *
- * @param settleMs How long checks may take to appear.
+ * The other Ticket of the repository whose turn it is to land, if there is one. Where branches must be up to date,
+ * each merge puts every other pull request behind, so updating more than one would only waste their checks.
  */
-export function chooseLanding(
-  pull: Mergeability,
-  checked: Checked,
-  settleMs: number,
-  now: number,
-): LandingChoice {
-  const fail = (why: string) => ({ type: "fail", why }) as const;
-  const since = Math.max(checked.at, pull.readyAt ?? 0);
-  const pause = Math.min(Math.max((now - since) / 2, LOOK_MS.least), LOOK_MS.most);
-  const wait = (why: string, until = now + pause) => ({ type: "wait", why, until }) as const;
+export function landingAhead(board: Board, { repo, number }: TicketKey, now: number): number | undefined {
+  return board.entries.find(
+    (other) =>
+      other.number !== number && sameName(other.repo, repo) && (other.lease?.checked?.turnUntil ?? 0) > now,
+  )?.number;
+}
 
-  if (pull.madeDraft) return { type: "wait", why: "a person made its pull request a draft" };
-  if (pull.base !== pull.defaultBranch)
-    return {
-      type: "wait",
-      why: `its pull request is aimed at ${pull.base}, and the base branch is ${pull.defaultBranch}`,
-    };
-  if (pull.sha !== checked.sha)
-    return fail("a commit was pushed to its pull request after the work was checked");
-  if (pull.merge === "conflict") return fail("its pull request conflicts with the base branch");
-  if (checked.refused?.state === stateToMerge(pull)) return wait(checked.refused.message);
-  if (pull.draft) return { type: "mark-ready" };
-  if (now < since + settleMs) return wait("its checks may not have started yet", since + settleMs);
-  if (pull.checks === "failure") return fail("the checks of its pull request failed");
-  if (pull.merge === "behind")
-    return fail("its pull request must be brought up to date with the base branch");
-  if (pull.checks === "pending" || pull.merge === "unknown") return wait("its checks did not finish in time");
-  if (pull.merge === "blocked") return wait("GitHub would not merge it, as when a review is required");
-  return { type: "merge" };
+/** Why only a person can get a pull request merged, if that is so. */
+function needsPerson({ lease, grades }: Leased, pull: Mergeability, review: Review): string | undefined {
+  const graded = lease.criteria.map((key) => grades[key]);
+  const base = lease.base ?? pull.defaultBranch;
+  if (review.leftAlone) return review.leftAlone;
+  if (pull.base !== base) return `its pull request is aimed at ${pull.base}, and the base branch is ${base}`;
+  if (graded.includes("unmet")) return "a criterion is graded unmet";
+  if (review.checked.by === "verify" && !graded.includes("met")) return "verify found no criterion met";
+  const objectors = review.trusted.flatMap(({ kind, author }) =>
+    kind === "changes" ? [author.login ?? "ghost"] : [],
+  );
+  return objectors.length > 0 ? `${listOf(objectors)} requested changes` : undefined;
+}
+
+/** Takes a delivered pull request toward the merge of its checked commit. `ahead` is from {@link landingAhead}. */
+export function chooseLanding(
+  entry: Leased,
+  pull: Mergeability,
+  policy: ClaimPolicy,
+  situation: Times & { readonly ahead?: number },
+): LandingChoice {
+  const { now, ahead } = situation;
+  const review = reviewOf(entry.lease, pull, policy, situation);
+  const { checked, since, checks } = review;
+  const pause = Math.min(Math.max(now - since, LOOK_MS.least), LOOK_MS.most);
+
+  /** It gives up its turn, so that it holds no other pull request back. */
+  const leave = (why: string): LandingChoice => ({
+    type: "wait",
+    why,
+    checked: { ...checked, turnUntil: undefined },
+  });
+  const wait = (why: string, until = now + pause): LandingChoice =>
+    now >= since + policy.landTimeoutMs ? leave(why) : { type: "wait", why, until, checked };
+  /** Only a person can end the wait, so it keeps no turn meanwhile. */
+  const waitAside = (why: string, more: Partial<Checked> = {}): LandingChoice => ({
+    ...wait(why),
+    checked: { ...checked, ...more, turnUntil: undefined },
+  });
+  const waitInLine: LandingChoice = {
+    type: "wait",
+    why: `#${ahead} lands first`,
+    until: now + pause,
+    checked,
+  };
+  const send = (type: LandingWrite, more: Partial<Checked> = {}): LandingChoice => ({
+    type,
+    checked: { ...checked, ...more },
+  });
+  const update = () =>
+    ahead === undefined ? send("update", { turnUntil: now + policy.landTimeoutMs }) : waitInLine;
+
+  const obstacle = needsPerson(entry, pull, review);
+  if (obstacle) return pull.queue === "queued" && checked.sent ? send("dequeue") : leave(obstacle);
+  if (pull.queue === "queued") return wait("it is in the merge queue");
+  if (checked.refused?.state === stateToMerge(pull)) return leave(checked.refused.message);
+  if (checked.sent === "update" && now < checked.at + SHOWS_MS) return wait("its branch is being updated");
+  if (checked.sent === "enqueue")
+    return now < checked.at + SHOWS_MS
+      ? wait("it is in the merge queue")
+      : leave("the merge queue did not merge it");
+  if (pull.draft) return send("mark-ready");
+  if (pull.merge === "conflict") return leave("its pull request conflicts with the base branch");
+  if (!checks) return wait("its checks may not have started yet", since + policy.settleMs);
+
+  if (checks.state === "red-base")
+    return waitAside(`${listOf(checks.names) || "a check"} fails on ${pull.base} too`, { baseWasRed: true });
+  if (checks.state === "failure")
+    return checked.baseWasRed ? update() : leave("the checks of its pull request failed");
+  if (checks.names.length > 0) return wait(`it waits for the check ${listOf(checks.names)}`);
+  if (checks.state === "pending" || pull.merge === "unknown")
+    return wait("its checks did not finish in time");
+  if (pull.needsApproval) return waitAside("it waits for an approving review");
+  if (pull.queue === "outside") return send("enqueue");
+  if (pull.merge === "behind") return update();
+  if (pull.merge === "blocked") return waitAside("a rule of the repository blocks it");
+  return ahead === undefined ? send("merge") : waitInLine;
+}
+
+/** `checked`, once GitHub has answered a write for it. */
+export function afterWrite(
+  checked: Checked,
+  { effect, result, message = "" }: Sent,
+  pull: Mergeability,
+  now: number,
+): Checked {
+  if (result === "refused") return { ...checked, refused: { state: stateToMerge(pull), message } };
+  if (result !== "done") return checked;
+  const sent = effect.type === "update" || effect.type === "enqueue" ? effect.type : undefined;
+  return { ...checked, at: now, sent, baseWasRed: undefined };
+}
+
+/** What is worth saying about a merge that nothing stood guard over. */
+export function uncheckedNote({ by }: Checked, { checks }: Mergeability): string | undefined {
+  return by === undefined && checks.rollup === "none" ? "merged with no check and no verify" : undefined;
 }

@@ -7,6 +7,7 @@ import {
   isHeld,
   type Lease,
   type Phase,
+  type ReworkKind,
 } from "./board.ts";
 import { branchOf } from "./ids.ts";
 
@@ -14,7 +15,7 @@ import { branchOf } from "./ids.ts";
 export const INTENT_MS = 90_000;
 
 /** What a Claim starts with. */
-export type NewLease = Pick<Lease, "id" | "login" | "ttl" | "slot" | "managed" | "labels"> &
+export type NewLease = Pick<Lease, "id" | "login" | "ttl" | "slot" | "managed" | "labels" | "base"> &
   Partial<Pick<Lease, "criteria">>;
 
 /** How failed attempts are treated. Durations are milliseconds. */
@@ -30,10 +31,14 @@ export type Move =
   /** The issue shows the Claim. */
   | {
       readonly type: "shown";
-      readonly lease: Partial<Pick<Lease, "assigned" | "criteria" | "branch" | "labelId">>;
+      readonly lease: Partial<Pick<Lease, "assigned" | "criteria" | "branch" | "labelId" | "answering">>;
       /** The pull request on record is from before the issue was reopened, so its merge finishes nothing. */
       readonly forgetPull?: boolean;
     }
+  /** A new lease is a round of Rework, perhaps after a failed attempt. */
+  | { readonly type: "round"; readonly kinds: readonly ReworkKind[]; readonly failure?: string }
+  /** The Rework that a new lease was taken for is not due after all, so the delivery stands as it was. */
+  | { readonly type: "restore"; readonly entry: Entry }
   | { readonly type: "renew"; readonly ttl?: number }
   | { readonly type: "grade"; readonly grades: Readonly<Record<string, Grade>> }
   /** Its pull request is open, and takes the place of its slot. */
@@ -41,10 +46,12 @@ export type Move =
   /** Its work is handed in. This also ends a landing that did not merge. */
   | { readonly type: "deliver"; readonly checked?: Checked }
   /** A worker sets about merging it. */
-  | { readonly type: "land" }
+  | { readonly type: "land"; readonly checked: Checked }
   | {
       readonly type: "release";
       readonly failure?: string;
+      /** Its attempt failed, and does not count. */
+      readonly excused?: boolean;
       readonly pull?: number;
       /** A Claim that was cut short had got as far as its assignee. */
       readonly assigned?: boolean;
@@ -90,6 +97,8 @@ const ENDING: readonly Phase[] = ["releasing", "handing-off", "merging", "withdr
 /** The phases in which each move on a lease is possible. */
 const FROM: Record<Exclude<Move["type"], "claim" | "forget" | "refund">, readonly Phase[]> = {
   shown: ["claiming"],
+  round: ["claiming"],
+  restore: ["claiming"],
   renew: ["claiming", ...AT_WORK, ...ENDING],
   grade: AT_WORK,
   pull: AT_WORK,
@@ -125,10 +134,12 @@ function claimed(entry: Entry, move: Move & { type: "claim" }, { worker, now }: 
   // A Claim that was never recorded as shown may have left an assignee, which is known only by its time.
   const since = entry.lease?.phase === "claiming" ? entry.lease.since : now;
   const fresh = { phase: "claiming", worker, since, expiresAt: now } as const;
+  // A pull request stays aimed where it is, whichever Run continues it.
+  const base = move.lease.base ?? entry.lease?.base;
   return {
     ...(entry.handedOff ? blankEntry(entry) : entry),
     pull: move.pull ?? entry.pull,
-    lease: renewed({ criteria: [], ...move.lease, ...fresh, assigned, branch, labelId }, now),
+    lease: renewed({ criteria: [], ...move.lease, ...fresh, assigned, branch, labelId, base }, now),
   };
 }
 
@@ -140,8 +151,8 @@ export function advance(entry: Entry, move: Move, mover: Mover): Entry {
   if (move.type === "forget") return lease ? entry : blankEntry(entry);
   if (move.type === "refund") {
     const { attempts, lastFailure } = move;
-    return entry.attempts === attempts + 1
-      ? { ...entry, attempts, lastFailure, coolsUntil: undefined }
+    return entry.attempts === attempts + 1 && !entry.refunded
+      ? { ...entry, attempts, lastFailure, coolsUntil: undefined, refunded: true }
       : entry;
   }
   if (
@@ -164,21 +175,40 @@ export function advance(entry: Entry, move: Move, mover: Mover): Entry {
         pull: move.forgetPull ? undefined : entry.pull,
       };
     }
+    case "round": {
+      const { kinds, failure } = move;
+      // A person who asks for another round gives it a fresh start.
+      const before = kinds.includes("requested")
+        ? { ...entry, attempts: 0, rounds: 0, lastFailure: undefined }
+        : entry;
+      const failed = failure !== undefined && { attempts: before.attempts + 1, lastFailure: failure };
+      return { ...before, ...failed, rounds: (before.rounds ?? 0) + 1, lease: { ...lease, rework: kinds } };
+    }
+    case "restore":
+      return move.entry;
     case "renew":
       return withLease({ ttl: move.ttl ?? lease.ttl });
     case "grade":
       return { ...entry, grades: { ...entry.grades, ...move.grades } };
     case "pull":
       return { ...entry, pull: move.pull, lease: { ...lease, branch: move.branch, slot: false } };
-    case "deliver":
-      return withLease({ phase: "delivered", slot: false, checked: move.checked ?? lease.checked });
+    case "deliver": {
+      const delivered = withLease({
+        phase: "delivered",
+        slot: false,
+        checked: move.checked ?? lease.checked,
+      });
+      return lease.answering ? { ...delivered, answered: lease.answering } : delivered;
+    }
     case "land":
-      return intend("landing");
+      return intend("landing", { checked: move.checked });
     case "release": {
       const assigned = lease.assigned || Boolean(move.assigned);
-      if (move.failure === undefined) return { ...intend("releasing", { assigned }), pull: move.pull };
+      const failedAt = entry.failedAt ?? now;
+      if (move.failure === undefined)
+        return { ...intend("releasing", { assigned }), pull: move.pull, ...(move.excused && { failedAt }) };
       const attempts = entry.attempts + 1;
-      const failed = { attempts, lastFailure: move.failure, pull: move.pull };
+      const failed = { attempts, failedAt, lastFailure: move.failure, pull: move.pull };
       const reason = `Attempt ${attempts} of ${rules.attempts} failed: ${move.failure}`;
       return attempts < rules.attempts
         ? { ...intend("releasing", { assigned }), ...failed, coolsUntil: now + rules.coolDown }

@@ -3,6 +3,7 @@ import {
   type Board,
   blankEntry,
   entryOf,
+  isHeld,
   type Lock,
   type Phase,
   put,
@@ -75,6 +76,7 @@ export function applyMoves(
 
     const next = put(board, after, now);
     if (move.type === "claim") return { ...next, admittedAt: now };
+    if (move.type === "deliver" && before.lease && isHeld(before.lease)) return { ...next, deliveredAt: now };
     const outcome = from && !to && OUTCOMES[from];
     return claim && outcome ? withEnded(next, { ...ticket, claim, outcome, at: now }) : next;
   }

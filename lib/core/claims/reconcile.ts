@@ -11,6 +11,7 @@ import { catchUp } from "./catch-up.ts";
 import { slackOf } from "./deferral.ts";
 import { pursueIntent } from "./intents.ts";
 import { advance, isIntent, outcomeOf } from "./lifecycle.ts";
+import { reworkOf } from "./rework.ts";
 import type { Choice, ClaimPolicy, Decision, Situation, TicketState } from "./situation.ts";
 import { grantWish } from "./wishes.ts";
 
@@ -46,6 +47,7 @@ function stateOf(situation: Situation, policy: ClaimPolicy): TicketState {
   if (!entry.lease) return isCooling(entry, now) ? "cooling-down" : "free";
   const due = catchUp(situation, policy).moves?.at(-1);
   if (due) return due.type === "deliver" ? "in-review" : "unswept";
-  if (isDelivered(entry.lease)) return "in-review";
+  if (isDelivered(entry.lease))
+    return reworkOf(entry, situation.observed, policy, situation) ? "rework" : "in-review";
   return isStranded(entry, now) ? "stranded" : "held";
 }

@@ -1,11 +1,12 @@
 import type { PullRequest, TicketPolicy } from "../tickets/issue.ts";
 import type { Refusal, Subject } from "../tickets/reasons.ts";
 import type { IssueChange } from "./agreement.ts";
-import type { Ending, Entry, Phase } from "./board.ts";
+import type { Checked, Ending, Entry, Phase, ReworkKind } from "./board.ts";
 import type { Branch } from "./branch.ts";
 import type { Grading } from "./grades.ts";
-import type { Mergeability } from "./landing.ts";
+import type { LandingWrite } from "./landing.ts";
 import type { AttemptRules, Move } from "./lifecycle.ts";
+import type { Mergeability } from "./mergeability.ts";
 
 // What goes into `reconcile`, and what comes out.
 
@@ -15,7 +16,7 @@ export interface Observed {
   readonly subject: Subject | undefined;
   /** The Claim's pull request. */
   readonly pull?: PullRequest;
-  /** Read only for a landing. */
+  /** Read only where a landing or Rework may depend on it. */
   readonly mergeability?: Mergeability;
   /** Read only for a Claim that is being made. */
   readonly branch?: Branch;
@@ -29,7 +30,9 @@ export interface AttemptEnd {
   readonly failure?: string;
   readonly grading?: Grading;
   /** The commit that was checked, and whether to merge it. */
-  readonly checked?: { readonly sha: string; readonly land: boolean };
+  readonly checked?: Pick<Checked, "sha" | "land" | "by">;
+  /** It failed, through no fault of the Ticket. */
+  readonly excused?: boolean;
 }
 
 /** What a command wants for a Ticket. A sweep wants nothing. */
@@ -60,8 +63,8 @@ export type Effect =
   | { readonly type: "change-issue"; readonly change: IssueChange; readonly more?: boolean }
   /** However often it is asked for under one `requestId`, it is posted once. */
   | { readonly type: "comment"; readonly requestId: string; readonly body: string }
-  | { readonly type: "mark-ready"; readonly node: string }
-  | { readonly type: "merge"; readonly pull: number; readonly sha: string };
+  /** `sha` is the head that the pull request must still have. */
+  | { readonly type: LandingWrite; readonly pull: number; readonly node: string; readonly sha: string };
 
 /** An effect that this worker has sent, and what came of it. */
 export interface Sent {
@@ -89,13 +92,21 @@ export interface Situation {
   /** Who asks. An intent is carried out only by the worker that the lease names. */
   readonly worker: string;
   readonly sent: readonly Sent[];
+  /** The other Ticket whose turn it is to land, if there is one. */
+  readonly ahead?: number;
   readonly now: number;
   /** GitHub's time, on which its own dates are judged. Default: the store's. */
   readonly githubNow?: number;
 }
 
 /** The settings that a Ticket's life depends on. */
-export type ClaimPolicy = TicketPolicy & AttemptRules;
+export interface ClaimPolicy extends TicketPolicy, AttemptRules {
+  /** The most rounds of Rework. */
+  readonly rounds: number;
+  /** The names of checks that must pass. */
+  readonly checks: readonly string[];
+  readonly landTimeoutMs: number;
+}
 
 /** What one rule of the reconciler says. */
 export interface Choice {
@@ -107,14 +118,16 @@ export interface Choice {
   readonly lost?: string;
   /** Why the wish to claim cannot be granted. */
   readonly refusal?: Refusal;
-  /** Why a landing waits, or why it failed. */
+  /** Why a landing gives way to the agent. */
+  readonly rework?: readonly ReworkKind[];
+  /** Why a landing waits, or what is worth knowing about its end. */
   readonly why?: string;
   /** When waiting may have changed the answer. */
   readonly lookAgainAt?: number;
 }
 
 /** A Ticket as `status` shows it. `unswept` is one whose issue has moved on, or whose intent was cut short. */
-export type TicketState = "held" | "in-review" | "stranded" | "cooling-down" | "unswept" | "free";
+export type TicketState = "held" | "in-review" | "rework" | "stranded" | "cooling-down" | "unswept" | "free";
 
 /** What to do about a Ticket now. */
 export interface Decision extends Choice {

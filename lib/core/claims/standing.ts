@@ -1,12 +1,21 @@
 import { sameName } from "../names.ts";
 import type { Issue, TicketPolicy } from "../tickets/issue.ts";
 import { type Refusal, refusalsOf, type Subject } from "../tickets/reasons.ts";
-import { changeFor, type IssueChange, isMarked, labelsOf, takenAway } from "./agreement.ts";
-import { type Entry, isCooling, isDelivered, isLive, isStranded, type Lease } from "./board.ts";
+import { changeFor, type IssueChange, isMarked, isRequested, labelsOf, takenAway } from "./agreement.ts";
+import {
+  type Entry,
+  hasFailed,
+  isCooling,
+  isDelivered,
+  isLive,
+  isStranded,
+  type Lease,
+  type ReworkKind,
+} from "./board.ts";
 
 /** `issue` as it would be without the label and assignees that `leases` left on it. */
 export function unmarked(issue: Issue, leases: readonly Lease[], { labels }: TicketPolicy): Issue {
-  if (leases.length === 0 || !isMarked(issue, labels)) return issue;
+  if (!leases.some((lease) => isMarked(issue, labels) || isRequested(lease, issue, labels))) return issue;
   const assignees = issue.assignees.filter((login) => !leases.some((lease) => lease.login === login));
   const kept = issue.labels.filter((name) => !sameName(name, labels["in-progress"]));
   return { ...issue, assignees, labels: [...kept, labels["ready-for-agent"]] };
@@ -21,17 +30,29 @@ export function ignoringOwnPull(subject: Subject, entry: Entry, { me }: TicketPo
   return { ...subject, issue: { ...subject.issue, pullRequests } };
 }
 
-/** `subject` as the rules should see it, given what the board says of it. */
+/** `subject` as the rules should see it, given what the board says of it. `rework` is what its pull request needs. */
 export function withStanding(
   subject: Subject,
   entry: Entry | undefined,
   policy: TicketPolicy,
   now: number,
+  rework: readonly ReworkKind[] = [],
 ): Subject {
   if (!entry) return subject;
   const { lease, coolsUntil, attempts } = entry;
   const seen = ignoringOwnPull(subject, entry, policy);
-  if (!lease) return isCooling(entry, now) ? { ...seen, standing: { coolsUntil, attempts } } : seen;
+  if (!lease) {
+    const cooling = isCooling(entry, now) && { coolsUntil, attempts };
+    return hasFailed(entry) || cooling ? { ...seen, standing: { failed: true, ...cooling } } : seen;
+  }
+
+  const labels = labelsOf(lease, policy.labels);
+  const kinds: ReworkKind[] = [
+    ...rework,
+    ...(isRequested(lease, subject.issue, labels) ? ["requested" as const] : []),
+  ];
+  if (isDelivered(lease) && kinds.length > 0 && !takenAway(lease, subject.issue, labels))
+    return { ...seen, issue: unmarked(seen.issue, [lease], policy), standing: { rework: kinds } };
 
   // Until a sweep has seen to it, a lapsed one-shot Claim with its pull request open is as good as delivered.
   const ownOpen = subject.issue.pullRequests.some(
@@ -43,8 +64,7 @@ export function withStanding(
       ...seen,
       standing: { held: delivered ? "delivered" : isLive(lease, now) ? "live" : "unfinished" },
     };
-  if (takenAway(lease, subject.issue, labelsOf(lease, policy.labels)))
-    return { ...seen, standing: { held: "unfinished" } };
+  if (takenAway(lease, subject.issue, labels)) return { ...seen, standing: { held: "unfinished" } };
   return { ...seen, issue: unmarked(seen.issue, [lease], policy), standing: { stranded: true } };
 }
 

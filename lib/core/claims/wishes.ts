@@ -1,10 +1,12 @@
 import { FleetgateError } from "../errors.ts";
+import { listOf } from "../words.ts";
 import { openNumberOf, pullOpened, releaseOf, takenAway } from "./agreement.ts";
-import { isDelivered, isHeld, isLeased, type Leased } from "./board.ts";
+import { type Checked, isDelivered, isHeld, isLeased, type Leased } from "./board.ts";
 import { catchUp, closedUnmerged, endedOnGitHub } from "./catch-up.ts";
-import { gradesOf, hasUnmet, UNMET } from "./grades.ts";
+import { gradesOf } from "./grades.ts";
 import { chooseLanding } from "./landing.ts";
 import { isAtWork, isEnding, type Move, outcomeOf } from "./lifecycle.ts";
+import { exhausted, reworkOf } from "./rework.ts";
 import type { AttemptEnd, Choice, ClaimPolicy, Situation, Wish } from "./situation.ts";
 
 type Held = Situation & { readonly entry: Leased };
@@ -43,7 +45,7 @@ function whyLost({ entry: { lease }, observed }: Held, { labels }: ClaimPolicy):
 }
 
 function carryOn(
-  { entry, observed: { pull } }: Held,
+  { entry, observed: { pull }, now }: Held,
   wish: Wish & { type: "hold" | "renew" | "grade" | "deliver" },
 ): Choice {
   const { lease } = entry;
@@ -58,7 +60,7 @@ function carryOn(
       if (pull?.state === "merged") return { moves: [{ type: "merge" }] };
       if (pull?.state === "open")
         return {
-          moves: pullOpened(pull, { deliver: !lease.managed && !isDelivered(lease) }),
+          moves: pullOpened(pull, lease.managed || lease.phase === "landing" ? undefined : now),
           outcome: "delivered",
         };
       throw new FleetgateError(
@@ -90,7 +92,11 @@ function giveBack(held: Held, wish: Wish & { type: "release" | "hand-off" }, pol
 }
 
 /** Ends a Run's attempt as it came out, unless what has happened on GitHub meanwhile decides. */
-function finish(held: Held, { done, failure, grading, checked }: AttemptEnd, policy: ClaimPolicy): Choice {
+function finish(
+  held: Held,
+  { done, failure, excused, grading, checked }: AttemptEnd,
+  policy: ClaimPolicy,
+): Choice {
   const { entry, observed, now } = held;
   const { lease } = entry;
   const { subject, pull } = observed;
@@ -100,12 +106,14 @@ function finish(held: Held, { done, failure, grading, checked }: AttemptEnd, pol
   const then = (...moves: Move[]): Choice => ({ moves: [...grades, ...moves] });
   const ending = endedOnGitHub(lease, observed, policy);
   if (ending) return then(ending);
-  if (!done || !pull) return then(releaseOf(subject?.issue, { pull: openNumberOf(pull), failure }));
-  if (pull.state !== "open") return then(closedUnmerged(pull.number));
-  return then(...pullOpened(pull, { deliver: false }), {
+  if (!done || !pull) return then(releaseOf(subject?.issue, { pull: openNumberOf(pull), failure, excused }));
+  if (pull.state !== "open") return then(closedUnmerged(pull));
+  const delivery = then(...pullOpened(pull), {
     type: "deliver",
     checked: checked && { ...checked, at: now },
   });
+  // No check is trusted before it has had time to appear, but a draft must first be marked ready.
+  return { ...delivery, lookAgainAt: pull.draft ? now : now + policy.settleMs };
 }
 
 /** Begins a landing if there is something to send, and otherwise says what it waits for. */
@@ -118,14 +126,28 @@ function land(held: Held, policy: ClaimPolicy): Choice {
   const waiting = (why: string, lookAgainAt?: number): Choice => ({ outcome: "delivered", why, lookAgainAt });
   if (lease.phase === "landing" && lease.expiresAt > now)
     return waiting("another worker is landing it", now + LANDING_ELSEWHERE_MS);
-  if (hasUnmet(entry)) return waiting(UNMET);
-  if (!lease.checked || !observed.mergeability) return waiting("no commit of its pull request was checked");
+  if (!observed.mergeability) return waiting("its pull request cannot be found");
 
-  const choice = chooseLanding(observed.mergeability, lease.checked, policy.settleMs, now);
-  if (choice.type === "wait") return waiting(choice.why, choice.until);
-  if (choice.type !== "fail") return { moves: [{ type: "land" }] };
-  return {
-    moves: [releaseOf(observed.subject?.issue, { pull: entry.pull, failure: choice.why })],
-    why: choice.why,
-  };
+  const rework = reworkOf(entry, observed, policy, held);
+  if (rework) {
+    const why = rework.failure ?? `it needs Rework (${listOf(rework.kinds)})`;
+    const ending = exhausted(entry, rework, policy);
+    return ending
+      ? { moves: [ending], why }
+      : {
+          ...waiting(why),
+          ...noting(entry, { ...lease.checked, turnUntil: undefined }),
+          rework: rework.kinds,
+        };
+  }
+  const choice = chooseLanding(entry, observed.mergeability, policy, held);
+  if (choice.type !== "wait") return { moves: [{ type: "land", checked: choice.checked }] };
+  return { ...waiting(choice.why, choice.until), ...noting(entry, choice.checked) };
+}
+
+/** The move that records what other workers must know of a waiting landing, if that has changed. */
+function noting({ lease }: Leased, change: Partial<Checked>): Choice {
+  const { checked } = lease;
+  const same = change.turnUntil === checked?.turnUntil && change.baseWasRed === checked?.baseWasRed;
+  return checked && !same ? { moves: [{ type: "deliver", checked: { ...checked, ...change } }] } : {};
 }

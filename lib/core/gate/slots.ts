@@ -21,6 +21,7 @@ export const MAX_CLAIMS = 2000;
 /** A Ticket that a worker would like. */
 export interface Wanted extends TicketKey {
   readonly stranded?: boolean;
+  readonly rework?: readonly unknown[];
   /** As the Frontier had them. */
   readonly criteria?: readonly TicketCriterion[];
 }
@@ -45,10 +46,13 @@ export interface Leasing {
 }
 
 /** Whether a Ticket may be leased, as far as the board knows. */
-export function isFree(board: Board, { repo, number, stranded }: Wanted, now: number): boolean {
+export function isFree(board: Board, { repo, number, stranded, rework }: Wanted, now: number): boolean {
   const entry = entryOf(board, repo, number);
   if (!entry) return true;
-  return entry.lease ? Boolean(stranded) && isStranded(entry, now) : !isCooling(entry, now);
+  const { lease } = entry;
+  if (!lease) return !isCooling(entry, now);
+  if (rework) return lease.phase === "delivered" || (lease.phase === "landing" && lease.expiresAt <= now);
+  return Boolean(stranded) && isStranded(entry, now);
 }
 
 /**
@@ -72,7 +76,7 @@ export function chooseClaims(
     if (leasings.length === most) break;
     if (!isFree(board, ticket, now)) continue;
     const before = entryOf(board, ticket.repo, ticket.number) ?? blankEntry(ticket);
-    const pull = queue && openPullOf(before, queue)?.number;
+    const pull = ticket.rework && before.lease ? before.pull : queue && openPullOf(before, queue)?.number;
     const slot = slots && pull === undefined;
     if (slot && queue) {
       // A closed Gate stays closed for the rest, unless a Ticket's own lapsed slot was counted against it.

@@ -18,6 +18,8 @@ export interface JobReport {
   readonly pullRequest?: number;
   readonly url?: string;
   readonly detail?: string;
+  /** Why it was taken, if it was a round of Rework. */
+  readonly rework?: readonly { readonly kind: string }[];
 }
 
 /** A {@link JobReport} on its way. */

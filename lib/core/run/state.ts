@@ -25,7 +25,7 @@ export interface RunState {
   readonly active: ReadonlyMap<string, TicketKey & { readonly stage: Stage }>;
   readonly reports: ReadonlyMap<string, JobReport>;
   readonly passedOver: readonly (TicketKey & { readonly until: number })[];
-  /** Since the last success. */
+  /** Those since the last success that may be the fault of the agent or its host. */
   readonly failures: readonly Failure[];
   /** Whether anything has happened since the Frontier was last read. */
   readonly stale: boolean;
@@ -38,7 +38,9 @@ export interface RunState {
 export type RunEvent =
   | { readonly type: "read-started" | "changed" | "no-room" | "count-failures" }
   | { readonly type: "stop"; readonly why: Stop }
-  | { readonly type: "taken" | "landing"; readonly ticket: TicketKey }
+  | { readonly type: "taken"; readonly ticket: TicketKey }
+  /** An `adopted` one was delivered by another Run, and says nothing of this one's agent. */
+  | { readonly type: "landing"; readonly ticket: TicketKey; readonly adopted?: boolean }
   | { readonly type: "pass-over"; readonly ticket: TicketKey; readonly now: number }
   /** `last` is a failure that would hand the Ticket off. */
   | { readonly type: "failed"; readonly failure: Failure; readonly last: boolean }
@@ -58,7 +60,7 @@ export const NEW_RUN: RunState = {
 /** One text for a Ticket, whatever the letter case of its repository. */
 export const keyOf = ({ repo, number }: TicketKey): string => `${repo.toLowerCase()}#${number}`;
 
-/** Whether the failures since the last success are the Run's fault, and so count against no Ticket. */
+/** Whether the failures since the last success look like the Run's fault. A Job that is still at work may yet show that they are not. */
 export const isToBlame = ({ failures }: RunState): boolean =>
   new Set(failures.map(keyOf)).size >= FAILURES_TO_STOP;
 
@@ -82,6 +84,10 @@ function withoutDoubt(state: RunState): RunState {
   return doubtful.reduce((next, ticket) => at(next, ticket, "working"), state);
 }
 
+/** A success shows that the agent works, so the failures before it were their Tickets' own. */
+const afterSuccess = (state: RunState) =>
+  state.stop === "failures" ? state : withoutDoubt({ ...state, failures: [] });
+
 /** The Run after `event`. */
 export function reduce(state: RunState, event: RunEvent): RunState {
   switch (event.type) {
@@ -92,21 +98,19 @@ export function reduce(state: RunState, event: RunEvent): RunState {
     case "no-room":
       return { ...state, needsSlots: true };
     case "count-failures":
-      return withoutDoubt(state);
+      return withoutDoubt(isToBlame(state) ? { ...state, stop: state.stop ?? "failures" } : state);
     case "stop":
       return { ...state, stop: state.stop ?? event.why };
     case "taken":
       return at(state, event.ticket, "working");
     case "landing":
-      return at(state, event.ticket, "landing");
+      return at(event.adopted ? state : afterSuccess(state), event.ticket, "landing");
     case "pass-over": {
       const others = state.passedOver.filter(({ until }) => until > event.now);
       return { ...state, passedOver: [...others, { ...event.ticket, until: event.now + PASS_OVER_MS }] };
     }
     case "failed": {
-      if (isToBlame(state)) return state;
       const next = { ...state, failures: [...state.failures, event.failure] };
-      if (isToBlame(next)) return withoutDoubt({ ...next, stop: next.stop ?? "failures" });
       return event.last ? at(next, event.failure, "in-doubt") : next;
     }
     case "ended": {
@@ -115,9 +119,8 @@ export function reduce(state: RunState, event: RunEvent): RunState {
       active.delete(keyOf(ticket));
       const reports = report ? new Map(state.reports).set(keyOf(ticket), report) : state.reports;
       const next = { ...state, active, reports, stale: true };
-      return report && isSuccess(report.outcome) && !isToBlame(next)
-        ? withoutDoubt({ ...next, failures: [] })
-        : next;
+      const worked = state.active.get(keyOf(ticket))?.stage === "working";
+      return worked && report && isSuccess(report.outcome) ? afterSuccess(next) : next;
     }
     case "swept": {
       const { ticket, outcome } = event;
@@ -140,7 +143,7 @@ export interface RunLimits {
 
 /** How many more Tickets it wants now. */
 export const roomIn = (state: RunState, jobs: number): number =>
-  state.stop ? 0 : Math.max(0, jobs - countAt(state, "working"));
+  state.stop || isToBlame(state) ? 0 : Math.max(0, jobs - countAt(state, "working"));
 
 /** What a Run does next: read the Frontier and start Jobs; wait for its Jobs, or for GitHub too; count its failures; end. */
 export function nextAction(
@@ -149,7 +152,9 @@ export function nextAction(
 ): "take" | "wait" | "poll" | "count-failures" | "end" {
   const wanting = roomIn(state, jobs) > 0;
   if (wanting && state.stale) return "take";
-  if (countAt(state, "working") + countAt(state, "landing") > 0) return wanting ? "poll" : "wait";
+  const idle = countAt(state, "working") === 0;
+  if (idle && isToBlame(state) && !state.stop) return "count-failures";
+  if (!idle || countAt(state, "landing") > 0) return wanting ? "poll" : "wait";
   if (countAt(state, "in-doubt") > 0) return "count-failures";
   const worthWaiting = watch || (nextDueMs !== undefined && nextDueMs <= WORTH_WAITING_MS);
   return wanting && worthWaiting ? "poll" : "end";

@@ -23,6 +23,8 @@ export interface Explanation {
   readonly number: number;
   readonly title?: string;
   readonly takeable: boolean;
+  /** Why its pull request needs its agent again, if it does. */
+  readonly rework?: readonly { readonly kind: string }[];
   /** Every reason that applies, the deciding one first. */
   readonly reasons: readonly Refusal[];
   readonly criteria: readonly TicketCriterion[];
@@ -64,6 +66,7 @@ export function explainIssue(
     number: issue.number,
     title: issue.title,
     takeable: refusals.length === 0,
+    ...(subject.standing?.rework && { rework: subject.standing.rework.map((kind) => ({ kind })) }),
     reasons: refusals.map((refusal) => (own && refusal.reason === "blocked" ? cycleRefusal(own) : refusal)),
     criteria: reading.criteria,
     nearMisses: reading.nearMisses,

@@ -75,8 +75,14 @@ export function assessFrontier(
       const { number, title } = subject.issue;
       skipped.push({ number, title, ...((refusal.reason === "blocked" && cycles.get(number)) || refusal) });
     } else {
-      const { stranded } = subject.standing ?? {};
-      frontier.push({ ...ticketOf(subject), ...(stranded && { stranded }), ...placeOf(subject.issue) });
+      const { stranded, rework, failed } = subject.standing ?? {};
+      frontier.push({
+        ...ticketOf(subject),
+        ...(rework && { rework: rework.map((kind) => ({ kind })) }),
+        ...(stranded && { stranded }),
+        ...(failed && { failed }),
+        ...placeOf(subject.issue),
+      });
     }
   }
   return { frontier: frontier.sort(byPlace(policy)), skipped: skipped.sort((a, b) => a.number - b.number) };

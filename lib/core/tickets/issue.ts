@@ -37,6 +37,11 @@ export interface PullRequest {
   /** Its author is an owner, member or collaborator of the repository that it is in. */
   readonly insider: boolean;
   readonly branch: string;
+  /** The branch that it is aimed at, unless it has only just been opened. */
+  readonly base?: string;
+  readonly draft?: boolean;
+  /** It counts as closed, because it was merged into this branch and not into the base. */
+  readonly mergedInto?: string;
   /** Its head, unless it has only just been opened. */
   readonly sha?: string;
   readonly closedAt?: number;

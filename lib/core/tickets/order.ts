@@ -14,6 +14,10 @@ export interface Place {
   readonly number: number;
   /** Its last Claim lapsed undelivered. */
   readonly stranded?: boolean;
+  /** It is delivered, and this is why its pull request needs its agent again. */
+  readonly rework?: readonly { readonly kind: string }[];
+  /** An attempt at it has failed. */
+  readonly failed?: boolean;
   /** Its best priority label, if it has one. */
   readonly priority?: string;
   /** The length of the longest chain of Candidates that wait on it. */
@@ -42,21 +46,31 @@ export function placesIn(graph: Graph<number>, policy: Policy): (outline: Outlin
   };
 }
 
-/** Stranded Tickets first, then priority labels, then the longest chain, then the lowest number. */
+/** Rework first, then Stranded Tickets, priority labels, Tickets that have not failed, the longest chain, and the lowest number. */
 export function byPlace({ priority: labels }: Policy): (a: Place, b: Place) => number {
-  const waiting = ({ stranded }: Place) => Number(!stranded);
+  const waiting = ({ rework, stranded }: Place) => (rework ? 0 : stranded ? 1 : 2);
+  const tried = ({ failed }: Place) => Number(Boolean(failed));
   const rank = ({ priority }: Place) => (priority ? labels.indexOf(priority) : labels.length);
-  return (a, b) => waiting(a) - waiting(b) || rank(a) - rank(b) || b.chain - a.chain || a.number - b.number;
+  return (a, b) =>
+    waiting(a) - waiting(b) ||
+    rank(a) - rank(b) ||
+    tried(a) - tried(b) ||
+    b.chain - a.chain ||
+    a.number - b.number;
 }
 
 /** The order in which to read Candidates so as to meet the best Ticket first: by place, and the blocked ones last. */
-export function readingOrder(outlines: readonly Outline[], policy: Policy): Outline[] {
+export function readingOrder(
+  outlines: readonly Outline[],
+  policy: Policy,
+  failed: ReadonlySet<number> = new Set(),
+): Outline[] {
   const placeOf = placesIn(graphOf(outlines), policy);
   const compare = byPlace(policy);
   return outlines
     .map((outline) => ({
       outline,
-      place: placeOf(outline),
+      place: { ...placeOf(outline), failed: failed.has(outline.number) },
       blocked: outline.blockers.some(({ open }) => open),
     }))
     .sort((a, b) => Number(a.blocked) - Number(b.blocked) || compare(a.place, b.place))

@@ -17,6 +17,9 @@ export interface Subject {
 export interface Standing {
   readonly held?: "live" | "delivered" | "unfinished";
   readonly stranded?: boolean;
+  /** Why its pull request needs its agent again. */
+  readonly rework?: readonly string[];
+  readonly failed?: boolean;
   readonly coolsUntil?: number;
   readonly attempts?: number;
 }

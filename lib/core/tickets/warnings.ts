@@ -59,7 +59,7 @@ export function warningFor(subject: Subject, policy: TicketPolicy, now: number):
   const { issue } = subject;
   const [{ reason } = { reason: undefined }] = refusalsOf(subject, policy, now);
   const advice = reason && ADVICE[reason];
-  if (!advice || subject.standing?.stranded) return undefined;
+  if (!advice || subject.standing?.stranded || subject.standing?.rework) return undefined;
 
   const marker = (tool: string) => `<!-- ${tool}:guard:${reason} -->`;
   const warned = issue.comments.some(

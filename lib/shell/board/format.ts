@@ -1,5 +1,13 @@
 import * as v from "valibot";
-import { type Board, EMPTY_BOARD, ENDINGS, GRADES, PHASES, shed } from "../../core/claims/board.ts";
+import {
+  type Board,
+  EMPTY_BOARD,
+  ENDINGS,
+  GRADES,
+  PHASES,
+  REWORK_KINDS,
+  shed,
+} from "../../core/claims/board.ts";
 import type { Format } from "../records/record.ts";
 
 const text = v.string();
@@ -9,7 +17,11 @@ const flag = v.boolean();
 const checked = v.object({
   sha: text,
   at: number,
+  by: v.optional(v.picklist(["verify", "test"])),
   land: flag,
+  sent: v.optional(v.picklist(["update", "enqueue"])),
+  turnUntil: v.optional(number),
+  baseWasRed: v.optional(flag),
   refused: v.optional(v.object({ state: text, message: text })),
 });
 
@@ -30,6 +42,9 @@ const lease = v.object({
   labels: v.optional(v.record(text, text)),
   labelId: v.optional(text),
   checked: v.optional(checked),
+  base: v.optional(text),
+  rework: v.optional(v.array(v.picklist(REWORK_KINDS))),
+  answering: v.optional(v.array(text)),
 });
 
 const entry = v.object({
@@ -39,6 +54,10 @@ const entry = v.object({
   attempts: number,
   lastFailure: v.optional(text),
   coolsUntil: v.optional(number),
+  failedAt: v.optional(number),
+  refunded: v.optional(flag),
+  rounds: v.optional(number),
+  answered: v.optional(v.array(text)),
   grades: v.record(text, v.picklist(GRADES)),
   pull: v.optional(number),
   handedOff: v.optional(flag),
@@ -70,6 +89,7 @@ export const BOARD: Format<Board> = {
     opened: v.array(v.object({ repo: text, number, at: number })),
     handovers: number,
     admittedAt: number,
+    deliveredAt: v.optional(number),
     paces: v.optional(v.array(pace)),
     ended: v.optional(
       v.array(v.object({ repo: text, number, claim: text, outcome: v.picklist(ENDINGS), at: number })),

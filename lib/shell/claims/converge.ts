@@ -8,14 +8,15 @@ import {
   type TicketKey,
   withoutLostSlot,
 } from "../../core/claims/board.ts";
+import { landingAhead } from "../../core/claims/landing.ts";
 import { movesOn } from "../../core/claims/moves.ts";
 import { reconcile } from "../../core/claims/reconcile.ts";
-import type { ClaimPolicy, Decision, Observed, Sent, Wish } from "../../core/claims/situation.ts";
+import type { Decision, Observed, Sent, Wish } from "../../core/claims/situation.ts";
 import type { BoardRule } from "../board/board.ts";
 import type { Kept } from "../board/keeper.ts";
 import type { Context, DryRun } from "../context.ts";
 import { type Depth, observe } from "../issues/observe.ts";
-import { ticketPolicy } from "../issues/subjects.ts";
+import { claimPolicy } from "../issues/subjects.ts";
 import type { AsOf } from "../records/record.ts";
 import { randomId } from "../runtime.ts";
 import { carryOut } from "./effects.ts";
@@ -59,12 +60,6 @@ export interface Request extends DryRun {
 /** The last decision about a Ticket, with the view that it rests on. */
 export type Converged = Decision & View;
 
-/** The settings that `reconcile` needs. */
-export async function claimPolicy(context: Context): Promise<ClaimPolicy> {
-  const { attempts, coolDown } = context.config.claims;
-  return { ...(await ticketPolicy(context)), attempts, coolDown };
-}
-
 /** Views of `entries`, which were read from the board at `now`. */
 export async function viewsOf(
   context: Context,
@@ -104,18 +99,20 @@ export async function converge(context: Context, request: Request): Promise<Conv
   const board = context.boardOf(ticket.repo);
   const depth = { landing: wish?.type === "land", ...request.depth };
   let ended: Board["ended"];
+  let ahead: number | undefined;
 
   function entryOn({ state, now }: AsOf<Board>): Entry {
     ended = state.ended;
+    ahead = landingAhead(state, ticket, now);
     return withoutLostSlot(state, entryOf(state, ticket.repo, number) ?? blankEntry(ticket), now);
   }
 
   /** Reads GitHub, unless the board alone shows that the Claim is lost. */
-  async function lookAt(entry: Entry, now: number): Promise<View> {
+  async function lookAt(entry: Entry, now: number, previous?: Depth["previous"]): Promise<View> {
     const at = clock.now();
     if (claim !== undefined && entry.lease?.id !== claim)
       return { entry, observed: { subject: undefined }, skew: now - at, at };
-    return (await viewsOf(context, [entry], now, depth))[0] as View;
+    return (await viewsOf(context, [entry], now, { ...depth, previous }))[0] as View;
   }
   const lookAgain = ({ entry, skew }: View) => lookAt(entry, clock.now() + skew);
 
@@ -128,14 +125,24 @@ export async function converge(context: Context, request: Request): Promise<Conv
     // A Claim made a moment ago in another process may not show yet.
     if (!shows && board.store.lagMs > 0 && !ended?.some((other) => other.claim === claim))
       snapshot = await clock.sleep(board.store.lagMs, context.signal).then(() => board.read(context));
-    return lookAt(entryOn(snapshot), snapshot.now);
+    return lookAt(entryOn(snapshot), snapshot.now, depth.previous);
   }
 
   let view = request.seen ?? (await firstLook());
   const policy = await claimPolicy(context);
   const decideOn = (entry: Entry, now: number) =>
     reconcile(
-      { entry, observed: view.observed, wish, claim, worker, sent, now, githubNow: context.platform.now() },
+      {
+        entry,
+        observed: view.observed,
+        wish,
+        claim,
+        worker,
+        sent,
+        ahead,
+        now,
+        githubNow: context.platform.now(),
+      },
       policy,
     );
   let result: Partial<Decision> = {};

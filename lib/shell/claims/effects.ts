@@ -1,9 +1,11 @@
 import type { TicketKey } from "../../core/claims/board.ts";
+import type { LandingWrite } from "../../core/claims/landing.ts";
 import type { Effect, Sent } from "../../core/claims/situation.ts";
 import { overwrittenEdit, textOf } from "../../core/claims/ticks.ts";
 import { type FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import type { Issue } from "../../core/tickets/issue.ts";
 import type { Context } from "../context.ts";
+import type { GitHubRequest } from "../ports/platform.ts";
 import { write } from "../strokes/write.ts";
 
 /** What is due once a write's turn has come, and the issue as it then stands. */
@@ -48,19 +50,37 @@ export async function carryOut(
   return { ...outcome, overwrote: overwrittenEdit(revisions, textOf(due.issue, text.comment), text.body) };
 }
 
+/** Each names the head that it is for, where GitHub lets it, so that a push in between is never acted on. */
+function requestFor(
+  { type, pull, node, sha }: Effect & { type: LandingWrite },
+  method?: string,
+): Omit<GitHubRequest, "repo"> {
+  switch (type) {
+    case "mark-ready":
+      return { route: "mutation markPullRequestReadyForReview", parameters: { pullRequestId: node } };
+    case "update":
+      return { route: `PUT /pulls/${pull}/update-branch`, parameters: { expected_head_sha: sha } };
+    case "enqueue":
+      return {
+        route: "mutation enqueuePullRequest",
+        parameters: { pullRequestId: node, expectedHeadOid: sha },
+      };
+    case "dequeue":
+      return { route: "mutation dequeuePullRequest", parameters: { id: node } };
+    case "merge":
+      return { route: `PUT /pulls/${pull}/merge`, parameters: { sha, merge_method: method } };
+  }
+}
+
 async function send(context: Context, effect: Effect, issue: Issue): Promise<Outcome> {
   const { platform, config } = context;
   const { repo } = issue;
   try {
     if (effect.type === "change-issue")
       return { effect, result: "done", ...(await platform.changeIssue(context, issue, effect.change)) };
-    if (effect.type === "mark-ready") {
-      const parameters = { pullRequestId: effect.node };
-      await platform.send(context, { repo, route: "mutation markPullRequestReadyForReview", parameters });
-    } else if (effect.type === "merge") {
+    if (effect.type !== "comment") {
       const method = config.run.mergeMethod ?? (await platform.repository(context, repo)).mergeMethods[0];
-      const parameters = { sha: effect.sha, merge_method: method };
-      await platform.send(context, { repo, route: `PUT /pulls/${effect.pull}/merge`, parameters });
+      await platform.send(context, { repo, ...requestFor(effect, method) });
     }
     return { effect, result: "done" };
   } catch (error) {

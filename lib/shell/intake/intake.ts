@@ -50,6 +50,8 @@ export interface Intake {
   readonly wouldTake: number | undefined;
   /** Sweeps, reads the Frontier, and claims Tickets while there is room. */
   take(): Promise<void>;
+  /** Has the next taking look at every delivered pull request afresh. */
+  expectRework(): void;
   /** Reads whatever of the Frontier, or of a closed Gate, is still unread. */
   readAll(): Promise<void>;
   /** Resolves when taking is worth another try. */
@@ -93,7 +95,8 @@ export function createIntake(context: Context, demand: Demand): Intake {
     const { swept } = await (memory ? memory.sweep(options) : sweep(context, options));
     demand.onSwept?.(swept);
     const unlisted = swept.filter(({ outcome }) => outcome === "released").map(({ number }) => number);
-    return { unlisted, label: terms.label, seen: swept.length > 0 ? await board.read(context) : seen };
+    const latest = swept.length > 0 ? await board.read(context) : seen;
+    return { unlisted, label: terms.label, seen: latest, reworks: await memory?.reworks(latest, except()) };
   }
 
   async function read({ all }: { all: boolean }): Promise<void> {
@@ -114,7 +117,8 @@ export function createIntake(context: Context, demand: Demand): Intake {
       const tickets = survey.frontier.filter(({ number }) => !except().includes(number));
       const numbers = tickets.map(({ number }) => number);
       if (tickets.length === 0 || demand.room() === 0) return took;
-      recalled = Boolean(wasClosed && memory?.wouldRefuse(numbers, await board.read(context)));
+      const needSlots = tickets.every(({ rework }) => !rework);
+      recalled = Boolean(wasClosed && needSlots && memory?.wouldRefuse(numbers, await board.read(context)));
       if (recalled) {
         closed ??= wasClosed;
         return took;
@@ -137,6 +141,12 @@ export function createIntake(context: Context, demand: Demand): Intake {
           surveyed: survey.subjects.get(number),
         });
         memory?.candidates.forget(number);
+        if (leasing.before.lease) memory?.forgetReworks();
+        if (result && "handedOff" in result) {
+          demand.onSwept?.([{ number, outcome: "handed-off" }]);
+          survey = { ...survey, frontier: survey.frontier.filter((other) => other.number !== number) };
+          return false;
+        }
         const skipped = result && "reason" in result ? [...survey.skipped, result] : survey.skipped;
         if (result)
           survey = {
@@ -187,6 +197,11 @@ export function createIntake(context: Context, demand: Demand): Intake {
         took = await fill()
       )
         await read({ all: !took });
+    },
+
+    expectRework() {
+      memory?.forgetReworks();
+      goodUntil = Number.NEGATIVE_INFINITY;
     },
 
     async readAll() {

@@ -1,4 +1,11 @@
-import { type Board, type Entry, isDelivered, isLeased, resumable } from "../../core/claims/board.ts";
+import {
+  type Board,
+  type Entry,
+  isDelivered,
+  isLeased,
+  type Leased,
+  resumable,
+} from "../../core/claims/board.ts";
 import type { Gate } from "../../core/gate/verdict.ts";
 import { MINUTE_MS } from "../../core/time.ts";
 import { type Activity, newsIn, type Update } from "../../core/watching/activity.ts";
@@ -7,6 +14,7 @@ import { hasLapsed, suspicionOf } from "../../core/watching/suspects.ts";
 import { UNSEEN_CHANGE_MS } from "../board/watch.ts";
 import { type SweepOptions, type SweepReport, sweep } from "../claims/sweep.ts";
 import type { Context } from "../context.ts";
+import { deliveredOn, type Reworks, readReworks } from "../issues/reworks.ts";
 import type { AsOf } from "../records/record.ts";
 import { FEW_CANDIDATES, type KeptCandidates, keepCandidates } from "../tickets/candidates.ts";
 import { type Survey, sizeOf } from "../tickets/frontier.ts";
@@ -25,6 +33,10 @@ export interface Memory {
   forgetCandidates(): void;
   /** Sweeps the entries that have lapsed, or that seem to have ended on GitHub. */
   sweep(options: SweepOptions & { seen: AsOf<Board> }): Promise<SweepReport>;
+  /** The Rework among delivered Tickets, less `except`. It is read again when a pull request changes, or time passes. */
+  reworks(board: AsOf<Board>, except: readonly number[]): Promise<Reworks>;
+  /** Has the next survey read every delivered pull request afresh. */
+  forgetReworks(): void;
   /** Notes the Gate that turned away all of `numbers`, or that none did. `now` is the store's time. */
   noteRefusal(gate: Gate | undefined, numbers: readonly number[], now: number): void;
   /** Whether the Gate would certainly turn all of `numbers` away again. */
@@ -43,6 +55,8 @@ export function createMemory(context: Context): Memory {
   let owed: "all" | "delivered" | undefined = "all";
   /** The suspicions that a sweep has looked into, by number. */
   const cleared = new Map<number, string | undefined>();
+  /** The Rework as last read, and the state of each delivery that it was read in. */
+  let reviewed: { reworks: Reworks; stamps: ReadonlyMap<number, string>; until: number } | undefined;
 
   function forgetCandidates(): void {
     candidates = keepCandidates(context);
@@ -62,7 +76,7 @@ export function createMemory(context: Context): Memory {
       return candidates;
     },
     get dueMs() {
-      return relistAt - clock.now();
+      return Math.min(relistAt, reviewed?.stamps.size ? reviewed.until : relistAt) - clock.now();
     },
 
     forgetCandidates,
@@ -103,6 +117,32 @@ export function createMemory(context: Context): Memory {
       for (const [number, suspicion] of suspicions) cleared.set(number, suspicion);
       for (const { number, error } of report.swept) if (error) cleared.delete(number);
       return report;
+    },
+
+    async reworks(board, except) {
+      const entries = deliveredOn(context, board).filter(({ number }) => !except.includes(number));
+      const stamps = new Map(
+        entries.map(({ number, lease, pull }) => [number, `${lease.id} ${seen.get(pull ?? 0)?.version}`]),
+      );
+      // A Run that is landing a pull request sees to its Rework first, so a new one of those is no news.
+      const isNews = ({ number, lease }: Leased) => {
+        const last = reviewed?.stamps.get(number);
+        return last?.startsWith(lease.id)
+          ? last !== stamps.get(number) && lease.phase === "delivered"
+          : !lease.checked?.land;
+      };
+      const last = reviewed && clock.now() < reviewed.until && !entries.some(isNews) ? reviewed : undefined;
+      const isSameDelivery = ([number]: [number, unknown]) =>
+        stamps.has(number) && stamps.get(number) === last?.stamps.get(number);
+      const reworks = last
+        ? new Map([...last.reworks].filter(isSameDelivery))
+        : await readReworks(context, board, (number) => stamps.has(number));
+      reviewed = { reworks, stamps, until: last?.until ?? clock.now() + UNSEEN_CHANGE_MS };
+      return reworks;
+    },
+
+    forgetReworks() {
+      reviewed = undefined;
     },
 
     noteRefusal(gate, numbers, now) {

@@ -1,3 +1,4 @@
+import { reworkIn } from "../../core/claims/rework.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import { type Gate, gateClosed } from "../../core/gate/verdict.ts";
 import type { Skipped, Ticket } from "../../core/tickets/frontier.ts";
@@ -28,6 +29,8 @@ export type Next = {
   readonly skipped: readonly Skipped[];
   /** Present when a closed Gate is why nothing was claimed. */
   readonly gate?: Gate;
+  /** Present when the Ticket is Rework: why its pull request needs its agent again. */
+  readonly rework?: readonly { readonly kind: string }[];
 } & (
   | { readonly claim: Claim; readonly ticket: Ticket; readonly brief: string }
   | { readonly claim: null; readonly ticket: Ticket | null; readonly brief: null }
@@ -65,7 +68,13 @@ export async function next(context: Context, options: NextOptions = {}): Promise
 
     const one = taken.pop();
     if (one && (await isStillHeld(context, one)))
-      return { claim: createClaim(context, one), ticket: one.ticket, brief: one.brief, skipped };
+      return {
+        claim: createClaim(context, one),
+        ticket: one.ticket,
+        brief: one.brief,
+        skipped,
+        ...reworkIn(one.entry),
+      };
     if (one) continue;
     if (!waits) {
       const ticket = frontier.find(({ number }) => number === intake.wouldTake) ?? null;

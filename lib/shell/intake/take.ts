@@ -1,5 +1,5 @@
 import { renamedLabels } from "../../core/claims/agreement.ts";
-import type { Board, Leased } from "../../core/claims/board.ts";
+import { type Board, isDelivered, type Leased } from "../../core/claims/board.ts";
 import { gradable } from "../../core/claims/grades.ts";
 import { claimId } from "../../core/claims/ids.ts";
 import type { Sent } from "../../core/claims/situation.ts";
@@ -25,6 +25,8 @@ export interface Terms extends DryRun {
   readonly checksOut?: boolean;
   /** The label that they must carry. */
   readonly label?: string;
+  /** The branch that their work goes into, if not the default. */
+  readonly base?: string;
 }
 
 /** What came of asking the board for Tickets. */
@@ -41,7 +43,7 @@ export interface Leases {
 export async function leaseBest(
   context: Context,
   tickets: readonly Wanted[],
-  { most, slots, ttl, managed, dryRun }: Terms & { most: number; slots: boolean },
+  { most, slots, ttl, managed, base, dryRun }: Terms & { most: number; slots: boolean },
 ): Promise<Leases> {
   const { config, clock } = context;
   const board = context.boardOf(context.repo());
@@ -56,6 +58,7 @@ export async function leaseBest(
         criteria: criteria && gradable(criteria),
         ttl,
         managed,
+        base,
         labels: renamedLabels(config.labels),
       },
     };
@@ -95,12 +98,12 @@ export async function showClaim(
   context: Context,
   { before, entry }: Leasing,
   { checksOut, label, skew, surveyed }: Terms & { skew: number; surveyed?: Subject },
-): Promise<Taken | Skipped | undefined> {
+): Promise<Taken | Skipped | { handedOff: true } | undefined> {
   const { number, lease } = entry as Leased;
   const wish = { type: "claim", before, slot: lease.slot, label } as const;
   const depth = { ...QUICK, branch: checksOut ? "thoroughly" : "quickly" } as const;
   const request = { number, claim: lease.id, worker: lease.worker, sent: [] as Sent[], depth, quiet: true };
-  // The issue of a Stranded Ticket may need no write, and would then never be read again.
+  // The issue of Rework, or of a Stranded Ticket, may need no write, and would then never be read again.
   const observed = before.lease ? undefined : surveyed && { subject: surveyed };
   const seen = observed && { entry, observed, skew, at: context.clock.now() };
 
@@ -111,6 +114,8 @@ export async function showClaim(
     );
     throw error;
   });
+  if (result.outcome === "handed-off" && before.lease && isDelivered(before.lease))
+    return { handedOff: true };
   if (result.refusal) return { number, title: result.observed.subject?.issue.title, ...result.refusal };
   if (result.lost || result.entry.lease?.phase !== "held") return undefined;
   const taken = await takenFrom(context, result);

@@ -12,12 +12,13 @@ import { renewalTime } from "../../core/claims/holdings.ts";
 import type { Observed } from "../../core/claims/situation.ts";
 import { withStanding } from "../../core/claims/standing.ts";
 import { sameName } from "../../core/names.ts";
-import type { Issue } from "../../core/tickets/issue.ts";
+import type { Issue, PullRequest } from "../../core/tickets/issue.ts";
 import type { Subject } from "../../core/tickets/reasons.ts";
 import { wholeSeconds } from "../../core/time.ts";
 import type { Context } from "../context.ts";
 import type { IssueState } from "../ports/platform.ts";
 import type { AsOf } from "../records/record.ts";
+import type { Reworks } from "./reworks.ts";
 import { readSubjects, ticketPolicy } from "./subjects.ts";
 
 /** How much to read beside each issue. */
@@ -80,7 +81,9 @@ async function observeWhole(context: Context, entries: readonly Entry[], depth: 
   const closing = (entry: Entry) => subjects.get(entry.number)?.issue.pullRequests ?? [];
   const unclear = entries.filter(isLeased).filter((entry) => {
     const found = (claimsPull(entry, closing(entry))?.state ?? "closed") !== "closed";
-    return !found && !(depth.quick?.(entry) && subjects.get(entry.number)?.issue.open);
+    return (
+      !found && !(depth.quick?.(entry) && entry.pull === undefined && subjects.get(entry.number)?.issue.open)
+    );
   });
   const fromBranches = await platform.pullsFrom(
     context,
@@ -94,8 +97,11 @@ async function observeWhole(context: Context, entries: readonly Entry[], depth: 
     ]),
   );
 
-  const landable = entries.flatMap(({ lease }, i) =>
-    depth.landing && lease && isDelivered(lease) && pulls[i]?.state === "open" ? [pulls[i].number] : [],
+  // A queued pull request may have to be taken out, and a new Claim answers the feedback on the one that it continues.
+  const isWanted = ({ lease }: Entry) =>
+    lease && ((depth.landing && isDelivered(lease)) || lease.checked?.sent === "enqueue" || depth.branch);
+  const landable = entries.flatMap((entry, i) =>
+    isWanted(entry) && pulls[i]?.state === "open" ? [pulls[i].number] : [],
   );
   const mergeabilities = await platform.mergeability(context, repo, landable);
 
@@ -103,7 +109,7 @@ async function observeWhole(context: Context, entries: readonly Entry[], depth: 
     entries.map(async (entry, i): Promise<Observed> => {
       const found = subjects.get(entry.number);
       const subject = found && (await noteDeletedLabel(context, found, entry));
-      const pull = pulls[i];
+      const pull = await unlessMergedElsewhere(context, entry, pulls[i]);
       const observed = { subject, pull, mergeability: pull && mergeabilities[landable.indexOf(pull.number)] };
       if (!subject || !isLeased(entry) || entry.lease.phase !== "claiming") return observed;
       if (!depth.branch && renewalTime(entry.lease) > platform.now()) return observed;
@@ -122,6 +128,7 @@ export async function withBoard(
   context: Context,
   subjects: readonly Subject[],
   { state, now }: AsOf<Board>,
+  reworks?: Reworks,
 ): Promise<Subject[]> {
   const policy = await ticketPolicy(context);
   const seen = [];
@@ -129,10 +136,33 @@ export async function withBoard(
     const entry = entryOf(state, policy.repo, subject.issue.number);
     const ours = entry && sameName(subject.issue.repo, policy.repo);
     seen.push(
-      ours ? withStanding(await noteDeletedLabel(context, subject, entry), entry, policy, now) : subject,
+      ours
+        ? withStanding(
+            await noteDeletedLabel(context, subject, entry),
+            entry,
+            policy,
+            now,
+            reworks?.get(entry.number),
+          )
+        : subject,
     );
   }
   return seen;
+}
+
+/** Work that was merged into another branch has not reached the base, so its Ticket is not done. */
+async function unlessMergedElsewhere(
+  context: Context,
+  { repo, lease }: Entry,
+  pull: PullRequest | undefined,
+): Promise<PullRequest | undefined> {
+  if (pull?.state !== "merged") return pull;
+  const baseIs = async (fresh: boolean) =>
+    pull.base ===
+    (lease?.base ?? (await context.platform.repository(context, repo, { fresh })).defaultBranch);
+  return (await baseIs(false)) || (await baseIs(true))
+    ? pull
+    : { ...pull, state: "closed", mergedInto: pull.base };
 }
 
 /** Deleting `in-progress` takes it off every issue, which must not pass for a person taking each Ticket away. */

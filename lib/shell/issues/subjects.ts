@@ -1,3 +1,4 @@
+import type { ClaimPolicy } from "../../core/claims/situation.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import { renamed, sameName } from "../../core/names.ts";
 import type { Issue, NotAnIssue, Referent, TicketPolicy } from "../../core/tickets/issue.ts";
@@ -21,6 +22,20 @@ export async function ticketPolicy(context: Context): Promise<TicketPolicy> {
     priority,
     trust,
     settleMs: claims.settle,
+  };
+}
+
+/** The settings that `reconcile` needs. */
+export async function claimPolicy(context: Context): Promise<ClaimPolicy> {
+  const { claims, run } = context.config;
+  const { attempts, coolDown, rounds } = claims;
+  return {
+    ...(await ticketPolicy(context)),
+    attempts,
+    coolDown,
+    rounds,
+    checks: run.checks,
+    landTimeoutMs: run.landTimeout,
   };
 }
 

@@ -1,5 +1,5 @@
 import type { IssueChange } from "../../core/claims/agreement.ts";
-import type { Mergeability } from "../../core/claims/landing.ts";
+import type { Mergeability } from "../../core/claims/mergeability.ts";
 import type { OpenPull } from "../../core/gate/admission.ts";
 import type { Item } from "../../core/strokes/journal.ts";
 import type { Shown } from "../../core/strokes/op.ts";

@@ -3,6 +3,7 @@ import { isFleetgateError } from "../../core/errors.ts";
 import { openPullOf } from "../../core/gate/admission.ts";
 import { withClosingLine } from "../../core/gate/closing.ts";
 import type { PullRequest } from "../../core/tickets/issue.ts";
+import { HOUR_MS } from "../../core/time.ts";
 import { asHolder, QUICK } from "../claims/commands.ts";
 import type { View } from "../claims/converge.ts";
 import type { Context } from "../context.ts";
@@ -19,7 +20,7 @@ export interface OpenOptions extends GateOptions {
   /** A branch, or `owner:branch` of a fork. Default: the Claim's branch. */
   readonly head?: string;
   readonly title: string;
-  /** Default: the default branch. */
+  /** Default: the Claim's base, else the default branch. */
   readonly base?: string;
   readonly body?: string;
   readonly draft?: boolean;
@@ -90,10 +91,10 @@ export async function justOpened(
 
 /** Opens a pull request if the Gate has room. Asked again, it returns the same one. */
 export async function openPull(context: Context, options: OpenOptions): Promise<Opened> {
-  const { title, base, draft, claim } = options;
+  const { title, draft, claim } = options;
   const ticket = claim === undefined ? undefined : numberOfClaim(claim);
   const body = ticket ? withClosingLine(options.body ?? "", ticket) : options.body;
-  const strokeFor = (head: string | undefined) => ({
+  const strokeFor = (head: string | undefined, base = options.base) => ({
     actions: [{ op: "pr_create" as const, title, head: head as string, base, body, draft }],
   });
   // Bad input is refused before anything is read.
@@ -101,12 +102,16 @@ export async function openPull(context: Context, options: OpenOptions): Promise<
 
   const view = await viewOf(context, options);
   const head = options.head ?? view?.entry.lease?.branch ?? "";
+  // Finished work is not turned away because many others finished at the same time.
+  const patient = { ...context, maxWait: Math.max(context.maxWait, view ? HOUR_MS : 0) };
+  const base = options.base ?? view?.entry.lease?.base;
   let made: PullRequest | undefined;
   const existing = await passGate(context, view, options, {
     isSame: (pull) => pull.branch === branchIn(head) && (base ?? pull.base) === pull.base,
     async open(check) {
-      const [{ number = 0, url = "" } = {}] = (await write(context, strokeFor(head), { quiet: true, check }))
-        .results;
+      const [{ number = 0, url = "" } = {}] = (
+        await write(patient, strokeFor(head, base), { quiet: true, check })
+      ).results;
       made = await justOpened(context, { number, url }, head);
       return [number];
     },

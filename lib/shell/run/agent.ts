@@ -9,6 +9,8 @@ export interface Job {
   /** The Claim's id, for `pr.open`. */
   readonly claim: string;
   readonly branch: string;
+  /** The branch that its pull request must be aimed at. */
+  readonly base: string;
   /** Its worktree; absent outside a checkout of the repository. */
   readonly cwd?: string;
   /** From 1. */

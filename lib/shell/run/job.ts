@@ -1,4 +1,5 @@
-import type { Leased } from "../../core/claims/board.ts";
+import { isHard, type Leased } from "../../core/claims/board.ts";
+import { reworkIn } from "../../core/claims/rework.ts";
 import type { Sent } from "../../core/claims/situation.ts";
 import { isFleetgateError, messageOf } from "../../core/errors.ts";
 import { isSuccess, type JobProgress, type JobReport, jobOutcome } from "../../core/run/report.ts";
@@ -6,6 +7,7 @@ import { isToBlame, keyOf, type RunEvent, type RunState } from "../../core/run/s
 import type { Taken } from "../claims/claim.ts";
 import { type Converged, converge, isFresh } from "../claims/converge.ts";
 import { holdClaim } from "../claims/hold.ts";
+import { followLanding } from "../claims/land.ts";
 import type { Context } from "../context.ts";
 import { gate } from "../gate/queue.ts";
 import type { Workspace, Workspaces } from "../ports/workspaces.ts";
@@ -23,6 +25,8 @@ export interface Run {
   /** Fires at the next event. */
   readonly changed: AbortSignal;
   dispatch(event: RunEvent): void;
+  /** Has the next taking look for Rework afresh. */
+  expectRework(): void;
   /** Ends every Job, and the Run with `error`. */
   fail(error: unknown): void;
 }
@@ -36,15 +40,13 @@ async function openWorkspace(
   context: Context,
   run: Run,
   entry: Leased,
+  base: string,
 ): Promise<{ workspace?: Workspace; verdict?: Verdict }> {
   const { repo, number, lease } = entry;
   if (!run.workspaces) return {};
-  const { defaultBranch } = await retryThroughOutage(context, () =>
-    context.platform.repository(context, repo),
-  );
   let verdict: Verdict;
   try {
-    const opened = await run.workspaces.open({ number, branch: lease.branch, base: defaultBranch });
+    const opened = await run.workspaces.open({ number, branch: lease.branch, base });
     if ("folder" in opened) {
       if (opened.setAside)
         context.emit({
@@ -74,10 +76,17 @@ async function failureCounts(
   { blame }: Verdict,
 ): Promise<boolean> {
   const { repo, number, attempts, lastFailure } = entry;
-  const last = blame !== "host" && attempts + 1 >= context.config.claims.attempts;
+  const isOwnFault = async () => {
+    const { state } = await retryThroughOutage(context, () => context.boardOf(repo).read(context));
+    return isHard(state, entry);
+  };
+  if (blame === "work" || (blame === "agent" && (await isOwnFault()))) return true;
+
+  const last = blame === "agent" && attempts + 1 >= context.config.claims.attempts;
   run.dispatch({ type: "failed", failure: { repo, number, attempts, lastFailure }, last });
   while (run.state.active.get(keyOf(entry))?.stage === "in-doubt") await fired(run.changed);
-  return blame !== "host" && !isToBlame(run.state);
+  // Any but the last counts at once, and is refunded if the Run turns out to be to blame.
+  return blame === "agent" && !(last && isToBlame(run.state));
 }
 
 /** Whether a Claim with no slot can have failed only for want of room for its pull request. */
@@ -89,28 +98,9 @@ async function foundNoRoom(context: Context, { lease, pull }: Leased, { seen }: 
   );
 }
 
-/** Reconciles a delivered Ticket with the wish to land, until it ends, only a person can help, or time runs out. */
-async function awaitLanding(context: Context, delivered: Converged, claim: string): Promise<Converged> {
-  const { clock, signal } = context;
-  const endAt = clock.now() + context.config.run.landTimeout;
-  const request = {
-    number: delivered.entry.number,
-    claim,
-    wish: { type: "land" },
-    worker: randomId(context, 8),
-    quiet: true,
-  } as const;
-  let last = delivered;
-  try {
-    for (;;) {
-      last = await retryThroughOutage(context, () => converge(context, request));
-      if (last.lookAgainAt === undefined || clock.now() >= endAt) return last;
-      await clock.sleep(Math.min(last.lookAgainAt - last.skew, endAt) - clock.now(), signal);
-    }
-  } catch (error) {
-    if (!signal?.aborted) throw error;
-    return { ...last, why: "the Run was stopped" };
-  }
+/** What there is to say about how a landing ended. */
+export function landingDetail({ outcome, why }: Converged): string | undefined {
+  return why && (outcome === "delivered" ? `not landed: ${why}` : why);
 }
 
 /** Carries one Ticket from its Claim to its outcome. Whatever happens, the Claim is given back. */
@@ -134,6 +124,7 @@ export async function runJob(
     title: ticket.title,
     claim,
     attempt: entry.attempts + 1,
+    ...reworkIn(entry),
   };
   const tell = (state: JobProgress["state"]) => context.emit({ type: "job", job: { ...known, state } });
   let workspace: Workspace | undefined;
@@ -142,21 +133,28 @@ export async function runJob(
 
   tell("working");
   try {
-    ({ workspace, verdict } = await openWorkspace({ ...context, signal }, run, entry));
+    const stoppable = { ...context, signal };
+    const readRepository = () => context.platform.repository(stoppable, repo);
+    const base = lease.base ?? (await retryThroughOutage(stoppable, readRepository)).defaultBranch;
+    ({ workspace, verdict } = await openWorkspace(stoppable, run, entry, base));
     const job = {
       repo,
       ticket,
       brief,
       claim,
       branch: lease.branch,
+      base,
       cwd: workspace?.folder,
       attempt: known.attempt,
       signal,
     };
-    verdict ??= await attempt(
-      { ...context, signal },
-      { agent, job, timeout, workspace, onVerifying: () => tell("verifying") },
-    );
+    verdict ??= await attempt(stoppable, {
+      agent,
+      job,
+      timeout,
+      workspace,
+      onVerifying: () => tell("verifying"),
+    });
   } catch (error) {
     const cause = signal.aborted ? signal.reason : error;
     if (isFleetgateError(cause, "claim-lost")) lost = cause.message;
@@ -170,13 +168,14 @@ export async function runJob(
       verdict = { kind: "refused", detail: "the Gate has no room for its pull request" };
       run.dispatch({ type: "no-room" });
     }
-    const { kind, why, detail, sha, grading, seen } = verdict ?? {};
+    const { kind, why, detail, sha, by, grading, seen } = verdict ?? {};
     const counts = verdict && kind === "failed" && (await failureCounts(context, run, entry, verdict));
-    const checked = sha === undefined ? undefined : { sha, land: Boolean(agent.land) };
+    const checked = sha === undefined ? undefined : { sha, by, land: Boolean(agent.land) };
     const wish = {
       type: "finish",
       done: kind === "done",
       failure: counts ? why : undefined,
+      excused: verdict?.blame === "agent" && !counts,
       grading,
       checked,
     } as const;
@@ -194,14 +193,13 @@ export async function runJob(
     if (result.outcome === "delivered" && agent.land) {
       run.dispatch({ type: "landing", ticket: entry });
       tell("landing");
-      result = await awaitLanding(context, result, claim);
+      result = await followLanding(context, result, claim);
+      if (result.rework) run.expectRework();
     }
 
-    const landingFailed = result.why !== undefined && result.outcome !== "delivered";
     const closed = kind === "done" && seen?.observed.subject?.issue.open === false;
-    const outcome = jobOutcome(result.outcome, { failed: kind === "failed" || landingFailed, closed });
-    const landing = result.why && (landingFailed ? result.why : `not landed: ${result.why}`);
-    const said = [why, detail, landing].filter(Boolean).join(": ");
+    const outcome = jobOutcome(result.outcome, { failed: kind === "failed", closed });
+    const said = [why, detail, landingDetail(result)].filter(Boolean).join(": ");
     known = { ...known, detail: said || (outcome === "lost" || outcome === "released" ? lost : undefined) };
     // Tidying is a courtesy: a worktree left behind is reused or ignored.
     await workspace?.close(isSuccess(outcome) ? sha : undefined).catch(() => {});

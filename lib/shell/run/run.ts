@@ -22,10 +22,11 @@ import { distinctNumbers } from "../issues/subjects.ts";
 import type { Workspaces } from "../ports/workspaces.ts";
 import { postWarnings } from "../tickets/guard.ts";
 import { ticketsOf } from "../tickets/specs.ts";
-import { duration, validate, whole } from "../validate.ts";
+import { duration, matching, validate, whole } from "../validate.ts";
 import { retryThroughOutage } from "../waiting.ts";
 import type { Agent } from "./agent.ts";
 import { fired, type Run, runJob } from "./job.ts";
+import { adoptLandings } from "./landings.ts";
 
 /** Short, so that a crash strands its Tickets soon. */
 const RUN_TTL_MS = 15 * MINUTE_MS;
@@ -41,6 +42,8 @@ export interface RunOptions extends Agent, DryRun {
   /** With nothing left, wait for more instead of ending. */
   readonly watch?: boolean;
   readonly lane?: string;
+  /** The branch that work is cut from and merged into. Default: `run.base`, else the default branch. */
+  readonly base?: string;
 }
 
 /** What a Run did. If it ends in an error, the error's `details` hold the same fields. */
@@ -61,6 +64,7 @@ const optionsSchema = v.object({
   work: v.function("Give an async function."),
   setup: v.optional(v.function("Give an async function.")),
   verify: v.optional(v.function("Give an async function.")),
+  base: v.optional(matching(/^[^\s:~^?*[\\-][^\s:~^?*[\\]*$/, "Write the name of a branch.")),
   jobs: v.optional(whole(1, 1000), 1),
   timeout: v.optional(v.pipe(duration, v.minValue(1, "Write a time above zero."))),
 });
@@ -79,7 +83,11 @@ async function refund(context: Context, state: RunState): Promise<void> {
 
 /** Drains the Frontier. The call's signal stops every Job and gives its Claim back. */
 export async function run(given: Context, options: RunOptions, workspaces?: Workspaces): Promise<RunReport> {
-  const { jobs, timeout = given.config.run.timeout } = validate(optionsSchema, options, "The Run");
+  const {
+    jobs,
+    base = given.config.run.base,
+    timeout = given.config.run.timeout,
+  } = validate(optionsSchema, options, "The Run");
   const { dryRun, watch = false } = options;
   const named = distinctNumbers(options.numbers ?? []);
   const lane = laneNamed(given, options.lane);
@@ -109,6 +117,10 @@ export async function run(given: Context, options: RunOptions, workspaces?: Work
       changed = new AbortController();
       waiting.abort();
     },
+    expectRework() {
+      intake.expectRework();
+      self.dispatch({ type: "changed" });
+    },
     fail(error) {
       self.dispatch({ type: "stop", why: "error" });
       halt.abort(error);
@@ -119,6 +131,7 @@ export async function run(given: Context, options: RunOptions, workspaces?: Work
   let lastGate = "";
   const intake = createIntake(context, {
     lane,
+    base,
     dryRun,
     managed: true,
     waits: !dryRun,
@@ -155,13 +168,24 @@ export async function run(given: Context, options: RunOptions, workspaces?: Work
         warning = undefined;
       });
 
-  for (;;) {
+  const ended = new AbortController();
+  if (options.land && !dryRun)
+    await adoptLandings(context, self, () => ticketsOf(context, named), ended.signal);
+
+  for (let lookedLast = false; ; ) {
     const action = nextAction(state, {
       jobs,
       watch,
       nextDueMs: nextDueMs(intake.left.skipped, context.platform.now()),
     });
     const woken = changed.signal;
+    // Checks finish unseen, so a Run that has worked ends only on a fresh look at its pull requests.
+    if (action === "end" && !lookedLast && !state.stop && state.reports.size > 0) {
+      lookedLast = true;
+      self.expectRework();
+      continue;
+    }
+    if (action !== "take" && action !== "end") lookedLast = false;
     if (action === "end" || (dryRun && action !== "take")) break;
     try {
       if (action === "take") {
@@ -180,6 +204,7 @@ export async function run(given: Context, options: RunOptions, workspaces?: Work
     }
   }
 
+  ended.abort();
   try {
     await Promise.all([refund(context, state), warning]);
     if (!state.stop && !dryRun) {

@@ -3,6 +3,7 @@ import type { Issue } from "../../core/tickets/issue.ts";
 import { ignoredPullNotes } from "../../core/tickets/stranger-pulls.ts";
 import type { Context } from "../context.ts";
 import { withBoard } from "../issues/observe.ts";
+import { readReworks } from "../issues/reworks.ts";
 import { distinctNumbers, readNumbers, subjectsOf, ticketPolicy } from "../issues/subjects.ts";
 
 /** Each level of a chain costs a request, so one is followed only this far. */
@@ -29,7 +30,15 @@ export async function explain(context: Context, number: number): Promise<Explana
   }
 
   const board = await context.boardOf(context.repo()).read(context);
-  const [own] = "issue" in subject ? await withBoard(context, [subject], board) : [];
+  const [own] =
+    "issue" in subject
+      ? await withBoard(
+          context,
+          [subject],
+          board,
+          await readReworks(context, board, (other) => other === number),
+        )
+      : [];
   const below = await withBoard(context, await subjectsOf(context, blockers), board);
   const explanation = explainIssue(own ?? subject, below, policy, context.platform.now());
   const goesOn = level.some((issue) => issue.blockers.some(({ id, open }) => open && !seen.has(id)));

@@ -1,10 +1,11 @@
-import { type Board, entriesOf, isLive, resumable } from "../../core/claims/board.ts";
+import { type Board, entriesOf, hasFailed, isLive, resumable } from "../../core/claims/board.ts";
 import { assessFrontier, type Frontier } from "../../core/tickets/frontier.ts";
 import { type Outline, readingOrder } from "../../core/tickets/order.ts";
 import type { Subject } from "../../core/tickets/reasons.ts";
 import { type Warning, warningFor } from "../../core/tickets/warnings.ts";
 import type { Context } from "../context.ts";
 import { withBoard } from "../issues/observe.ts";
+import { deliveredOn, type Reworks, readReworks } from "../issues/reworks.ts";
 import { distinctNumbers, readCandidates, readNumbers, ticketPolicy } from "../issues/subjects.ts";
 import type { AsOf } from "../records/record.ts";
 import { type Candidates, FEW_CANDIDATES, freshCandidates } from "./candidates.ts";
@@ -34,6 +35,8 @@ export interface Known {
   readonly unlisted?: readonly number[];
   /** The label that the asker's Lane demands. */
   readonly label?: string;
+  /** Default: read afresh. */
+  readonly reworks?: Reworks;
   /** The board, if it has just been read. */
   readonly seen?: AsOf<Board>;
 }
@@ -43,7 +46,7 @@ async function createAssessor(
   context: Context,
   board: AsOf<Board>,
   direct: ReadonlySet<number>,
-  laneLabel?: string,
+  { label: laneLabel, reworks }: Known,
 ) {
   const fresh = await readNumbers(context, [...direct]);
   const policy = { ...(await ticketPolicy(context)), laneLabel };
@@ -53,7 +56,7 @@ async function createAssessor(
       ...listed.filter(({ issue }) => !direct.has(issue.number)),
       ...fresh.filter((item) => "issue" in item),
     ];
-    const subjects = await withBoard(context, read, board);
+    const subjects = await withBoard(context, read, board, reworks);
     const at = context.platform.now();
     return {
       ...assessFrontier([...subjects, ...fresh.filter((item) => "kind" in item)], policy, at, unread),
@@ -62,6 +65,11 @@ async function createAssessor(
       subjects: new Map(read.map((subject) => [subject.issue.number, subject])),
     };
   };
+}
+
+async function readBoard(context: Context, { seen, reworks }: Known, wanted?: (number: number) => boolean) {
+  const board = seen ?? (await context.boardOf(context.repo()).read(context));
+  return { board, reworks: reworks ?? (await readReworks(context, board, wanted)) };
 }
 
 /** A Stranded Ticket has lost its label, so it is found through the board. */
@@ -75,37 +83,47 @@ function lapsedIn(context: Context, { state, now }: AsOf<Board>): number[] {
 export async function surveyTickets(
   context: Context,
   wanted: readonly number[],
-  { unlisted = [], label, seen }: Known = {},
+  known: Known = {},
 ): Promise<Survey> {
-  const [board, listed] = await Promise.all([
-    seen ?? context.boardOf(context.repo()).read(context),
+  const [{ board, reworks }, listed] = await Promise.all([
+    readBoard(context, known, (number) => wanted.length === 0 || wanted.includes(number)),
     wanted.length > 0 ? [] : readCandidates(context),
   ]);
-  const direct = new Set(wanted.length > 0 ? wanted : [...lapsedIn(context, board), ...unlisted]);
-  return (await createAssessor(context, board, direct, label))(listed);
+  const direct = new Set(
+    wanted.length > 0 ? wanted : [...lapsedIn(context, board), ...reworks.keys(), ...(known.unlisted ?? [])],
+  );
+  return (await createAssessor(context, board, direct, { ...known, reworks }))(listed);
 }
 
 /** Assesses Candidates in their order, only as far as the best Ticket, and any that may need no slot. */
 export async function surveyBest(
   context: Context,
-  { unlisted = [], label, seen }: Known,
+  known: Known,
   candidates: Candidates = freshCandidates(context),
 ): Promise<Survey> {
   const { config } = context;
-  const [board, outlines] = await Promise.all([
-    seen ?? context.boardOf(context.repo()).read(context),
+  const [{ board, reworks }, outlines] = await Promise.all([
+    readBoard(context, known),
     candidates.outlines(),
   ]);
   const few = outlines.length <= FEW_CANDIDATES;
-  const slotless = new Set(few ? [] : resumable(board.state, context.repo(), board.now));
+  const entries = [...entriesOf(board.state, context.repo()).values()];
+  // A delivered Ticket is listed if a person has asked for Rework.
+  const delivered = deliveredOn(context, board).map(({ number }) => number);
+  const slotless = new Set(few ? [] : [...resumable(board.state, context.repo(), board.now), ...delivered]);
   const direct = new Set([
     ...lapsedIn(context, board),
-    ...unlisted,
+    ...reworks.keys(),
+    ...(known.unlisted ?? []),
     ...outlines.map(({ number }) => number).filter((number) => slotless.has(number)),
   ]);
-  const assess = await createAssessor(context, board, direct, label);
+  const assess = await createAssessor(context, board, direct, { ...known, reworks });
 
-  const unread = readingOrder(outlines, config).filter(({ number }) => !direct.has(number));
+  const unread = readingOrder(
+    outlines,
+    config,
+    new Set(entries.filter(hasFailed).map(({ number }) => number)),
+  ).filter(({ number }) => !direct.has(number));
   const listed: Subject[] = [];
   for (let size = few ? FEW_CANDIDATES : SHORTLIST.first; ; size *= SHORTLIST.growth) {
     for (const subject of await candidates.subjects(unread.splice(0, size))) listed.push(subject);

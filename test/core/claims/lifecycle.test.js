@@ -28,7 +28,7 @@ t.test("each move is possible in its own phases only", async (t) => {
     ...["grade", "pull", "deliver", "merge", "withdraw"].map((type) => [type, AT_WORK]),
     ["land", ["delivered", "landing"]],
     ["release", ["claiming", ...AT_WORK]],
-    ["hand-off", ["claiming", ...AT_WORK]],
+    ["hand-off", ["claiming", ...AT_WORK, "releasing"]],
     ["resume", ENDING],
     ["free", ["claiming", "landing", ...ENDING]],
     ["forget", []],

@@ -1,0 +1,59 @@
+import type { Check, Checks } from "../../core/claims/mergeability.ts";
+import { type Connection, nodesOf, PAGE, PAGE_INFO } from "./paging.ts";
+
+/** Selects a commit's checks. The list is selected apart, since a token that may not read it would lose the summary too. */
+export const CHECKS = `rollup: statusCheckRollup { state }
+  listed: statusCheckRollup { contexts(first: ${PAGE}) { ${PAGE_INFO} nodes {
+    ... on CheckRun { name status conclusion startedAt checkSuite { app { slug } workflowRun { workflow { name } } } }
+    ... on StatusContext { name: context state startedAt: createdAt }
+  } } }`;
+
+interface RunNode {
+  name: string;
+  startedAt: string | null;
+  /** Of a commit status. */
+  state?: string;
+  conclusion?: string | null;
+  checkSuite?: { app: { slug: string } | null; workflowRun: { workflow: { name: string } } | null };
+}
+
+/** The answer to {@link CHECKS}. */
+export interface ChecksNode {
+  rollup?: { state: string } | null;
+  listed?: { contexts: Connection<RunNode> } | null;
+}
+
+const STATES: Readonly<Record<string, Check["state"]>> = {
+  SUCCESS: "success",
+  NEUTRAL: "success",
+  SKIPPED: "success",
+  FAILURE: "failure",
+  ERROR: "failure",
+  TIMED_OUT: "failure",
+  STARTUP_FAILURE: "failure",
+  CANCELLED: "cancelled",
+  STALE: "cancelled",
+};
+
+function checkOf({ name, state, conclusion, checkSuite }: RunNode): Check {
+  const source = checkSuite?.workflowRun?.workflow.name ?? checkSuite?.app?.slug;
+  return { name, source, state: STATES[state ?? conclusion ?? ""] ?? "pending" };
+}
+
+/** A commit's checks, in the project's words. */
+export function checksOf({ rollup, listed }: ChecksNode): Checks {
+  if (!rollup) return { rollup: "none", runs: [] };
+  const state = STATES[rollup.state] ?? "pending";
+  const page = listed?.contexts;
+  const whole = page && !page.pageInfo.hasNextPage && !page.nodes.includes(null);
+  // One that has not started yet is the latest.
+  const startOf = ({ startedAt }: RunNode) => (startedAt ? Date.parse(startedAt) : Number.MAX_SAFE_INTEGER);
+  return {
+    rollup: state === "cancelled" ? "failure" : state,
+    runs: whole
+      ? nodesOf(page)
+          .sort((a, b) => startOf(a) - startOf(b))
+          .map(checkOf)
+      : undefined,
+  };
+}
