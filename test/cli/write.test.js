@@ -78,7 +78,7 @@ t.test("init is safe to repeat, and keeps a changed file unless forced", async (
   t.same(writes(), []);
   matches(t, (await cli("init --json")).json.files, [{ status: "created" }]);
   matches(t, (await cli("init --json")).json.files, [{ status: "unchanged" }]);
-  t.same([writes().length, repo.labels.size], [5, 6]);
+  t.same([writes().filter(({ write }) => write).length, repo.labels.size], [5, 6]);
   writeFileSync(path, "ours");
   matches(t, (await cli("init")).stdout, /kept .*--force/);
   t.equal(readFileSync(path, "utf8"), "ours");
