@@ -11,7 +11,11 @@ export type {
   WorkflowOptions,
   WorkflowRun,
 } from "./actions/records.ts";
+export type { LandingActions } from "./landing-actions.ts";
 export { createManualClock, type ManualClock } from "./manual-clock.ts";
+export type { CheckOptions } from "./model/checks.ts";
+export type { Files, History } from "./model/history.ts";
+export type { PushOptions } from "./model/pushes.ts";
 export type {
   Checks,
   Comment,
@@ -22,6 +26,7 @@ export type {
   PullRequest,
   Repo,
 } from "./model/records.ts";
+export type { Check, CheckState, Push, Review, Rules, Thread } from "./model/review-records.ts";
 export type { IssueSeed, PullRequestSeed, RepoSeed } from "./model/seed.ts";
 export { relayRunner } from "./relay-runner.ts";
 export { type Account, createSandbox, type Sandbox, type SandboxOptions } from "./sandbox.ts";

@@ -1,6 +1,7 @@
 import { cancelRun } from "./actions/lifecycle.ts";
 import type { Runner, WorkflowOptions } from "./actions/records.ts";
 import { installWorkflow } from "./actions/workflows.ts";
+import { type LandingActions, landingActions } from "./landing-actions.ts";
 import {
   addBlocker,
   addComment,
@@ -13,7 +14,6 @@ import {
   removeLabel,
   reopenItem,
   retitle,
-  setChecks,
   unassign,
 } from "./model/changes.ts";
 import type { Checks, Comment, Issue, Label, PullRequest, Repo, StateReason } from "./model/records.ts";
@@ -28,14 +28,14 @@ import {
 } from "./model/seed.ts";
 import { deleteLabel, newLabel } from "./model/settings.ts";
 import { MAINTAINER, type World } from "./model/world.ts";
-import { notMergeable } from "./model/writes/merging.ts";
+import { autoMergeIfReady, notMergeable } from "./model/writes/merging.ts";
 import { requireOpen } from "./model/writes/pulls.ts";
 
 /**
  * A repository, with what people do to it outside the API. These actions keep history, which assigning to
  * a record does not. `by` defaults to `maintainer`, and an unknown number throws.
  */
-export interface SandboxRepo extends Repo {
+export interface SandboxRepo extends Repo, LandingActions {
   addIssue(seed?: IssueSeed): Issue;
   /** Closing keywords in the body link the issues that exist by now. */
   addPullRequest(seed?: PullRequestSeed): PullRequest;
@@ -51,7 +51,7 @@ export interface SandboxRepo extends Repo {
   /** A login that ends in `[bot]` is a bot, such as `copilot-swe-agent[bot]`. */
   assign(number: number, login: string): void;
   unassign(number: number, login: string): void;
-  /** Also closes the issues that the pull request closes. Throws if `onMerge` refuses. */
+  /** Also closes the issues that the pull request closes. It bypasses the rules. Throws if git or `onMerge` refuses. */
   merge(number: number, by?: string | null): void;
   /** Success merges a pull request that has auto-merge on and no conflict. */
   setChecks(number: number, checks: Checks): void;
@@ -84,6 +84,7 @@ export function withActions(world: World, repo: Repo): SandboxRepo {
     changeDraft(world, pullRequest(number), draft, by);
   };
   const actions: Omit<SandboxRepo, keyof Repo> = {
+    ...landingActions(world, repo),
     addIssue: (seed = {}) => seedIssue(world, repo, seed),
     addPullRequest: (seed = {}) => seedPullRequest(world, repo, seed),
     issue: (number) => requireIssue(repo, number),
@@ -101,7 +102,10 @@ export function withActions(world: World, repo: Repo): SandboxRepo {
     merge: (number, by = MAINTAINER) => {
       if (!merge(world, pullRequest(number), "merge", by)) notMergeable();
     },
-    setChecks: (number, checks) => setChecks(world, pullRequest(number), checks),
+    setChecks: (number, checks) => {
+      pullRequest(number).checks = checks;
+      if (checks === "success") autoMergeIfReady(world, pullRequest(number));
+    },
     block: (number, blocker) => addBlocker(requireIssue(repo, number), requireIssue(repo, blocker)),
     makeDraft: (number, by = MAINTAINER) => setDraft(number, true, by),
     markReady: (number, by = MAINTAINER) => setDraft(number, false, by),

@@ -11,6 +11,7 @@ import type { LoggedRequest } from "./transport/exchange.ts";
 import { createFaults, type Injection } from "./transport/faults.ts";
 import { asFetch } from "./transport/fetch.ts";
 import { type Listener, listen } from "./transport/listen.ts";
+import { withLogHost } from "./transport/log-host.ts";
 import { createPipeline, type Latency } from "./transport/pipeline.ts";
 
 /** What kind of GitHub to stand in for. */
@@ -91,12 +92,13 @@ export function createSandbox(options: SandboxOptions = {}): Sandbox {
     contentLimits,
     hourlyLimit,
   });
+  const handle = withLogHost(world, pipeline.handle);
   const addToken: Sandbox["addToken"] = (login, { lifeMs } = {}) =>
     issueToken(world, userNamed(world, login), lifeMs);
 
   return {
     token: addToken(FLEET),
-    fetch: asFetch(pipeline.handle),
+    fetch: asFetch(handle),
     requests: pipeline.requests,
     get maxInFlight() {
       return pipeline.maxInFlight;
@@ -115,6 +117,6 @@ export function createSandbox(options: SandboxOptions = {}): Sandbox {
     addRepo: (nameWithOwner, seed = {}) => withActions(world, seedRepo(world, nameWithOwner, seed)),
     renameRepo: (from, to) => renameRepo(world, from, to),
     inject: faults.inject,
-    listen: () => listen(pipeline.handle),
+    listen: () => listen(handle),
   };
 }

@@ -61,7 +61,7 @@ t.test("mutations run in order, and a transferred issue redirects", async (t) =>
 });
 
 t.test("pull requests merge by hand or when checks pass", async (t) => {
-  const { repo, rest, graphql, read } = setup();
+  const { clock, repo, rest, graphql, read } = setup();
   repo.addIssue();
   const fields = { title: "T", head: "b", base: "main", body: "Closes #1", draft: true };
   const { node_id, head } = await rest("POST /pulls", fields);
@@ -71,7 +71,9 @@ t.test("pull requests merge by hand or when checks pass", async (t) => {
   t.has(await rest("POST /pulls", { ...fields, head: "acme:b" }), { code: 422 });
   t.has(await rest("PUT /pulls/2/merge", {}), { code: 405 });
   await mutate("markPullRequestReadyForReview");
+  repo.push("main");
   t.has(await rest("PUT /pulls/2/update-branch"), { code: 202 });
+  await clock.advance(repo.delays.updateBranchMs);
   t.has(await rest("PUT /pulls/2/merge", { sha: head.sha }), { code: 409 });
   matches(t, await mutate("enablePullRequestAutoMerge"), [{ message: /clean status/ }]);
   repo.setChecks(2, "pending");

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BIN } from "./cli.js";
+import { gitHistory } from "./git-history.js";
 import { scratch } from "./world.js";
 
 export const IDENTITY = {
@@ -37,16 +38,12 @@ export function withRemote({ repo, host }, { squash = false } = {}) {
   );
   script(bin, "fleetgate", `exec "${process.execPath}" "${BIN}" "$@"`);
 
-  repo.headOf = (branch) =>
-    git(remote, "for-each-ref", "--format=%(objectname)", `refs/heads/${branch}`) || undefined;
-  repo.onMerge = ({ head }) => {
-    const tree = git(remote, "merge-tree", "--write-tree", "main", head);
-    git(
-      remote,
-      "update-ref",
-      "refs/heads/main",
-      git(remote, "commit-tree", "-m", "Merge", "-p", "main", ...(squash ? [] : ["-p", head]), tree),
-    );
+  repo.history = gitHistory(remote);
+  repo.headOf = repo.history.tipOf;
+  repo.onMerge = ({ head, base }) => {
+    const tree = git(remote, "merge-tree", "--write-tree", base, head);
+    const parents = ["-p", base, ...(squash ? [] : ["-p", head])];
+    repo.history.moveTip(base, git(remote, "commit-tree", "-m", "Merge", ...parents, tree));
   };
 
   function clone(config) {

@@ -30,7 +30,21 @@ export function connection<T extends Entity>(
   { viewer }: Visit,
   order: Order<T> = BY_ID,
 ): object {
-  const all = sorted(entities, order);
+  return pageOf(sorted(entities, order), args, order, (entity) => (canSee(viewer, entity) ? entity : null));
+}
+
+/** One page of values that have no ids, in the order given. An Error among them is reported in its place. */
+export function listConnection(values: readonly object[], args: PageArgs): object {
+  const numbered = values.map((value, id) => ({ id, value }));
+  return pageOf(numbered, args, { rank: () => 0, descending: false }, ({ value }) => value);
+}
+
+function pageOf<T extends { id: number }>(
+  all: readonly T[],
+  args: PageArgs,
+  order: Order<T>,
+  shown: (entity: T) => object | null,
+): object {
   const countBefore = (cursor: string, inclusive: boolean) => {
     const [rank, id] = readCursor(cursor);
     const index = all.findIndex((entity) => {
@@ -46,7 +60,6 @@ export function connection<T extends Entity>(
 
   const page = all.slice(start, end);
   const cursorOf = (entity?: T) => (entity ? btoa(`cursor:${order.rank(entity)}:${entity.id}`) : null);
-  const shown = (entity: T) => (canSee(viewer, entity) ? entity : null);
   return {
     totalCount: all.length,
     nodes: () => page.map(shown),

@@ -2,10 +2,12 @@ import type { GraphQLResolveInfo } from "graphql";
 import type { Entity } from "../model/records.ts";
 import { isConnection } from "./connection.ts";
 import type { Context, View } from "./view.ts";
+import { checkRunView, commitView, rollupView, statusView } from "./views/commits.ts";
 import { commentView, editView, eventView } from "./views/conversation.ts";
 import { issueView } from "./views/issue.ts";
 import { pullRequestView } from "./views/pull-request.ts";
 import { labelView, repositoryView, userView } from "./views/repository.ts";
+import { reviewView, threadCommentView, threadView } from "./views/reviews.ts";
 import { mutationView, queryView } from "./views/roots.ts";
 
 const VIEWS: Readonly<Record<string, View<never>>> = {
@@ -24,6 +26,15 @@ const VIEWS: Readonly<Record<string, View<never>>> = {
   RenamedTitleEvent: eventView,
   ConvertToDraftEvent: eventView,
   ReadyForReviewEvent: eventView,
+  AddedToMergeQueueEvent: eventView,
+  RemovedFromMergeQueueEvent: eventView,
+  Commit: commitView,
+  StatusCheckRollup: rollupView,
+  CheckRun: checkRunView,
+  StatusContext: statusView,
+  PullRequestReview: reviewView,
+  PullRequestReviewThread: threadView,
+  PullRequestReviewComment: threadCommentView,
 };
 
 /** Resolves any field. One the sandbox does not model is an error, since a null would pass for an answer. */

@@ -1,5 +1,11 @@
 import { schema as published } from "@octokit/graphql-schema";
-import { buildClientSchema, type GraphQLSchema, type IntrospectionQuery } from "graphql";
+import {
+  assertObjectType,
+  buildClientSchema,
+  GraphQLFloat,
+  type GraphQLSchema,
+  type IntrospectionQuery,
+} from "graphql";
 
 const DEPENDENCY_FIELDS = new Set([
   "Issue.blockedBy",
@@ -20,6 +26,11 @@ export function githubSchema(dependencies: boolean): GraphQLSchema {
     schema = buildClientSchema(dependencies ? introspection : withoutDependencies(introspection), {
       assumeValid: true,
     });
+    // GitHub sends these ids as Ints of more than 32 bits, which graphql-js would refuse. JSON shows no difference.
+    for (const name of ["CheckRun", "WorkflowRun"]) {
+      const { databaseId } = assertObjectType(schema.getType(name)).getFields();
+      if (databaseId) databaseId.type = GraphQLFloat;
+    }
     built.set(dependencies, schema);
   }
   return schema;

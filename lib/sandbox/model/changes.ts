@@ -1,10 +1,10 @@
 // Every change that leaves history, so that test set-up and the API's writes agree.
 
-import { createHash } from "node:crypto";
 import { hasName, sameName } from "../../core/names.ts";
 import { sameLogin } from "./access.ts";
+import { announceTip, tipOf } from "./heads.ts";
+import { leaveQueue } from "./queue.ts";
 import type {
-  Checks,
   Comment,
   DraftEvent,
   Edit,
@@ -133,6 +133,7 @@ export function closeItem(world: World, item: Item, reason: StateReason = "compl
   // A closed pull request no longer follows its branch, so its head is read one last time.
   else amend(world, item, { autoMerge: null, headSha: item.headSha });
   item.state = "closed";
+  if (item.type === "PullRequest") leaveQueue(world, item, "CLOSED", null);
 }
 
 /** Reopens an issue or pull request, if it is closed and not merged. */
@@ -144,20 +145,28 @@ export function reopenItem(world: World, item: Item): void {
   if (item.type === "Issue") item.stateReason = "reopened";
 }
 
-/** Merges a pull request, if it is open, and closes the issues it closes. False if `onMerge` refuses. */
+/** Merges a pull request, if it is open, and closes the issues it closes. False if git or `onMerge` refuses. */
 export function merge(world: World, pull: PullRequest, method: MergeMethod, by: string | null): boolean {
   if (pull.state !== "open") return true;
   // Read first, since the hook may move or delete the branch.
-  const { headSha } = pull;
+  const { headSha, repo, base } = pull;
+  const tip = tipOf(repo, base);
+  if (repo.history.conflicts(tip, headSha).length > 0) return false;
   try {
-    pull.repo.onMerge?.(pull);
+    repo.onMerge?.(pull);
   } catch {
     return false;
   }
+  if (tipOf(repo, base) === tip) {
+    const facts = { parents: [tip, headSha], by: by ?? "ghost", at: world.clock.now() };
+    repo.history.moveTip(base, repo.history.commit(facts, {}));
+  }
+  leaveQueue(world, pull, "MERGE", by);
   closeItem(world, pull);
   amend(world, pull, { state: "merged", headSha, mergedWith: { method, by } });
   // The default branch may have changed since the issues were linked.
   if (pull.base === pull.repo.defaultBranch) for (const issue of pull.closes) closeItem(world, issue);
+  announceTip(world, repo, base, by);
   return true;
 }
 
@@ -167,18 +176,8 @@ export function changeDraft(world: World, pull: PullRequest, draft: boolean, act
   amend(world, pull, { draft, autoMerge: null });
   const type = draft ? "ConvertToDraftEvent" : "ReadyForReviewEvent";
   pull.draftEvents.push(register<DraftEvent>(world, { type, item: pull, actor, createdAt: pull.updatedAt }));
-}
-
-/** Reports checks. Success sets off auto-merge, unless there is a conflict. */
-export function setChecks(world: World, pull: PullRequest, checks: Checks): void {
-  pull.checks = checks;
-  if (checks === "success" && pull.autoMerge && !pull.conflicts)
-    merge(world, pull, pull.autoMerge.method, pull.autoMerge.by);
-}
-
-/** The id of an imaginary commit that follows another, or begins a branch. */
-export function shaAfter(previous: string): string {
-  return createHash("sha1").update(previous).digest("hex");
+  if (draft) leaveQueue(world, pull, "MANUAL", actor);
+  else pull.repo.onReady?.(pull);
 }
 
 /** Moves an issue. As on GitHub it gets a new number and id, and loses labels that the target lacks. */

@@ -48,14 +48,3 @@ export function headOwner({ head, repo }: Pick<PullRequest, "head" | "repo">): s
 export function headLabel(pull: Pick<PullRequest, "head" | "repo">): string {
   return `${headOwner(pull)}:${headBranch(pull)}`;
 }
-
-/** What stands between a pull request and its merge. */
-export function mergeState({
-  conflicts,
-  draft,
-  checks,
-}: PullRequest): "dirty" | "draft" | "blocked" | "clean" {
-  if (conflicts) return "dirty";
-  if (draft) return "draft";
-  return checks === "pending" || checks === "failure" ? "blocked" : "clean";
-}

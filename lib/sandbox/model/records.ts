@@ -1,6 +1,18 @@
 // Plain mutable records. Times are Unix milliseconds, people are logins, and a null login is a deleted account.
+
 import type { GitObject } from "../../adapters/git/wire.ts";
 import type { Workflow, WorkflowRun } from "../actions/records.ts";
+import type { History } from "./history.ts";
+import type {
+  Check,
+  Delays,
+  Push,
+  QueueEvent,
+  Review,
+  Rules,
+  Thread,
+  ThreadComment,
+} from "./review-records.ts";
 
 /** What a user may do in a repository. */
 export type Permission = "admin" | "write" | "read" | "none";
@@ -15,7 +27,21 @@ export type Checks = "pending" | "success" | "failure" | "none";
 export type MergeMethod = "merge" | "squash" | "rebase";
 
 /** Anything with a node id. `type` is its GraphQL type and `id` its REST id. */
-export type Entity = User | Repo | Label | Item | Comment | Edit | LabelEvent | Rename | DraftEvent;
+export type Entity =
+  | User
+  | Repo
+  | Label
+  | Item
+  | Comment
+  | Edit
+  | LabelEvent
+  | Rename
+  | DraftEvent
+  | Check
+  | Review
+  | Thread
+  | ThreadComment
+  | QueueEvent;
 
 /** A person or an App. A bot's `login` has no `[bot]` here. */
 export interface User {
@@ -63,8 +89,29 @@ export interface Repo {
   readonly objects: Map<string, GitObject>;
   /** Ties branches to real git: open pull requests follow it, and an unknown branch cannot be proposed. */
   headOf?: (branch: string) => string | undefined;
-  /** Called just before any merge is recorded. Throwing refuses the merge as a conflict. */
+  /** The commits on branches. They are imaginary unless this is replaced. */
+  history: History;
+  /** When each branch that pull requests may be aimed at last moved. */
+  readonly movedAt: Map<string, number>;
+  /** Named checks, oldest first, by the id of their commit. */
+  readonly commitChecks: Map<string, Check[]>;
+  readonly rules: Rules;
+  readonly delays: Delays;
+  /** The merge queue, from its front. */
+  readonly queue: PullRequest[];
+  /** What tokens may not read: check runs with their annotations, all of Actions, or only its logs. */
+  unreadable: readonly ("contexts" | "actions" | "logs")[];
+  /** The requests that reached the host of the logs, which must be sent no token. */
+  readonly logReads: { id: number; withToken: boolean }[];
+  /**
+   * Called just before any merge is recorded. Throwing refuses the merge as a conflict. If it moves the base,
+   * that is the merge's commit.
+   */
   onMerge?: (pull: PullRequest) => void;
+  /** Called when a pull request opens and when a branch moves. A push to real git is noticed at the next read. */
+  onPush?: (push: Push) => void;
+  /** Called when a draft is marked ready. */
+  onReady?: (pull: PullRequest) => void;
 }
 
 /** A label of one repository. */
@@ -123,8 +170,15 @@ export interface PullRequest extends Conversation {
   headSha: string;
   base: string;
   closes: Issue[];
+  /** When it got its head. */
+  pushedAt: number;
+  /** Stands for required checks on whatever the head is, beside any named ones. It refuses no merge. */
   checks: Checks;
+  /** Makes it conflict whatever its files are. */
   conflicts: boolean;
+  reviews: Review[];
+  threads: Thread[];
+  queueEvents: QueueEvent[];
   autoMerge: { method: MergeMethod; by: string; at: number } | null;
   /** Null until it is merged, and for one that was seeded as merged. */
   mergedWith: { method: MergeMethod; by: string | null } | null;

@@ -1,15 +1,10 @@
 import { LABEL_ROLES } from "../../core/tickets/labels.ts";
-import { DAY_MS } from "../../core/time.ts";
-import {
-  addBlocker,
-  addComment,
-  addLabel,
-  addSubIssue,
-  labelNamed,
-  linkClosedIssues,
-  shaAfter,
-} from "./changes.ts";
-import { followHead } from "./heads.ts";
+import { DAY_MS, MINUTE_MS } from "../../core/time.ts";
+import { addBlocker, addComment, addLabel, addSubIssue, labelNamed, linkClosedIssues } from "./changes.ts";
+import { announceHead, followHead, liveHead, tipOf } from "./heads.ts";
+import { type Files, imaginaryHistory } from "./history.ts";
+import { NO_RULES } from "./merge-state.ts";
+import { headBranch, headOwner } from "./present.ts";
 import type {
   Checks,
   Conversation,
@@ -20,6 +15,7 @@ import type {
   Repo,
   StateReason,
 } from "./records.ts";
+import type { Rules } from "./review-records.ts";
 import { freeName } from "./settings.ts";
 import { FLEET, MAINTAINER, register, userNamed, type World } from "./world.ts";
 
@@ -30,6 +26,8 @@ export interface RepoSeed {
   labels?: readonly string[];
   /** Laid over the defaults: `fleet` is an admin and `maintainer` a writer. */
   collaborators?: Readonly<Record<string, Permission>>;
+  /** What the default branch demands. The default is nothing. */
+  rules?: Partial<Rules>;
 }
 
 /** How an issue or pull request starts out. */
@@ -64,6 +62,8 @@ export interface PullRequestSeed extends ConversationSeed {
   checks?: Checks;
   conflicts?: boolean;
   headSha?: string;
+  /** What its commit changes, unless its branch has been pushed to already. */
+  files?: Files;
 }
 
 /** Adds a repository. Throws if the name is malformed or taken. */
@@ -100,6 +100,14 @@ export function seedRepo(world: World, nameWithOwner: string, seed: RepoSeed): R
       refs: new Map(),
       pastRefs: [],
       objects: new Map(),
+      history: imaginaryHistory({ by: MAINTAINER, at: world.clock.now() - DAY_MS }),
+      movedAt: new Map(),
+      commitChecks: new Map(),
+      rules: { ...NO_RULES, ...seed.rules },
+      delays: { mergeableMs: 0, updateBranchMs: 2000, queueMs: MINUTE_MS },
+      queue: [],
+      unreadable: [],
+      logReads: [],
     },
     id,
   );
@@ -134,6 +142,9 @@ export function seedIssue(world: World, repo: Repo, seed: IssueSeed): Issue {
 export function seedPullRequest(world: World, repo: Repo, seed: PullRequestSeed): PullRequest {
   const shared = conversation(world, repo, seed, "Pull request", FLEET);
   const head = seed.head ?? `branch-${shared.number}`;
+  const base = seed.base ?? repo.defaultBranch;
+  const headSha =
+    seed.headSha ?? liveHead({ head, repo }) ?? branchFor({ ...shared, head, base }, seed.files);
   const pull = register<PullRequest>(world, {
     type: "PullRequest",
     ...shared,
@@ -141,20 +152,42 @@ export function seedPullRequest(world: World, repo: Repo, seed: PullRequestSeed)
     draft: seed.draft ?? false,
     draftEvents: [],
     head,
-    headSha: seed.headSha ?? shaAfter(head),
-    base: seed.base ?? repo.defaultBranch,
+    headSha,
+    pushedAt: shared.createdAt,
+    base,
     closes: [],
     checks: seed.checks ?? "none",
     conflicts: seed.conflicts ?? false,
+    reviews: [],
+    threads: [],
+    queueEvents: [],
     autoMerge: null,
     mergedWith: null,
     requestedReviewers: [],
     requestedTeams: [],
   });
-  followHead(pull);
+  followHead(world, pull);
   file(world, pull, seed);
   linkClosedIssues(world, pull);
+  if (pull.state === "open") announceHead(world, pull, headSha);
   return pull;
+}
+
+/** The tip of a new pull request's branch, which gets one commit on the base if it has none. */
+function branchFor(
+  pull: Pick<PullRequest, "repo" | "head" | "base" | "author" | "createdAt">,
+  files: Files = {},
+): string {
+  const { repo, base, author, createdAt } = pull;
+  const branch = headOwner(pull) === repo.owner ? headBranch(pull) : undefined;
+  const pushed = branch && repo.history.tipOf(branch);
+  if (pushed) return pushed;
+  const sha = repo.history.commit(
+    { parents: [tipOf(repo, base)], by: author ?? "ghost", at: createdAt },
+    files,
+  );
+  if (branch) repo.history.moveTip(branch, sha);
+  return sha;
 }
 
 /** The issue or pull request with a number. Throws if there is none. */

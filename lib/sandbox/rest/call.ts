@@ -1,4 +1,4 @@
-import { shaAfter } from "../model/changes.ts";
+import { shaAfter } from "../model/history.ts";
 import type { User } from "../model/records.ts";
 import { Refusal } from "../model/writes/rules.ts";
 import { type Call, type Incoming, type Reply, refusal, type Server } from "../transport/exchange.ts";
@@ -7,6 +7,7 @@ import { Moved, notFound } from "./route.ts";
 import { actionRoutes } from "./routes/actions.ts";
 import { appRoutes } from "./routes/apps.ts";
 import { commentRoutes } from "./routes/comments.ts";
+import { compareRoutes } from "./routes/compare.ts";
 import { gitRoutes } from "./routes/git.ts";
 import { issueRoutes } from "./routes/issues.ts";
 import { labelRoutes } from "./routes/labels.ts";
@@ -25,6 +26,7 @@ const TABLE = Object.entries({
   ...issueRoutes,
   ...linkRoutes,
   ...pullRoutes,
+  ...compareRoutes,
   ...actionRoutes,
   ...runRoutes,
   ...labelRoutes,

@@ -1,12 +1,12 @@
 import { associationOf, permissionOf } from "../model/access.ts";
 import { labelNamed } from "../model/changes.ts";
+import { isMergeable, mergeState } from "../model/merge-state.ts";
 import {
   commentUpdatedAt,
   countOpen,
   headBranch,
   headLabel,
   isoTime,
-  mergeState,
   subIssueProgress,
   webUrl,
 } from "../model/present.ts";
@@ -86,8 +86,8 @@ export function pullJson(request: RestRequest, pull: PullRequest): Json {
     base: { label: `${pull.repo.owner}:${pull.base}`, ref: pull.base, repo: repoJson(request, pull.repo) },
     merged: pull.state === "merged",
     merged_at: pull.state === "merged" ? isoTime(pull.closedAt) : null,
-    mergeable: !pull.conflicts,
-    mergeable_state: mergeState(pull),
+    mergeable: isMergeable(request.world, pull),
+    mergeable_state: mergeState(request.world, pull),
     auto_merge: autoMerge && { enabled_by: userJson(request, autoMerge.by), merge_method: autoMerge.method },
     requested_reviewers: pull.requestedReviewers.map((login) => userJson(request, login)),
     requested_teams: pull.requestedTeams.map((slug) => ({ slug, name: slug })),

@@ -86,6 +86,7 @@ const OPERATIONS = {
 async function strokes({ github, repo, worker }) {
   github.addRepo("acme/api");
   repo.addPullRequest({ draft: true, checks: "pending" });
+  repo.push("main");
   const when = (request) => isWrite(request) && !WITHOUT_EVIDENCE.test(request.path);
   github.inject({ when, times: 99, fault: "drop-reply" });
   await worker().write({ actions: ACTIONS });

@@ -196,6 +196,7 @@ t.test("no other host repeats an op that leaves no evidence", async (t) => {
   const updating = (fault) => {
     const world = createWorld();
     world.repo.addPullRequest({});
+    world.repo.push("main");
     world.github.inject({ when: isWrite, fault });
     return world;
   };

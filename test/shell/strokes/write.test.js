@@ -41,6 +41,7 @@ t.test("every op does its work", async (t) => {
   const api = github.addRepo("acme/api");
   api.addIssue();
   repo.addPullRequest({ draft: true, checks: "pending" });
+  repo.push("main");
   const actions = [
     { op: "issue_create", as: "a", title: "A", labels: ["x", "p: 1/2"] },
     { op: "issue_create", as: "b", title: "B" },

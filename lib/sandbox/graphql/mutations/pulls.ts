@@ -1,7 +1,9 @@
 import type { MergeMethod, PullRequest } from "../../model/records.ts";
 import { disableAutoMerge, enableAutoMerge } from "../../model/writes/merging.ts";
 import { createPull, setDraft } from "../../model/writes/pulls.ts";
+import { dequeue, enqueue } from "../../model/writes/queueing.ts";
 import type { Context, View } from "../view.ts";
+import { queueEntryOf } from "../views/pull-request.ts";
 import { mutation, nodeOf } from "./mutation.ts";
 
 interface CreateInput {
@@ -36,6 +38,17 @@ export const pullMutations: View<unknown> = {
     enableAutoMerge(context, pull, (mergeMethod ?? "MERGE").toLowerCase() as MergeMethod, expectedHeadOid),
   ),
   disablePullRequestAutoMerge: changing(disableAutoMerge),
+  enqueuePullRequest: mutation<ChangeInput>(({ pullRequestId, expectedHeadOid }, context) => {
+    const pull = nodeOf(context, pullRequestId, "PullRequest");
+    enqueue(context, pull, expectedHeadOid);
+    return { mergeQueueEntry: queueEntryOf(pull) };
+  }),
+  dequeuePullRequest: mutation<{ id: string }>(({ id }, context) => {
+    const pull = nodeOf(context, id, "PullRequest");
+    const mergeQueueEntry = queueEntryOf(pull);
+    dequeue(context, pull);
+    return { mergeQueueEntry };
+  }),
 };
 
 function changing(

@@ -2,6 +2,7 @@ import { associationOf, sameLogin } from "../../model/access.ts";
 import { labelNamed } from "../../model/changes.ts";
 import { commentUpdatedAt, isoTime, webUrl } from "../../model/present.ts";
 import type { Comment, DraftEvent, Edit, Item, LabelEvent, Rename } from "../../model/records.ts";
+import type { QueueEvent } from "../../model/review-records.ts";
 import { userNamed } from "../../model/world.ts";
 import { BY_ID, connection, emptyConnection, type PageArgs } from "../connection.ts";
 import { actor, identity, type View } from "../view.ts";
@@ -12,6 +13,9 @@ const EVENT_TYPES = {
   RenamedTitleEvent: "RENAMED_TITLE_EVENT",
   ConvertToDraftEvent: "CONVERT_TO_DRAFT_EVENT",
   ReadyForReviewEvent: "READY_FOR_REVIEW_EVENT",
+  AddedToMergeQueueEvent: "ADDED_TO_MERGE_QUEUE_EVENT",
+  RemovedFromMergeQueueEvent: "REMOVED_FROM_MERGE_QUEUE_EVENT",
+  PullRequestReview: "PULL_REQUEST_REVIEW",
   IssueComment: "ISSUE_COMMENT",
 };
 
@@ -61,8 +65,9 @@ export const conversationView: View<Item> = {
     ),
   comments: ({ comments }, args: PageArgs, context) => connection(comments, args, context),
   timelineItems: (item, args: PageArgs & { itemTypes?: string[] | null }, context) => {
-    const draftEvents = item.type === "PullRequest" ? item.draftEvents : [];
-    const events = [...item.labelEvents, ...item.renames, ...draftEvents, ...item.comments].filter(
+    const ofPull =
+      item.type === "PullRequest" ? [...item.draftEvents, ...item.queueEvents, ...item.reviews] : [];
+    const events = [...item.labelEvents, ...item.renames, ...ofPull, ...item.comments].filter(
       ({ type }) => args.itemTypes?.includes(EVENT_TYPES[type]) ?? true,
     );
     return connection(events, args, context);
@@ -87,7 +92,7 @@ export const editView: View<Edit> = {
 };
 
 /** Every event of a timeline. */
-export const eventView: View<LabelEvent | Rename | DraftEvent> = {
+export const eventView: View<LabelEvent | Rename | DraftEvent | QueueEvent> = {
   ...identity,
   createdAt: ({ createdAt }) => isoTime(createdAt),
   actor: (event, _args, context) => actor(context, event.actor),

@@ -5,6 +5,7 @@ import type { Item, Label, Repo, User } from "../../model/records.ts";
 import { connection, type PageArgs } from "../connection.ts";
 import { unresolved } from "../errors.ts";
 import { actor, type Context, identity, type View } from "../view.ts";
+import { commitOf, refOf } from "./commits.ts";
 
 interface ListArgs extends PageArgs {
   states?: string[] | null;
@@ -40,7 +41,11 @@ export const repositoryView: View<Repo> = {
   hasWikiEnabled: () => false,
   description: () => null,
   parent: () => null,
-  defaultBranchRef: ({ defaultBranch }) => ({ name: defaultBranch, prefix: "refs/heads/" }),
+  defaultBranchRef: (repo) => refOf(repo, repo.defaultBranch),
+  object: (repo, { oid }: { oid?: string | null }) => {
+    if (!oid) throw new Error("The sandbox models Repository.object only by oid");
+    return repo.history.read(oid) ? commitOf(repo, oid) : null;
+  },
   viewerPermission: (repo, _args, { viewer }) =>
     viewer.type === "Bot" ? null : permissionOf(viewer, repo).toUpperCase(),
   label: ({ labels }, { name }: { name: string }) => labels.get(name.toLowerCase()),

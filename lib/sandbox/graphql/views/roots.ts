@@ -3,6 +3,7 @@ import { fullLogin } from "../../model/world.ts";
 import { unresolved } from "../errors.ts";
 import { issueMutations } from "../mutations/issues.ts";
 import { pullMutations } from "../mutations/pulls.ts";
+import { reviewMutations } from "../mutations/reviews.ts";
 import { findNode, type View } from "../view.ts";
 import { search } from "./search.ts";
 
@@ -18,4 +19,4 @@ export const queryView: View<unknown> = {
 };
 
 /** The Mutation root. */
-export const mutationView: View<unknown> = { ...issueMutations, ...pullMutations };
+export const mutationView: View<unknown> = { ...issueMutations, ...pullMutations, ...reviewMutations };

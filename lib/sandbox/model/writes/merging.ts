@@ -1,8 +1,8 @@
 import type { Visit } from "../access.ts";
 import { amend, merge } from "../changes.ts";
-import { mergeState } from "../present.ts";
+import { brokenRule, hasConflict, isBlocked, rulesOf } from "../merge-state.ts";
 import type { MergeMethod, PullRequest } from "../records.ts";
-import { fullLogin } from "../world.ts";
+import { fullLogin, type World } from "../world.ts";
 import { requireOpen } from "./pulls.ts";
 import { Refusal, requireEditor, requirePush } from "./rules.ts";
 
@@ -12,11 +12,21 @@ const SETTINGS = {
   rebase: "rebaseMergeAllowed",
 } as const;
 
-/** Merges now. Checks do not stand in the way, as for an admin who may bypass them. */
+/** Merges now. Only a conflict and the rules of the base stand in the way. */
 export function mergePull(visit: Visit, pull: PullRequest, method: MergeMethod, expectedSha?: string): void {
   checkMerge(visit, pull, method, expectedSha);
-  if (pull.state !== "open" || pull.conflicts || !merge(visit.world, pull, method, fullLogin(visit.viewer)))
-    notMergeable();
+  if (pull.state !== "open" || hasConflict(pull)) notMergeable();
+  const rule = rulesOf(pull).mergeQueue
+    ? "Changes must be made through the merge queue"
+    : brokenRule(visit.world, pull);
+  if (rule) throw new Refusal(405, rule);
+  if (!merge(visit.world, pull, method, fullLogin(visit.viewer))) notMergeable();
+}
+
+/** Merges a pull request that has auto-merge on, if nothing holds it back any more. */
+export function autoMergeIfReady(world: World, pull: PullRequest): void {
+  if (pull.autoMerge && !hasConflict(pull) && !isBlocked(world, pull))
+    merge(world, pull, pull.autoMerge.method, pull.autoMerge.by);
 }
 
 /** Refuses a merge as a conflict. */
@@ -24,7 +34,7 @@ export function notMergeable(): never {
   throw new Refusal(405, "Pull Request is not mergeable");
 }
 
-/** Turns auto-merge on, which GitHub allows only while checks hold the pull request back. */
+/** Turns auto-merge on, which GitHub allows only while something holds the pull request back. */
 export function enableAutoMerge(
   visit: Visit,
   pull: PullRequest,
@@ -36,8 +46,7 @@ export function enableAutoMerge(
   requireOpen(pull);
   if (!pull.repo.autoMergeAllowed)
     throw new Refusal(422, "Pull request Auto merge is not allowed for this repository");
-  if (mergeState({ ...pull, conflicts: false }) === "clean")
-    throw new Refusal(422, "Pull request Pull request is in clean status");
+  if (!isBlocked(world, pull)) throw new Refusal(422, "Pull request Pull request is in clean status");
   amend(world, pull, { autoMerge: { method, by: fullLogin(viewer), at: world.clock.now() } });
 }
 

@@ -1,7 +1,9 @@
 import { isCollaborator, sameLogin, type Visit } from "../access.ts";
-import { amend, changeDraft, shaAfter } from "../changes.ts";
+import { amend, changeDraft } from "../changes.ts";
 import { liveHead } from "../heads.ts";
+import { hasConflict, isBehind } from "../merge-state.ts";
 import { headLabel } from "../present.ts";
+import { pushToPull } from "../pushes.ts";
 import type { PullRequest, Repo } from "../records.ts";
 import { seedPullRequest } from "../seed.ts";
 import { fullLogin, loginKey } from "../world.ts";
@@ -61,14 +63,20 @@ export function setDraft(visit: Visit, pull: PullRequest, draft: boolean): void 
   changeDraft(visit.world, pull, draft, fullLogin(visit.viewer));
 }
 
-/** Merges the base into the head, which moves the head. */
+/** Merges the base into the head a little later. Nobody is told if that fails. */
 export function updateBranch(visit: Visit, pull: PullRequest, expectedSha?: string): void {
   requirePush(visit, pull.repo);
   requireOpen(pull);
   if (expectedSha && expectedSha !== pull.headSha)
     throw new Refusal(422, "expected head sha didn't match current head ref.");
-  if (pull.conflicts) throw new Refusal(422, "merge conflict between base and head");
-  amend(visit.world, pull, { headSha: shaAfter(pull.headSha) });
+  if (hasConflict(pull)) throw new Refusal(422, "merge conflict between base and head");
+  if (!isBehind(pull)) throw new Refusal(422, "There are no new commits on the base branch.");
+  const { world, viewer } = visit;
+  const { headSha } = pull;
+  world.clock.sleep(pull.repo.delays.updateBranchMs).then(() => {
+    if (pull.state === "open" && pull.headSha === headSha && !hasConflict(pull))
+      pushToPull(world, pull, { by: fullLogin(viewer), merge: true });
+  });
 }
 
 /** Refuses a closed or merged pull request. */

@@ -28,10 +28,14 @@ export function invalid(resource: string, message: string, field?: string, code 
 }
 
 /** Refuses a viewer without push access. */
-export function requirePush({ viewer }: Visit, repo: Repo): void {
-  if (canPush(viewer, repo)) return;
+export function requirePush(visit: Visit, repo: Repo): void {
+  if (!canPush(visit.viewer, repo)) throw inaccessible(visit);
+}
+
+/** The refusal of a token that lacks a permission. */
+export function inaccessible({ viewer }: Visit): Refusal {
   const holder = viewer.type === "Bot" ? "integration" : "personal access token";
-  throw new Refusal(403, `Resource not accessible by ${holder}`);
+  return new Refusal(403, `Resource not accessible by ${holder}`);
 }
 
 /** Refuses a repository that has no commits. */

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { MERGE_METHODS } from "../../../core/strokes/op.ts";
-import { shaAfter } from "../../model/changes.ts";
+import { tipOf } from "../../model/heads.ts";
 import { itemOrder, listItems, sorted } from "../../model/listing.ts";
 import { headLabel, webUrl } from "../../model/present.ts";
 import type { PullRequest } from "../../model/records.ts";
@@ -58,7 +58,7 @@ export const pullRoutes: Routes = {
     mergePull(request, pull, method, optional(request, "sha", text));
     return {
       status: 200,
-      body: { sha: shaAfter(pull.headSha), merged: true, message: "Pull Request successfully merged" },
+      body: { sha: tipOf(pull.repo, pull.base), merged: true, message: "Pull Request successfully merged" },
     };
   },
 };

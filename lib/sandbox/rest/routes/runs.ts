@@ -1,12 +1,16 @@
 import type { Workflow, WorkflowRun } from "../../actions/records.ts";
 import { dispatch } from "../../actions/workflows.ts";
-import { Refusal } from "../../model/writes/rules.ts";
+import type { Repo } from "../../model/records.ts";
+import type { Check } from "../../model/review-records.ts";
+import { inaccessible, Refusal } from "../../model/writes/rules.ts";
 import type { Reply } from "../../transport/exchange.ts";
+import { logUrl } from "../../transport/log-host.ts";
 import { object, optional, required, text } from "../body.ts";
+import { checkAnnotationJson, checkJobJson, checkRunJson, checkRuns } from "../check-json.ts";
 import { notFound, paged, type RestRequest, type Routes, repoOf } from "../route.ts";
 import { annotationJson, jobJson, RUN_EVENT, runJson } from "../run-json.ts";
 
-/** Routes about repository dispatches and the runs they start. */
+/** Routes about repository dispatches, the runs they start, and the runs of checks. */
 export const runRoutes: Routes = {
   "POST /repos/{owner}/{repo}/dispatches": (request) => {
     const repo = repoOf(request);
@@ -27,7 +31,11 @@ export const runRoutes: Routes = {
   "GET /repos/{owner}/{repo}/actions/workflows/{file}/runs": (request) =>
     listRuns(request, workflowOf(request)),
 
-  "GET /repos/{owner}/{repo}/actions/runs": (request) => listRuns(request),
+  "GET /repos/{owner}/{repo}/actions/runs": (request) => {
+    const repo = readable(request, "actions");
+    const sha = request.url.searchParams.get("head_sha");
+    return sha ? counted(request, "workflow_runs", checkRuns(repo, sha), checkRunJson) : listRuns(request);
+  },
 
   "GET /repos/{owner}/{repo}/actions/runs/{id}": (request) => ({
     status: 200,
@@ -35,14 +43,39 @@ export const runRoutes: Routes = {
   }),
 
   "GET /repos/{owner}/{repo}/actions/runs/{id}/jobs": (request) => {
+    const jobs = checkRuns(readable(request, "actions")).find(
+      ([{ run }]) => run?.id === Number(request.params.id),
+    );
+    if (jobs) return counted(request, "jobs", jobs, checkJobJson);
     const run = runOf(request, "id");
     const neverStarted = run.status === "completed" && run.startedAt === null;
     return counted(request, "jobs", neverStarted ? [] : [run], jobJson);
   },
 
-  "GET /repos/{owner}/{repo}/check-runs/{id}/annotations": (request) =>
-    paged(request, runOf(request, "jobId").annotations, annotationJson),
+  "GET /repos/{owner}/{repo}/actions/jobs/{id}/logs": (request) => {
+    const check = checkOf(request, readable(request, "actions", "logs"));
+    if (!check?.run || check.state === "pending") notFound();
+    return { status: 302, headers: { location: logUrl(request.world, request.url, check) } };
+  },
+
+  "GET /repos/{owner}/{repo}/check-runs/{id}/annotations": (request) => {
+    const check = checkOf(request, readable(request, "contexts"));
+    return check
+      ? paged(request, check.annotations, checkAnnotationJson)
+      : paged(request, runOf(request, "jobId").annotations, annotationJson);
+  },
 };
+
+/** The repository in the path, or a 403 if tokens may not read one of `parts`. */
+function readable(request: RestRequest, ...parts: Repo["unreadable"]): Repo {
+  const repo = repoOf(request);
+  if (parts.some((part) => repo.unreadable.includes(part))) throw inaccessible(request);
+  return repo;
+}
+
+function checkOf({ params }: RestRequest, { commitChecks }: Repo): Check | undefined {
+  return [...commitChecks.values()].flat().find(({ id }) => id === Number(params.id));
+}
 
 function workflowOf(request: RestRequest): Workflow {
   return repoOf(request).workflows.get(request.params.file ?? "") ?? notFound();
@@ -75,7 +108,12 @@ function createdSince(range: string | null): number {
   return since;
 }
 
-function counted(request: RestRequest, key: string, runs: WorkflowRun[], show: typeof runJson): Reply {
+function counted<T>(
+  request: RestRequest,
+  key: string,
+  runs: readonly T[],
+  show: (request: RestRequest, entry: T) => object,
+): Reply {
   const page = paged(request, runs, show);
   return { ...page, body: { total_count: runs.length, [key]: page.body } };
 }
