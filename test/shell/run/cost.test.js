@@ -7,12 +7,12 @@ t.test("the requests of one merged Ticket, with those of its Run's start and end
   t.equal((await run(drain(host()))).tickets[0].outcome, "merged");
   t.same(byOperation(github.requests.filter((request) => kindOf(request) !== "free")), {
     "push git": 6,
-    "read Candidates": 5,
-    "read GET /issues": 3,
+    "read Candidates": 6,
+    "read GET /issues": 4,
     "read GET /issues/N": 1,
     "read Issues": 1,
-    "read Mergeability": 10,
-    "read Numbers": 14,
+    "read Mergeability": 7,
+    "read Numbers": 5,
     "read Queue": 2,
     "read Repository": 3,
     "read Revisions": 1,

@@ -53,8 +53,12 @@ t.test("three failures in a row stop the Run, and count against none", async (t)
     const report = await drain({ work: () => 1 });
     t.same([outcomes(report), report.stopped], [{ 1: "failed", 2: "failed", 3: "failed" }, "failures"]);
     t.same(
-      [board().entries, times(3, (i) => shown(i + 1)), writes().filter(({ content }) => content)],
-      [[], Array(3).fill([READY]), []],
+      [
+        board().entries.map((entry) => entry.attempts),
+        times(3, (i) => shown(i + 1)),
+        writes().filter(({ content }) => content),
+      ],
+      [[0, 0, 0], Array(3).fill([READY]), []],
     );
   }
   const { drain, open } = setup(4, { claims: { attempts: 1 } });
@@ -93,12 +97,12 @@ t.test("verify output that cannot be read fails the attempt", async (t) => {
 t.test("only the verified commit is merged, and only when green", async (t) => {
   const cases = [
     [(repo) => repo.setChecks(2, "success"), "merged"],
-    [(repo) => repo.setChecks(2, "failure"), "failed", /checks .* failed/],
-    [(repo) => Object.assign(repo.pullRequest(2), { conflicts: true }), "failed", /conflicts/],
+    [(repo) => repo.setChecks(2, "failure"), "handed-off", /checks .* failed/],
+    [(repo) => Object.assign(repo.pullRequest(2), { conflicts: true }), "handed-off", /Rework \(conflict\)/],
     [
       (repo) =>
         Object.assign(repo.pullRequest(2), { headSha: "f".repeat(40) }) && repo.setChecks(2, "success"),
-      "failed",
+      "delivered",
       /pushed .* after/,
     ],
     [(repo) => repo.close(2), "handed-off"],
