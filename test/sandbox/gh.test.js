@@ -60,3 +60,34 @@ t.test("gh comments and opens a pull request", options, async (t) => {
   matches(t, await gh(create), /\/pull\/124$/m);
   await rejects(t, gh(create), /already exists/);
 });
+
+t.test("gh creates, edits, closes and reopens an issue", options, async (t) => {
+  const number = Number(/\d+$/m.exec(await gh("issue create --title Old --body X --assignee @me"))[0]);
+  matches(t, repo.issue(number), { title: "Old", assignees: ["fleet"] });
+  await gh(`issue edit ${number} --title New --add-label ready-for-agent --remove-assignee @me`);
+  matches(t, repo.issue(number), { title: "New", labels: ["ready-for-agent"], assignees: [] });
+  await gh(`issue close ${number} --reason completed`);
+  matches(t, repo.issue(number), { state: "closed", stateReason: "completed" });
+  await gh(`issue reopen ${number}`);
+  t.equal(repo.issue(number).state, "open");
+});
+
+t.test("gh takes a pull request from review to merge", options, async (t) => {
+  const pull = repo.addPullRequest({ author: "ada", files: { "basket.js": "new" } });
+  const { number } = pull;
+  await gh(`pr edit ${number} --title Basket`);
+  await gh(`pr review ${number} --approve --body Good`);
+  matches(t, await gh(`pr view ${number}`), /^title:\tBasket\n.*fleet \(Approved\).*additions:\t1\n/s);
+  await gh(`pr close ${number}`);
+  t.equal(pull.state, "closed");
+  await gh(`pr reopen ${number}`);
+  repo.setCheck(number, "test", "failure");
+  await rejects(t, gh(`pr checks ${number}`), { code: 1, stdout: /^test\tfail\t/ });
+  await rejects(t, gh(`pr merge ${number} --squash --match-head-commit ${"0".repeat(40)}`), /was modified/);
+  await gh(`pr merge ${number} --squash`);
+  matches(t, pull, { state: "merged", mergedWith: { method: "squash" } });
+});
+
+t.test("gh finds its token good", options, async (t) => {
+  matches(t, await gh("auth status --hostname github.localhost"), /Logged in to \S+ account fleet/);
+});

@@ -40,6 +40,11 @@ export function shaAfter(previous: string): string {
   return createHash("sha1").update(previous).digest("hex");
 }
 
+/** What `head` has changed since it parted from `base`. */
+export function ownChanges({ history }: { history: History }, base: string, head: string): ChangedFile[] {
+  return history.changes(history.mergeBase(base, head), head);
+}
+
 /** The empty commit with which every imaginary branch begins. */
 export const ROOT: string = shaAfter("");
 

@@ -1,4 +1,4 @@
-import type { Issue, Item } from "../../model/records.ts";
+import type { Issue, Item, StateReason } from "../../model/records.ts";
 import {
   createComment,
   createIssue,
@@ -7,12 +7,14 @@ import {
   updateComment,
   updateItem,
 } from "../../model/writes/issues.ts";
+import { requirePush } from "../../model/writes/rules.ts";
 import { addAssignees, addLabels, removeAssignees, removeLabels } from "../../model/writes/triage.ts";
 import { unresolved } from "../errors.ts";
 import type { Context, View } from "../view.ts";
 import { mutation, nodeOf } from "./mutation.ts";
 
-interface IssueInput {
+/** The fields that the inputs of issues and pull requests share. */
+export interface IssueInput {
   title?: string | null;
   body?: string | null;
   labelIds?: string[] | null;
@@ -30,6 +32,19 @@ export const issueMutations: View<unknown> = {
     const issue = nodeOf(context, input.id, "Issue");
     const state = input.state?.toLowerCase() as Issue["state"] | undefined;
     updateItem(context, issue, { ...fieldsOf(context, issue.repo, input), state });
+    return { issue };
+  }),
+
+  closeIssue: mutation<{ issueId: string; stateReason?: string | null }>((input, context) => {
+    const issue = nodeOf(context, input.issueId, "Issue");
+    const stateReason = input.stateReason?.toLowerCase() as StateReason | undefined;
+    updateItem(context, issue, { state: "closed", stateReason });
+    return { issue };
+  }),
+
+  reopenIssue: mutation<{ issueId: string }>(({ issueId }, context) => {
+    const issue = nodeOf(context, issueId, "Issue");
+    updateItem(context, issue, { state: "open" });
     return { issue };
   }),
 
@@ -57,6 +72,18 @@ export const issueMutations: View<unknown> = {
   removeLabelsFromLabelable: labelling(removeLabels),
   addAssigneesToAssignable: assigning(addAssignees),
   removeAssigneesFromAssignable: assigning(removeAssignees),
+
+  replaceActorsForAssignable: mutation<{
+    assignableId: string;
+    actorIds?: string[] | null;
+    actorLogins?: string[] | null;
+  }>(({ assignableId, actorIds, actorLogins }, context) => {
+    const assignable = itemOf(context, assignableId);
+    requirePush(context, assignable.repo);
+    const { assignees } = fieldsOf(context, assignable.repo, { assigneeIds: actorIds });
+    updateItem(context, assignable, { assignees: assignees ?? actorLogins ?? [] });
+    return { assignable };
+  }),
 };
 
 function labelling(write: typeof addLabels): View<unknown>[string] {
@@ -81,7 +108,8 @@ function itemOf(context: Context, id: string): Item {
   return nodeOf(context, id, "Issue", "PullRequest");
 }
 
-function fieldsOf(
+/** What an input asks to set, with its ids turned into names. */
+export function fieldsOf(
   context: Context,
   repo: Item["repo"],
   { title, body, labelIds, assigneeIds }: IssueInput,

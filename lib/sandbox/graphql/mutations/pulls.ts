@@ -1,9 +1,11 @@
 import type { MergeMethod, PullRequest } from "../../model/records.ts";
-import { disableAutoMerge, enableAutoMerge } from "../../model/writes/merging.ts";
+import { updateItem } from "../../model/writes/issues.ts";
+import { disableAutoMerge, enableAutoMerge, mergePull } from "../../model/writes/merging.ts";
 import { createPull, setDraft } from "../../model/writes/pulls.ts";
 import { dequeue, enqueue } from "../../model/writes/queueing.ts";
 import type { Context, View } from "../view.ts";
 import { queueEntryOf } from "../views/pull-request.ts";
+import { fieldsOf, type IssueInput } from "./issues.ts";
 import { mutation, nodeOf } from "./mutation.ts";
 
 interface CreateInput {
@@ -15,7 +17,9 @@ interface CreateInput {
   draft?: boolean | null;
 }
 
-interface ChangeInput {
+interface ChangeInput extends IssueInput {
+  baseRefName?: string | null;
+  state?: string | null;
   pullRequestId: string;
   mergeMethod?: string | null;
   expectedHeadOid?: string | null;
@@ -32,10 +36,21 @@ export const pullMutations: View<unknown> = {
       draft: input.draft ?? false,
     }),
   })),
+  updatePullRequest: changing((context, pull, input) => {
+    if (input.baseRefName && input.baseRefName !== pull.base)
+      throw new Error("The sandbox does not model a change of base");
+    const state = input.state?.toLowerCase() as "open" | "closed" | undefined;
+    updateItem(context, pull, { ...fieldsOf(context, pull.repo, input), state });
+  }),
+  closePullRequest: changing((context, pull) => updateItem(context, pull, { state: "closed" })),
+  reopenPullRequest: changing((context, pull) => updateItem(context, pull, { state: "open" })),
+  mergePullRequest: changing((context, pull, { mergeMethod, expectedHeadOid }) =>
+    mergePull(context, pull, methodOf(mergeMethod), expectedHeadOid ?? undefined),
+  ),
   markPullRequestReadyForReview: changing((context, pull) => setDraft(context, pull, false)),
   convertPullRequestToDraft: changing((context, pull) => setDraft(context, pull, true)),
   enablePullRequestAutoMerge: changing((context, pull, { mergeMethod, expectedHeadOid }) =>
-    enableAutoMerge(context, pull, (mergeMethod ?? "MERGE").toLowerCase() as MergeMethod, expectedHeadOid),
+    enableAutoMerge(context, pull, methodOf(mergeMethod), expectedHeadOid),
   ),
   disablePullRequestAutoMerge: changing(disableAutoMerge),
   enqueuePullRequest: mutation<ChangeInput>(({ pullRequestId, expectedHeadOid }, context) => {
@@ -50,6 +65,10 @@ export const pullMutations: View<unknown> = {
     return { mergeQueueEntry };
   }),
 };
+
+function methodOf(name: string | null | undefined): MergeMethod {
+  return (name ?? "MERGE").toLowerCase() as MergeMethod;
+}
 
 function changing(
   write: (context: Context, pull: PullRequest, input: ChangeInput) => void,

@@ -1,5 +1,6 @@
 import { checksOf } from "../../model/checks.ts";
 import { tipOf } from "../../model/heads.ts";
+import { type ChangedFile, ownChanges } from "../../model/history.ts";
 import { isMergeable, mergeState, reviewDecision, rulesOf } from "../../model/merge-state.ts";
 import { headBranch, headOwner, isoTime } from "../../model/present.ts";
 import { isQueued } from "../../model/queue.ts";
@@ -23,6 +24,10 @@ export function queueEntryOf(pull: PullRequest): object | null {
   };
 }
 
+function changesOf({ repo, base, headSha }: PullRequest): ChangedFile[] {
+  return ownChanges(repo, tipOf(repo, base), headSha);
+}
+
 /** PullRequest. */
 export const pullRequestView: View<PullRequest> = {
   ...conversationView,
@@ -34,6 +39,17 @@ export const pullRequestView: View<PullRequest> = {
   baseRefName: ({ base }) => base,
   isCrossRepository: (pull) => headOwner(pull) !== pull.repo.owner,
   headRepositoryOwner: (pull, _args, context) => actor(context, headOwner(pull)),
+  // Forks are not modelled, so each looks like one that was deleted.
+  headRepository: (pull) => (headOwner(pull) === pull.repo.owner ? pull.repo : null),
+  maintainerCanModify: () => false,
+  // The sandbox compares whole files, so each counts as one line.
+  additions: (pull) => changesOf(pull).filter(({ status }) => status !== "removed").length,
+  deletions: (pull) => changesOf(pull).filter(({ status }) => status !== "added").length,
+  reviewRequests: ({ requestedReviewers }, args: PageArgs, context) =>
+    listConnection(
+      requestedReviewers.map((login) => ({ requestedReviewer: actor(context, login) })),
+      args,
+    ),
   baseRef: ({ repo, base }) => refOf(repo, base),
   baseRefOid: ({ repo, base }) => tipOf(repo, base),
   commits: (pull, args: PageArgs) => listConnection(commitsOf(pull), args),

@@ -12,6 +12,7 @@ const remarkView: View<Review | ThreadComment> = {
   lastEditedAt: () => null,
   editor: () => null,
   isMinimized: () => false,
+  reactionGroups: () => [],
   author: ({ author }, _args, context) => actor(context, author),
   authorAssociation: ({ author, item }, _args, { world }) => associationOf(world, author, item.repo),
   viewerDidAuthor: ({ author }, _args, { viewer }) => sameLogin(author, viewer.login),

@@ -1,5 +1,5 @@
 import { tipOf } from "../../model/heads.ts";
-import type { ChangedFile } from "../../model/history.ts";
+import { type ChangedFile, ownChanges } from "../../model/history.ts";
 import type { Repo } from "../../model/records.ts";
 import { notFound, paged, pullOf, type RestRequest, type Routes, repoOf } from "../route.ts";
 
@@ -47,11 +47,6 @@ function commitNamed(repo: Repo, name: string): string | undefined {
     (item) => item.type === "PullRequest" && item.headSha === name,
   );
   return isHead || repo.history.read(name) ? name : undefined;
-}
-
-/** What `head` has changed since it parted from `base`. */
-function ownChanges({ history }: Repo, base: string, head: string): ChangedFile[] {
-  return history.changes(history.mergeBase(base, head), head);
 }
 
 function fileJson(_request: RestRequest, { path, status }: ChangedFile): object {
