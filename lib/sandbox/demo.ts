@@ -6,6 +6,7 @@ import type { FleetEvent } from "../shell/events.ts";
 import type { Clock } from "../shell/ports/clock.ts";
 import type { RunReport } from "../shell/run/run.ts";
 import { REFUNDS_STROKE, seedShop } from "./demo-project.ts";
+import { playTroubles } from "./demo-troubles.ts";
 import { createManualClock } from "./manual-clock.ts";
 import { createSandbox } from "./sandbox.ts";
 
@@ -15,6 +16,8 @@ const REPO = "acme/shop";
 export interface Audience {
   scene(caption: string, command?: string): void;
   event(at: number, host: string, event: FleetEvent, now: number): void;
+  /** What CI or a person does. */
+  aside(at: number, who: string, what: string): void;
   frontier(frontier: Frontier): void;
 }
 
@@ -71,15 +74,15 @@ export async function playDemo(audience: Audience): Promise<{ frontier: Frontier
       "run -j 3 --verify ./verify --land -- my-agent",
     );
     const server = host("server");
+    const troubles = playTroubles(shop, clock, (who, what) => audience.aside(clock.now() - start, who, what));
     return server.run({
       jobs: 3,
       land: true,
       worktrees: false,
-      async work({ ticket, claim, signal }) {
+      async work({ ticket, claim, branch, signal }) {
         await clock.sleep((6 + 2 * ticket.number) * MINUTE_MS, signal);
-        const number = Number((await server.pr.open({ claim, title: ticket.title })).number);
-        shop.setChecks(number, "pending");
-        clock.sleep(3 * MINUTE_MS).then(() => shop.setChecks(number, "success"));
+        troubles.push(ticket, branch);
+        await server.pr.open({ claim, title: ticket.title });
       },
       async verify({ ticket, attempt }) {
         const all = ticket.criteria.map((_, i) => i + 1);

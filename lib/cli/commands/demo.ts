@@ -30,14 +30,14 @@ export const demo: Handler = async ({ out }) => {
   });
   const { cyan, dim } = out.colors;
   const lines = [dim("The real fleetgate, with scripted agents, on a stand-in GitHub and a fast clock.")];
+  const tell = (at: number, who: string, what: string) =>
+    lines.push(fit(`${dim(`${new Date(at).toISOString().slice(11, 19)} ${who}`)} ${what}`, out));
   const { frontier, run } = await playDemo({
     scene: (caption, command) => lines.push("", dim(`# ${caption}`), cyan(`$ fleetgate ${command}`)),
     frontier: (frontier) => lines.push(...frontierText(frontier, out, READY_LABEL)),
+    aside: tell,
     event(at, host, event, now) {
-      if (event.type !== "transition" && isNews(event))
-        lines.push(
-          fit(`${dim(`${new Date(at).toISOString().slice(11, 19)} ${host}`)} ${eventText(event, now)}`, out),
-        );
+      if (event.type !== "transition" && isNews(event)) tell(at, host, eventText(event, now));
     },
   });
   return { json: { ...frontier, run }, text: () => [...lines, "", ...runText(run, out, READY_LABEL)] };
