@@ -11,6 +11,7 @@ const ALL = [
   "run",
   "night",
   "fleet",
+  "rework",
   "plans",
   "start-up",
   "commands",
