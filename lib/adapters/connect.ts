@@ -36,7 +36,7 @@ export function connect(options: FleetOptions): Connection {
   const tokens = createTokenSource({ ...base, emit: call.emit }, issuer, async (token) => {
     if (!issuer.account) await requireSameAccount({ http, apiUrl, identity }, token);
   });
-  const transport = createTransport(base, { apiUrl, http, tokens, secrets, identity, brake });
+  const transport = createTransport(base, { apiUrl, http, fetch, tokens, secrets, identity, brake });
   const platform = createPlatform(transport);
   const { boardOf, sharedPace } = openBoards(setup, { fetch, tokens }, platform);
   const services = { ...base, platform, pacer: pacerFor(transport.viewer, sharedPace) };

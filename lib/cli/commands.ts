@@ -135,6 +135,14 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       load: async () => (await claims()).deliver,
     },
     {
+      name: "land",
+      args: "[N...]",
+      summary: "Merge the delivered Tickets that are ready; exit 1 if a named one is not",
+      flags: DRY_RUN,
+      examples: ["land", "land 12 14 --dry-run"],
+      load: async () => (await claims()).land,
+    },
+    {
       name: "release",
       args: "[CLAIM]",
       summary: "Give a Claim back to the fleet",

@@ -1,14 +1,17 @@
 import type { Check, Checks } from "../../core/claims/mergeability.ts";
 import { type Connection, nodesOf, PAGE, PAGE_INFO } from "./paging.ts";
 
+/** Selects a run of a check, or a commit status. */
+export const RUN = `
+  ... on CheckRun { name status conclusion startedAt checkSuite { app { slug } workflowRun { workflow { name } } } }
+  ... on StatusContext { name: context state startedAt: createdAt }`;
+
 /** Selects a commit's checks. The list is selected apart, since a token that may not read it would lose the summary too. */
 export const CHECKS = `rollup: statusCheckRollup { state }
-  listed: statusCheckRollup { contexts(first: ${PAGE}) { ${PAGE_INFO} nodes {
-    ... on CheckRun { name status conclusion startedAt checkSuite { app { slug } workflowRun { workflow { name } } } }
-    ... on StatusContext { name: context state startedAt: createdAt }
-  } } }`;
+  listed: statusCheckRollup { contexts(first: ${PAGE}) { ${PAGE_INFO} nodes { ${RUN} } } }`;
 
-interface RunNode {
+/** The answer to {@link RUN}. */
+export interface RunNode {
   name: string;
   startedAt: string | null;
   /** Of a commit status. */
@@ -35,7 +38,14 @@ const STATES: Readonly<Record<string, Check["state"]>> = {
   STALE: "cancelled",
 };
 
-function checkOf({ name, state, conclusion, checkSuite }: RunNode): Check {
+// One that has not started yet is the latest.
+const startOf = ({ startedAt }: RunNode) => (startedAt ? Date.parse(startedAt) : Number.MAX_SAFE_INTEGER);
+
+/** Sorts runs, oldest first. */
+export const byStart = (a: RunNode, b: RunNode): number => startOf(a) - startOf(b);
+
+/** A run, in the project's words. */
+export function checkOf({ name, state, conclusion, checkSuite }: RunNode): Check {
   const source = checkSuite?.workflowRun?.workflow.name ?? checkSuite?.app?.slug;
   return { name, source, state: STATES[state ?? conclusion ?? ""] ?? "pending" };
 }
@@ -46,14 +56,8 @@ export function checksOf({ rollup, listed }: ChecksNode): Checks {
   const state = STATES[rollup.state] ?? "pending";
   const page = listed?.contexts;
   const whole = page && !page.pageInfo.hasNextPage && !page.nodes.includes(null);
-  // One that has not started yet is the latest.
-  const startOf = ({ startedAt }: RunNode) => (startedAt ? Date.parse(startedAt) : Number.MAX_SAFE_INTEGER);
   return {
     rollup: state === "cancelled" ? "failure" : state,
-    runs: whole
-      ? nodesOf(page)
-          .sort((a, b) => startOf(a) - startOf(b))
-          .map(checkOf)
-      : undefined,
+    runs: whole ? nodesOf(page).sort(byStart).map(checkOf) : undefined,
   };
 }

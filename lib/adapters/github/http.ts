@@ -25,6 +25,8 @@ export interface HttpOptions {
   readonly signal?: AbortSignal;
   /** The tag of an earlier reply. If that still holds, the answer is a bare 304. */
   readonly etag?: string;
+  /** The answer is a 302 to a download, which is not followed. */
+  readonly locates?: boolean;
 }
 
 /** One request. It resolves to whatever GitHub answers, and rejects only if no whole answer comes. */
@@ -37,7 +39,7 @@ export function createHttp(apiUrl: string, fetch: typeof globalThis.fetch): Http
     () => new Octokit({ baseUrl: apiUrl, userAgent: "fleetgate", request: { fetch, log: { warn() {} } } }),
   );
 
-  const send: Http = async (method, url, { token, body, signal, etag }) => {
+  const send: Http = async (method, url, { token, body, signal, etag, locates }) => {
     // Octokit would read a colon in the path as the start of a parameter.
     const raw = await octokit().request(
       `${method} ${url.startsWith("/") ? url.replaceAll(":", "%3A") : url}`,
@@ -51,12 +53,13 @@ export function createHttp(apiUrl: string, fetch: typeof globalThis.fetch): Http
         // Its own JSON is several times slower, and takes a reply that broke off for a success.
         request: {
           signal,
-          redirect: method === "GET" ? "follow" : "manual",
+          redirect: method === "GET" && !locates ? "follow" : "manual",
           parseSuccessResponseBody: false,
         },
       },
     );
-    return { ...raw, data: JSON.parse((await new Response(raw.data || null).text()) || "null") };
+    const text = await new Response(raw.data || null).text();
+    return { ...raw, data: text && !locates ? JSON.parse(text) : null };
   };
 
   return async (method, url, options) => {
@@ -75,13 +78,14 @@ export function createHttp(apiUrl: string, fetch: typeof globalThis.fetch): Http
 export async function withTimeout<T>(
   signal: AbortSignal | undefined,
   request: (signal: AbortSignal) => Promise<T>,
+  timeoutMs = TIMEOUT_MS,
 ): Promise<T> {
   signal?.throwIfAborted();
   // `AbortSignal.timeout` would outlive the request, and on Deno keep the process alive.
   const cancel = new AbortController();
   const timer = setTimeout(
-    () => cancel.abort(new Error(`none within ${TIMEOUT_MS / 1000} s`)),
-    TIMEOUT_MS,
+    () => cancel.abort(new Error(`none within ${timeoutMs / 1000} s`)),
+    timeoutMs,
   ).unref();
   const abort = () => cancel.abort(signal?.reason);
   if (signal) setMaxListeners(0, signal);

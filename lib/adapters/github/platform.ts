@@ -1,11 +1,14 @@
 import type { Platform } from "../../shell/ports/platform.ts";
 import { actionsReads } from "./actions.ts";
+import { discussionRead } from "./discussion.ts";
+import { checkReads } from "./failed-checks.ts";
 import { historyRead, revisionsRead } from "./history.ts";
 import { issueChange } from "./issue-changes.ts";
 import { activityRead, issueStateRead } from "./issue-state.ts";
 import { issueReads } from "./issues.ts";
 import { mergeabilityRead } from "./mergeability.ts";
 import { outlinesRead } from "./outlines.ts";
+import { overlapRead } from "./overlap.ts";
 import { pullReads } from "./pulls.ts";
 import { presentNamesRead, repositoryRead } from "./repository.ts";
 import { restCalls } from "./rest.ts";
@@ -20,6 +23,8 @@ export function createPlatform(transport: Transport): Platform {
     viewer: transport.viewer,
     repository,
     mergeability: mergeabilityRead(transport),
+    discussion: discussionRead(transport),
+    overlap: overlapRead(transport),
     revisions: revisionsRead(transport),
     outlines: outlinesRead(transport),
     histories: historyRead(transport),
@@ -28,6 +33,7 @@ export function createPlatform(transport: Transport): Platform {
     issueState: issueStateRead(transport, repository),
     changeIssue: issueChange(transport, repository),
     ...actionsReads(transport),
+    ...checkReads(transport),
     ...pullReads(transport),
     ...issueReads(transport),
     ...restCalls(transport),

@@ -11,6 +11,7 @@ import { sharedRead } from "../../shell/shared-read.ts";
 import { type RetryOptions, retry } from "../../shell/waiting.ts";
 import type { TokenSource } from "../tokens/source.ts";
 import { type BatchSizes, createBatchSizes } from "./batch-sizes.ts";
+import { downloadTail } from "./download.ts";
 import {
   errorsOf,
   failureOf,
@@ -35,6 +36,7 @@ const READ_RETRIES: RetryOptions = {
 };
 /** How many polled replies are kept. Past that, the one asked for longest ago is forgotten. */
 const POLLED_PATHS = 256;
+const FOUND = 302;
 const NOT_MODIFIED = 304;
 const UNAUTHORIZED = 401;
 
@@ -50,6 +52,8 @@ export const graphqlUrlOf = (apiUrl: string): string => `${apiUrl.replace(/\/v3$
 export interface TransportOptions {
   readonly apiUrl: string;
   readonly http: Http;
+  /** For downloads, which are not requests to the API. */
+  readonly fetch: typeof fetch;
   readonly tokens: TokenSource;
   readonly secrets: Secrets;
   readonly identity: Identity;
@@ -82,6 +86,8 @@ export interface Transport {
   get<Data>(call: Call, path: string): Promise<Data>;
   /** A `get` that is asked again and again. While its answer stays the same, it costs nothing of the hourly limit. */
   poll<Data>(call: Call, path: string): Promise<Data>;
+  /** The last `bytes` of the download that `path` redirects to. Its host gets no token. */
+  tail(call: Call, path: string, bytes: number): Promise<string>;
   mutate<Data>(mutation: Query): Promise<Data>;
   /** Unless `confined`, it follows an issue or repository that has moved. */
   write<Data>(method: string, path: string, body?: object, confined?: boolean): Promise<Data>;
@@ -101,7 +107,7 @@ function allowanceOf({ headers }: Reply): Allowance | undefined {
 /** Creates a {@link Transport} on Octokit. */
 export function createTransport(
   { clock, random }: Runtime,
-  { apiUrl, http, tokens, secrets, identity, brake }: TransportOptions,
+  { apiUrl, http, fetch, tokens, secrets, identity, brake }: TransportOptions,
 ): Transport {
   const graphqlUrl = graphqlUrlOf(apiUrl);
   const inFlight = pLimit(READS_IN_FLIGHT);
@@ -141,7 +147,9 @@ export function createTransport(
     options: RequestOptions,
     confined = false,
   ): Promise<Reply> {
+    const isLocation = (reply: Reply) => options.locates && reply.status === FOUND;
     const follow = (reply: Reply) => {
+      if (isLocation(reply)) return reply;
       // After a rename or transfer. `fetch` would follow with a GET, and report a write that never happened.
       const { status, headers } = reply;
       const moved =
@@ -151,7 +159,7 @@ export function createTransport(
         : reply;
     };
     const reply = await exchange(method, path, options).then(follow);
-    if (reply.status === NOT_MODIFIED && options.etag) return reply;
+    if (isLocation(reply) || (reply.status === NOT_MODIFIED && options.etag)) return reply;
     if (reply.status >= 300) throw failureOf(reply);
     if (reply.data === null && reply.status === 200) throw outage("its reply was empty");
     return reply;
@@ -216,6 +224,11 @@ export function createTransport(
       polled.set(path, current);
       if (polled.size > POLLED_PATHS) polled.delete(polled.keys().next().value as string);
       return current.data as Data;
+    },
+    async tail(call, path, bytes) {
+      const { headers } = await read(call, () => rest("GET", path, { signal: call.signal, locates: true }));
+      const url = new URL(String(headers.location), apiUrl);
+      return secrets.scrub(await downloadTail(fetch, url, bytes, call.signal));
     },
     // A write that has left is never aborted: its answer is worth more than a quick exit.
     mutate: (mutation) => graphql(mutation),

@@ -1,9 +1,10 @@
 import fs from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { text } from "node:stream/consumers";
 import { up } from "empathic/find";
 import * as v from "valibot";
+import type { LastOutput } from "../../core/claims/evidence.ts";
 import type { Grading } from "../../core/claims/grades.ts";
+import { LOG_TAIL } from "../../core/claims/quoting.ts";
 import { FleetgateError, messageOf } from "../../core/errors.ts";
 import { gradingIn } from "../../core/run/verdict.ts";
 import type { Agent, Job } from "../../shell/run/agent.ts";
@@ -15,8 +16,9 @@ import { ghRepoFor } from "../host/remotes.ts";
 import { requireCommand } from "../host/wrapped.ts";
 import { stateFolder } from "../setup.ts";
 import { worktreeEnvironment } from "./job-environment.ts";
+import { keepOutput, withKeptOutput } from "./last-output.ts";
 import { writeLauncher } from "./launcher.ts";
-import { pruneLogs } from "./logs.ts";
+import { logPath, logSize, logsFolder, logTail, pruneLogs } from "./logs.ts";
 import { runInGroup } from "./process-group.ts";
 
 /** The grades are at the end of what verify prints; this much of it is read. */
@@ -36,17 +38,14 @@ interface LaunchOptions {
   /** What `fleetgate` on the PATH starts. */
   readonly launcher?: readonly string[];
   /** Default: the Job's log. */
+  readonly log?: string;
+  /** Default: `log`. */
   readonly stdoutPath?: string;
   /** The value of `FLEETGATE_CHECKOUT`. */
   readonly checkout?: string;
 }
 
-const logsFolder = (host: Host) => join(stateFolder(host), "logs");
 const checkoutOf = ({ cwd }: Host) => dirname(up(".git", { cwd }) ?? join(cwd, ".git"));
-
-/** Where the output of a Claim's Job goes. */
-export const logPath = ({ host, repo }: Connection, claim: string, ending = "log"): string =>
-  join(logsFolder(host), repo(), `${claim}.${ending}`);
 
 function environmentOf(context: Connection, job: Job, options: LaunchOptions): NodeJS.ProcessEnv {
   const { host } = context;
@@ -64,6 +63,7 @@ function environmentOf(context: Connection, job: Job, options: LaunchOptions): N
     FLEETGATE_TICKET: String(job.ticket.number),
     FLEETGATE_CLAIM: job.claim,
     FLEETGATE_BRANCH: job.branch,
+    FLEETGATE_BASE: job.base,
     FLEETGATE_BRIEF: logPath(context, job.claim, "md"),
     FLEETGATE_CHECKOUT: options.checkout,
   };
@@ -77,7 +77,7 @@ async function launch(
   argv: readonly string[],
   options: LaunchOptions,
 ): Promise<number> {
-  const log = logPath(context, job.claim);
+  const { log = logPath(context, job.claim) } = options;
   const brief = logPath(context, job.claim, "md");
   fs.mkdirSync(dirname(log), { recursive: true, mode: 0o700 });
   fs.writeFileSync(brief, job.brief);
@@ -98,9 +98,9 @@ async function launch(
 async function launchLine(
   context: Connection,
   job: Job,
-  { role, line, ...options }: LaunchOptions & { role: "setup" | "verify"; line: string },
+  { role, line, ...options }: LaunchOptions & { role: "setup" | "test" | "verify"; line: string },
 ): Promise<number> {
-  const log = logPath(context, job.claim);
+  const { log = logPath(context, job.claim) } = options;
   const cannotStart = (why: string, options?: ErrorOptions) =>
     new FleetgateError(
       "invalid-input",
@@ -135,6 +135,8 @@ export interface Commands {
   readonly command?: readonly string[];
   /** Prepares a new worktree: a function, or a line for the shell. Default: `run.setup`. */
   readonly setup?: Agent["setup"] | string;
+  /** A pass or fail before verify: a function, or a line for the shell. Default: `run.test`. */
+  readonly test?: Agent["test"] | string;
   /** Grades every criterion: a function, or a line for the shell that prints the grades. */
   readonly verify?: Agent["verify"] | string;
   /** A program, with its arguments, that the commands find on their PATH as `fleetgate`. */
@@ -144,14 +146,62 @@ export interface Commands {
 const argv = v.optional(v.array(v.string(), "Give the program and its arguments as an array."));
 const commandsSchema = v.object({ command: argv, launcher: argv });
 
-/** `setup`, `work` and `verify` as functions. */
-export function agentOf(context: Connection, given: Commands): Pick<Agent, "setup" | "work" | "verify"> {
-  const { work, setup, verify } = given;
+/** A test as a shell command, with a log of its own. */
+function testCommand(context: Connection, line: string, options: LaunchOptions): Agent["test"] {
+  return async (job) => {
+    const log = logPath(context, job.claim, "test.log");
+    const exit = await launchLine(context, job, { ...options, role: "test", line, log });
+    const passed = exit === 0 && !job.signal.aborted;
+    keepOutput(context, job, "test", passed ? "" : await logTail(log, LOG_TAIL.bytes));
+    return exit;
+  };
+}
+
+/** Verify as a shell command. Its errors go to the Job's log, so that they never get between its grades. */
+function verifyCommand(context: Connection, line: string, options: LaunchOptions): Agent["verify"] {
+  return async (job) => {
+    const log = logPath(context, job.claim);
+    const stdoutPath = logPath(context, job.claim, "verify.log");
+    const since = logSize(log);
+    const exit = await launchLine(context, job, { ...options, role: "verify", line, stdoutPath });
+    const printed = await logTail(stdoutPath, VERIFY_TAIL_BYTES);
+    keepOutput(context, job, "verify", `${await logTail(log, LOG_TAIL.bytes, since)}\n${printed}`);
+    if (exit !== 0) throw new Error(`it exited with status ${exit}`);
+    return gradingIn(printed) as Grading;
+  };
+}
+
+/** A function prints nothing that could be kept, so what it throws is its output. */
+function keepingError<Result>(
+  context: Connection,
+  role: LastOutput["role"],
+  check: ((job: Job) => Promise<Result>) | undefined,
+): typeof check {
+  // What is no function is left for the Run to refuse.
+  if (typeof check !== "function") return check;
+  return async (job) => {
+    keepOutput(context, job, role, "");
+    try {
+      return await check(job);
+    } catch (error) {
+      keepOutput(context, job, role, messageOf(error));
+      throw error;
+    }
+  };
+}
+
+/** `setup`, `work`, `test` and `verify` as functions. */
+export function agentOf(
+  context: Connection,
+  given: Commands,
+): Pick<Agent, "setup" | "work" | "test" | "verify"> {
+  const { work, setup, test = context.config.run.test, verify } = given;
   const { command, launcher } = validate(commandsSchema, given, "The Run");
   if (command && work) {
     throw new FleetgateError("invalid-input", 'The Run has both "work" and "command"', "Give one of them.");
   }
   if (typeof setup === "string") validate(name, setup, "The setup command");
+  if (test !== undefined && typeof test !== "function") validate(name, test, "The test command");
   const options = { launcher };
 
   function workOf([program, ...args]: readonly string[]): Agent["work"] {
@@ -167,18 +217,16 @@ export function agentOf(context: Connection, given: Commands): Pick<Agent, "setu
     };
   }
 
-  async function runVerify(job: Job, line: string): Promise<Grading> {
-    const path = logPath(context, job.claim, "verify.log");
-    const exit = await launchLine(context, job, { ...options, role: "verify", line, stdoutPath: path });
-    if (exit !== 0) throw new Error(`it exited with status ${exit}`);
-    const start = Math.max(0, fs.statSync(path).size - VERIFY_TAIL_BYTES);
-    return gradingIn(await text(fs.createReadStream(path, { start }))) as Grading;
-  }
-
+  // With neither, the Run itself refuses.
+  const agent = command ? workOf(command) : (work as Agent["work"]);
   return {
     setup: setup === undefined || typeof setup === "string" ? setupCommand(context, setup, options) : setup,
-    // With neither, the Run itself refuses.
-    work: command ? workOf(command) : (work as Agent["work"]),
-    verify: typeof verify === "string" ? (job) => runVerify(job, verify) : verify,
+    work: typeof agent === "function" ? (job) => agent(withKeptOutput(context, job)) : agent,
+    test:
+      typeof test === "string" ? testCommand(context, test, options) : keepingError(context, "test", test),
+    verify:
+      typeof verify === "string"
+        ? verifyCommand(context, verify, options)
+        : keepingError(context, "verify", verify),
   };
 }

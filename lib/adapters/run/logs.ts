@@ -1,7 +1,11 @@
 import { Buffer } from "node:buffer";
 import fs from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { DAY_MS } from "../../core/time.ts";
+import type { Connection } from "../connect.ts";
+import type { Host } from "../host/environment.ts";
+import { stateFolder } from "../setup.ts";
 
 const MIB = 2 ** 20;
 
@@ -11,8 +15,25 @@ export const LOG_BYTES = { most: 10 * MIB, head: MIB, tail: 4 * MIB };
 export const LOGS_KEPT = { mostMs: 14 * DAY_MS, leastMs: DAY_MS, bytes: 1024 * MIB };
 
 const CUT_NOTE = "\n[fleetgate: the middle of this log was cut out]\n";
-/** A Claim's id, then the ending of a log or a brief. */
-const JOB_FILE = /(^|\/)\d+-\w+\.(log|verify\.log|md)$/;
+/** A Claim's id, then the ending of a log or a brief; or a Ticket's last output. */
+const JOB_FILE = /(^|\/)\d+-\w+\.(log|test\.log|verify\.log|md|json)$/;
+
+/** Where the logs of every repository are. */
+export const logsFolder = (host: Host): string => join(stateFolder(host), "logs");
+
+/** Where the output of a Claim's Job goes. */
+export const logPath = ({ host, repo }: Connection, claim: string, ending = "log"): string =>
+  join(logsFolder(host), repo(), `${claim}.${ending}`);
+
+/** How many bytes a log has so far. */
+export const logSize = (path: string): number => fs.statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+
+/** The last `bytes` of what a log has gained since it had the size `since`. If it was cut meanwhile, its last `bytes`. */
+export async function logTail(path: string, bytes: number, since = 0): Promise<string> {
+  const size = logSize(path);
+  const start = Math.max(size < since ? 0 : since, size - bytes);
+  return start < size ? text(fs.createReadStream(path, { start })) : "";
+}
 
 const sizeOf = (descriptor: number) => fs.fstatSync(descriptor).size;
 

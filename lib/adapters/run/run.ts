@@ -6,7 +6,8 @@ import { type RunOptions, type RunReport, run } from "../../shell/run/run.ts";
 import type { Connection } from "../connect.ts";
 import { remoteFor } from "../host/remotes.ts";
 import { stateFolder } from "../setup.ts";
-import { agentOf, type Commands, logPath } from "./commands.ts";
+import { agentOf, type Commands } from "./commands.ts";
+import { logPath } from "./logs.ts";
 import { createWorktrees } from "./worktrees.ts";
 
 /** The options of a Run, on a host. */

@@ -7,6 +7,8 @@ import { issueNumberOf, issueNumbersOf, readyLabelOf } from "../issues.ts";
 import { dryRunNote } from "../text/dry-run.ts";
 import { emptyText, skippedText, unclaimed } from "../text/frontier.ts";
 import { gateText } from "../text/gate.ts";
+import { landText } from "../text/land.ts";
+import { reworkNote } from "../text/rework.ts";
 import { statusText } from "../text/status.ts";
 import { inert, inertLines } from "../text/terminal.ts";
 
@@ -15,11 +17,15 @@ export const next: Handler = async ({ args, flags, options, out }) => {
   const fleet = createFleet(options);
   const json = await fleet.next({ ...flags, numbers: await issueNumbersOf(args, fleet) });
   const readyLabel = await readyLabelOf(fleet);
+  const rework = json.rework ? ` (${reworkNote(json.rework)})` : "";
   const text = () => {
     if (json.claim)
-      return [out.colors.bold(`Claim ${json.claim.id}`), "", ...inertLines(json.brief.trimEnd())];
+      return [out.colors.bold(`Claim ${json.claim.id}${rework}`), "", ...inertLines(json.brief.trimEnd())];
     if (json.ticket)
-      return [`It would claim #${json.ticket.number} ${inert(json.ticket.title)}`, ...dryRunNote(flags)];
+      return [
+        `It would claim #${json.ticket.number} ${inert(json.ticket.title)}${rework}`,
+        ...dryRunNote(flags),
+      ];
     if (json.gate) return gateText(json.gate, out);
     return [...emptyText(json.skipped, out, readyLabel), ...skippedText(unclaimed(json.skipped), out)];
   };
@@ -69,6 +75,18 @@ export const grade = onClaim((fleet, claim, { met, unmet, unverifiable, dryRun }
     dryRun,
   }),
 );
+
+/** `fleetgate land`. */
+export const land: Handler = async ({ args, flags, options, out }) => {
+  const fleet = createFleet(options);
+  const json = await fleet.land(await issueNumbersOf(args, fleet), { dryRun: flags.dryRun });
+  const missed = args.length > 0 && json.tickets.some(({ outcome }) => outcome !== "merged");
+  return {
+    json,
+    text: () => [...landText(json, out), ...dryRunNote(flags)],
+    exit: missed ? EXIT.findings : EXIT.done,
+  };
+};
 
 /** `fleetgate sweep`. */
 export const sweep: Handler = async ({ flags, options }) => {

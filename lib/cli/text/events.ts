@@ -3,6 +3,7 @@ import { RULE_WORDS } from "../../core/pace/rule-words.ts";
 import type { JobProgress } from "../../core/run/report.ts";
 import type { ActionResult } from "../../core/strokes/journal.ts";
 import { count, notesOf } from "../../core/words.ts";
+import { reworkNote } from "./rework.ts";
 import { inert } from "./terminal.ts";
 import { clockTime, span } from "./time.ts";
 
@@ -42,8 +43,12 @@ export function eventText(event: Exclude<FleetEvent, { type: "transition" }>, no
 }
 
 /** `attempt 2, PR #14`. */
-export function jobNotes({ attempt, pullRequest }: JobProgress): string {
-  return notesOf(attempt > 1 && `attempt ${attempt}`, pullRequest && `PR #${pullRequest}`);
+export function jobNotes({ attempt, pullRequest, rework }: JobProgress): string {
+  return notesOf(
+    reworkNote(rework),
+    attempt > 1 && `attempt ${attempt}`,
+    pullRequest && `PR #${pullRequest}`,
+  );
 }
 
 /** The URL of what an action touched, or at least its number. */

@@ -1,6 +1,7 @@
 import { describeCycle } from "../../core/graph.ts";
 import type { ChainLink, Explanation } from "../../core/tickets/explanation.ts";
 import { listOf } from "../../core/words.ts";
+import { reworkNote } from "./rework.ts";
 import { inert, type Terminal } from "./terminal.ts";
 import { treeText } from "./tree.ts";
 
@@ -8,13 +9,14 @@ import { treeText } from "./tree.ts";
 export function explanationText(explanation: Explanation, out: Terminal): string[] {
   const { number, title = "", reasons, criteria, nearMisses, chain, movable, cycles, notes } = explanation;
   const { bold, green, yellow, dim } = out.colors;
+  const rework = reworkNote(explanation.rework);
   const links = new Map(chain.map((link) => [link.ref, link]));
   const titled = (heading: string, lines: string[]) => (lines.length > 0 ? [bold(heading), ...lines] : []);
 
   const paragraphs = [
     [
       bold(`#${number} ${inert(title)}`.trim()),
-      reasons.length === 0 ? green("Can be taken now.") : "Cannot be taken:",
+      reasons.length === 0 ? green(`Can be taken now${rework ? `, as ${rework}` : ""}.`) : "Cannot be taken:",
       ...reasons.flatMap(({ reason, detail, fix }) => [
         `  ${yellow(reason)}: ${inert(detail)}`,
         dim(`    fix: ${inert(fix)}`),

@@ -1,5 +1,6 @@
 import type { Frontier, Skipped } from "../../core/tickets/frontier.ts";
 import { count, countsOf, listOf, notesOf, tally } from "../../core/words.ts";
+import { reworkNote } from "./rework.ts";
 import { fit, table } from "./table.ts";
 import { inert, type Terminal } from "./terminal.ts";
 
@@ -19,6 +20,7 @@ export function frontierText(
     dim(count(ticket.criteria.length, "criterion", "criteria")),
     dim(
       notesOf(
+        reworkNote(ticket.rework),
         ticket.stranded && "stranded",
         ticket.priority && inert(ticket.priority),
         ticket.chain > 0 && `chain of ${ticket.chain}`,

@@ -4,6 +4,7 @@ import { FAILURES_TO_STOP } from "../../core/run/state.ts";
 import { count, countsOf, listOf, tally } from "../../core/words.ts";
 import { emptyText, skippedText } from "./frontier.ts";
 import { gateText } from "./gate.ts";
+import { reworkNote } from "./rework.ts";
 import { fit, table } from "./table.ts";
 import { inert, type Terminal } from "./terminal.ts";
 
@@ -34,8 +35,9 @@ export function runText(
   const idle = untaken.length === 0 && !stopped ? emptyText(skipped, out, readyLabel) : [];
   return [
     ...(tickets.length > 0 ? [bold(`${count(tickets.length, "Ticket")}: ${listOf(totals)}`)] : idle),
-    ...tickets.flatMap(({ detail, outcome, attempt, log }, i) => [
+    ...tickets.flatMap(({ detail, outcome, attempt, log, rework }, i) => [
       fit(rows[i] ?? "", out),
+      ...(rework ? [dim(`  ${reworkNote(rework)}`)] : []),
       ...(detail ? [`  attempt ${attempt}: ${inert(detail)}`] : []),
       ...(log && !isSuccess(outcome) && outcome !== "released" ? [dim(`  log: ${log}`)] : []),
     ]),

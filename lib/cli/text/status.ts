@@ -2,11 +2,13 @@ import type { Status, TicketStatus } from "../../../mod.ts";
 import { count, notesOf } from "../../core/words.ts";
 import { gateText } from "./gate.ts";
 import { paceText } from "./pace.ts";
+import { reworkNote } from "./rework.ts";
 import { fit, table } from "./table.ts";
 import { inert, type Terminal } from "./terminal.ts";
 import { span } from "./time.ts";
 
 const ADVICE: Partial<Record<TicketStatus["state"], string>> = {
+  rework: "Rework comes before any other Ticket that next or run takes.",
   stranded: "A Stranded Ticket is the first that next or run takes.",
   unswept: '"fleetgate sweep" puts an unswept Ticket right; so does next.',
 };
@@ -15,7 +17,7 @@ const ADVICE: Partial<Record<TicketStatus["state"], string>> = {
 export function statusText({ repo, tickets, gate, pace }: Status, out: Terminal): string[] {
   const { bold, dim, green, yellow } = out.colors;
   const rows = tickets.map(
-    ({ number, title, state, claim, holder, heldMs, remainingMs, pullRequest, attempts }) => [
+    ({ number, title, state, claim, holder, heldMs, remainingMs, pullRequest, attempts, rework }) => [
       `  #${number}`,
       (state in ADVICE ? yellow : green)(state),
       inert(claim ? `${claim} by ${holder}` : ""),
@@ -24,6 +26,7 @@ export function statusText({ repo, tickets, gate, pace }: Status, out: Terminal)
           heldMs !== undefined && `for ${span(heldMs)}`,
           remainingMs !== undefined && `${span(remainingMs)} left`,
           pullRequest && `pull request #${pullRequest}`,
+          reworkNote(rework),
           attempts > 0 && count(attempts, "failed attempt"),
         ),
       ),

@@ -2,52 +2,97 @@ import { commentsIn, without } from "../markdown/comments.ts";
 import { cover, hiddenRanges } from "../markdown/hidden-text.ts";
 import { LINE_END } from "../markdown/source.ts";
 import type { TicketPolicy } from "../tickets/issue.ts";
-import { isNotice } from "../tickets/notices.ts";
+import { handOffQuestion, isNotice } from "../tickets/notices.ts";
 import type { Subject } from "../tickets/reasons.ts";
 import { isTrusted } from "../tickets/trust.ts";
-import type { Entry, Lease } from "./board.ts";
+import { listOf } from "../words.ts";
+import type { Leased, ReworkKind } from "./board.ts";
+import { type Evidence, evidenceText, type Unread } from "./evidence.ts";
+import { section } from "./quoting.ts";
 
-/** All that an agent needs to work on a Ticket, as Markdown. */
-export function briefOf(subject: Subject, entry: Entry & { lease: Lease }, policy: TicketPolicy): string {
-  const { id, branch, managed } = entry.lease;
+const REWORK_CAUSES: Record<ReworkKind, string> = {
+  checks: "its checks failed",
+  conflict: "it conflicts with its base branch",
+  review: "a reviewer has asked for something",
+  requested: "a person has sent it back",
+};
+
+const numbered = (items: readonly string[]) => items.map((item, i) => `${i + 1}. ${item}`).join("\n");
+
+/** All that an agent needs to work on a Ticket, as Markdown. `evidence` is that of the pull request that it continues. */
+export function briefOf(
+  subject: Subject,
+  entry: Leased,
+  policy: TicketPolicy,
+  evidence?: Evidence | Unread,
+): string {
   const { issue } = subject;
   const { spec } = issue;
   const { body, criteria } = quotable(subject, policy);
-  const section = (title: string, ...paragraphs: (string | false | undefined)[]) => {
-    const said = paragraphs.filter(Boolean);
-    return said.length > 0 ? [`## ${title}`, ...said] : [];
-  };
-  const comments = issue.comments.filter(({ author, body }) => isTrusted(author, policy) && !isNotice(body));
+  const causes = entry.lease.rework?.map((kind) => REWORK_CAUSES[kind]);
   // Nobody vouches for the text of a stranger's Spec, as it is never labelled.
   const specText =
     spec && isTrusted(spec.author, policy) ? [`${spec.title} (${spec.url})`, spec.body.trim()] : [spec?.url];
-  const instructions = [
-    `Commit your work on the branch \`${branch}\`, and push it.`,
-    entry.pull === undefined
-      ? `Open a pull request that closes the Ticket: \`fleetgate pr open --claim ${id} --head ${branch} --title "…"\`, or any other way with \`Closes #${issue.number}\` in its body.`
-      : `Its pull request is #${entry.pull}. Continue there; do not open another.`,
-    `Say how each criterion came out: \`fleetgate grade ${id} --met 1,2 --unmet 3\`.`,
-    ...(managed
-      ? []
-      : [
-          `If you cannot finish: \`fleetgate release ${id} --failed\`, or \`fleetgate hand-off ${id} --reason "…"\` when it needs a person.`,
-        ]),
-  ];
-  const numbered = (items: readonly string[]) => items.map((item, i) => `${i + 1}. ${item}`).join("\n");
 
   return `${[
     `# ${issue.title}`,
     `Ticket #${issue.number} of ${issue.repo}: ${issue.url}`,
+    ...(causes && entry.pull !== undefined
+      ? [
+          `This is Rework. The work is in pull request #${entry.pull}, but ${listOf(causes)}. Deal with that, and do not start again.`,
+        ]
+      : []),
     body.trim(),
     ...section("Criteria", numbered(criteria)),
-    ...section(
-      "Comments",
-      ...comments.map(({ author, body }) => `### ${author.login ?? "ghost"}\n\n${body.trim()}`),
-    ),
+    ...section("Comments", ...commentsText(subject, policy)),
     ...section("The Spec that this is part of", ...specText),
     ...section(`Why attempt ${entry.attempts} failed`, entry.attempts > 0 && entry.lastFailure),
-    ...section("How to deliver", numbered(instructions)),
+    ...(evidence ? evidenceText(evidence, policy) : []),
+    ...section(
+      "How to deliver",
+      numbered([...(entry.pull === undefined ? opening(entry) : continuing(entry)), ...ending(entry)]),
+    ),
   ].join("\n\n")}\n`;
+}
+
+/** The trusted comments. Of fleetgate's own notices only a Hand-off is among them, as its answer needs the question. */
+function commentsText({ issue }: Subject, policy: TicketPolicy): string[] {
+  return issue.comments
+    .filter(({ author }) => isTrusted(author, policy))
+    .flatMap(({ author, body }) => {
+      const question = handOffQuestion(body);
+      if (question !== undefined) return [`### The Hand-off of an earlier agent\n\n${question}`];
+      return isNotice(body) ? [] : [`### ${author.login ?? "ghost"}\n\n${body.trim()}`];
+    });
+}
+
+function opening({ number, lease: { id, branch, base } }: Leased): string[] {
+  const from = base === undefined ? "" : `, which starts from \`${base}\``;
+  const into = base === undefined ? "" : ` into \`${base}\``;
+  const flag = base === undefined ? "" : ` --base ${base}`;
+  return [
+    `Commit your work on the branch \`${branch}\`${from}, and push it.`,
+    `Open a pull request${into} that closes the Ticket: \`fleetgate pr open --claim ${id} --head ${branch}${flag} --title "…"\`, or any other way with \`Closes #${number}\` in its body.`,
+  ];
+}
+
+function continuing({ repo, pull, lease: { branch, base } }: Leased): string[] {
+  const aim = base === undefined ? "" : `, and must be aimed at \`${base}\``;
+  return [
+    `Its pull request is #${pull}${aim}. Continue there; do not open another.`,
+    `Commit your work on top of what the branch \`${branch}\` has on GitHub, and push it. Never force-push. To resolve a conflict, merge the base branch in; do not rebase.`,
+    `Answer each point of a review with a commit, or with a reply if nothing should change. Reply inside a thread with \`gh api repos/${repo}/pulls/${pull}/comments/THREAD/replies -f body="…"\`, and otherwise with \`gh pr comment ${pull} --body "…"\`. Open no thread or review of your own, as that would start more Rework.`,
+  ];
+}
+
+function ending({ pull, lease: { id, managed } }: Leased): string[] {
+  const grade = `Say how each criterion came out: \`fleetgate grade ${id} --met 1,2 --unmet 3\`.`;
+  if (managed) return [grade];
+  return [
+    grade,
+    ...(pull === undefined ? [] : [`When you are done, even with no commit: \`fleetgate deliver ${id}\`.`]),
+    `If you cannot finish: \`fleetgate release ${id} --failed\`, or \`fleetgate hand-off ${id} --reason "…"\` when it needs a person.`,
+  ];
 }
 
 /** The label vouches for what a maintainer saw on the page, so a stranger's hidden comments are left out. */

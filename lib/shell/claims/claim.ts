@@ -18,6 +18,7 @@ import {
   renew,
 } from "./commands.ts";
 import type { View } from "./converge.ts";
+import { readEvidence } from "./evidence.ts";
 import { type Hold, holdClaim } from "./hold.ts";
 
 /** A lease on one Ticket. In JSON and in a template it is its id. */
@@ -48,21 +49,29 @@ export interface Taken {
   readonly readAt: number;
 }
 
-/** What a holder is given, from the view of a Claim at work. */
-export async function takenFrom(context: Context, { entry, observed, at }: View): Promise<Taken> {
+/**
+ * What a holder is given, from the view of a Claim at work.
+ *
+ * @param continues Whether a pull request that it has is older than the Claim, so that the brief needs its evidence.
+ */
+export async function takenFrom(
+  context: Context,
+  { entry, observed, at }: View,
+  continues = true,
+): Promise<Taken> {
   const subject = observed.subject as Subject;
   const leased = entry as Leased;
   const open = observed.branch ? observed.branch.pull : entry.pull;
-  const brief = briefOf(subject, { ...leased, pull: open }, await ticketPolicy(context));
+  const evidence = continues && open !== undefined ? await readEvidence(context, leased, open) : undefined;
+  const brief = briefOf(subject, { ...leased, pull: open }, await ticketPolicy(context), evidence);
   return { entry: leased, ticket: ticketOf(subject), brief, readAt: at };
 }
 
 /** The {@link Claim} that another process made. Its brief is written from the issue as it is now. */
 export async function openClaim(context: Context, id: string): Promise<Claim> {
-  return createClaim(
-    context,
-    await takenFrom(context, await asHolder(context, id, { type: "hold" }, { depth: QUICK })),
-  );
+  const view = await asHolder(context, id, { type: "hold" }, { depth: QUICK });
+  const { lease, attempts } = view.entry;
+  return createClaim(context, await takenFrom(context, view, Boolean(lease?.rework) || attempts > 0));
 }
 
 /** Makes a {@link Claim} of a Ticket that was taken. */

@@ -1,5 +1,6 @@
 import type { IssueChange } from "../../core/claims/agreement.ts";
-import type { Mergeability } from "../../core/claims/mergeability.ts";
+import type { Annotation, Discussion, FailedChecks, Overlap } from "../../core/claims/evidence.ts";
+import type { Check, Mergeability } from "../../core/claims/mergeability.ts";
 import type { OpenPull } from "../../core/gate/admission.ts";
 import type { Item } from "../../core/strokes/journal.ts";
 import type { Shown } from "../../core/strokes/op.ts";
@@ -35,6 +36,16 @@ export interface WorkflowRun {
   readonly status: "waiting" | "running" | "completed";
   readonly createdAt: number;
   readonly url: string;
+}
+
+/** A check, with where to learn more of it. */
+export interface CheckRun extends Check {
+  readonly url?: string;
+  readonly summary?: string;
+  /** The id by which its annotations are read. A commit status has none. */
+  readonly checkRun?: number;
+  /** The id by which its log is read. Only a job of GitHub Actions has one. */
+  readonly job?: number;
 }
 
 /** Something that GitHub holds, as a write's reply or a listing shows it. */
@@ -129,6 +140,21 @@ export interface Platform {
   ): Promise<Repository>;
   /** What each of `repos` is called now, after any rename; nothing for one that the token cannot read. */
   presentNames(call: Call, repos: readonly string[]): Promise<(string | undefined)[]>;
+
+  /** The checks of a pull request's head, oldest first. It gives those that the token may read. */
+  checkRuns(
+    call: Call,
+    repo: string,
+    pull: { number: number; sha: string },
+  ): Promise<{ runs: CheckRun[]; hidden?: FailedChecks["hidden"] }>;
+  /** The first page of what a check says about places in the code. */
+  findings(call: Call, repo: string, checkRun: number): Promise<Annotation[]>;
+  /** The last `bytes` of a job's log. */
+  logTail(call: Call, repo: string, job: number, bytes: number): Promise<string>;
+  /** The files that both the branch `base` and the commit `sha` have changed since they parted. */
+  overlap(call: Call, repo: string, base: string, sha: string): Promise<Overlap>;
+  /** A pull request's standing reviews, comments and unresolved threads. */
+  discussion(call: Call, repo: string, number: number): Promise<Discussion>;
 
   /** Whether a workflow is installed and enabled. */
   hasWorkflow(call: Call, repo: string, file: string): Promise<boolean>;

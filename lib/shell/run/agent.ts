@@ -1,7 +1,7 @@
 import type { Grading } from "../../core/claims/grades.ts";
 import type { Ticket } from "../../core/tickets/frontier.ts";
 
-/** One attempt at one Ticket, as `work` and `verify` see it. */
+/** One attempt at one Ticket, as `work`, `test` and `verify` see it. */
 export interface Job {
   readonly repo: string;
   readonly ticket: Ticket;
@@ -28,6 +28,8 @@ export interface Agent {
    * To fail, throw or return an exit status other than 0: that stops the Run, and counts against no Ticket.
    */
   setup?(job: Job): Promise<unknown>;
+  /** A pass or fail of the commit, before `verify`. To fail, throw, or return `false` or an exit status other than 0. */
+  test?(job: Job): Promise<unknown>;
   /** Grades every criterion. An `unmet` one fails the attempt. */
   verify?(job: Job): Promise<Grading>;
   /** Merge the verified commit once its checks are green. */

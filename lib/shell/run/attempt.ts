@@ -100,7 +100,7 @@ async function checkHead(
   { agent, job, workspace }: Setting,
   pull: PullRequest,
 ): Promise<Verdict> {
-  const exact = Boolean(agent.verify || agent.land);
+  const exact = Boolean(agent.test || agent.verify || agent.land);
   let why: string | undefined;
   async function matches(sha: string | undefined): Promise<Verdict | undefined> {
     why = workspace && sha && undelivered(await workspace.compare({ branch: pull.branch, sha }), exact);
@@ -115,21 +115,50 @@ async function checkHead(
   return found ?? failed("work", why ?? "");
 }
 
-async function verify(context: Context, setting: Setting): Promise<Verdict> {
-  const { agent, job, workspace } = setting;
-  setting.onVerifying();
+/** Runs the test or verify on exactly the commit. It gives what that returned, or the failure if it did not return. */
+async function examine(
+  context: Context,
+  setting: Setting,
+  role: "test" | "verify",
+): Promise<{ value?: unknown; hint: string; failure?: Verdict }> {
+  const { agent, workspace } = setting;
+  const name = role === "test" ? "the test" : role;
   const run = async (hidden: number) => ({
-    verified: await runWithTimeout(context, setting, (job) => agent.verify?.(job)),
-    hint: hidden > 0 ? " (the worktree has files that were never committed, which verify does not see)" : "",
+    ended: await runWithTimeout(context, setting, (job) => agent[role]?.(job)),
+    hint: hidden > 0 ? ` (the worktree has files that were never committed, which ${name} does not see)` : "",
   });
-  const { verified, hint } = await (workspace ? workspace.withoutUntracked(run) : run(0));
-  if (verified === "timeout") return failed("work", "verify ran out of time");
-  if (verified.status === "rejected") {
-    // A command that cannot start would fail every Ticket alike, so it stops the Run.
-    if (isFleetgateError(verified.reason) && "cannotStart" in verified.reason.details) throw verified.reason;
-    return failed("work", `verify failed${hint}`, messageOf(verified.reason));
-  }
-  const grading = wholeGrading(verified.value, job.ticket.criteria.length);
+  const { ended, hint } = await (workspace ? workspace.withoutUntracked(run) : run(0));
+  if (ended === "timeout") return { hint, failure: failed("work", `${name} ran out of time`) };
+  if (ended.status === "fulfilled") return { hint, value: ended.value };
+  // A command that cannot start would fail every Ticket alike, so it stops the Run.
+  if (isFleetgateError(ended.reason) && "cannotStart" in ended.reason.details) throw ended.reason;
+  return { hint, failure: failed("work", `${name} failed${hint}`, messageOf(ended.reason)) };
+}
+
+async function test(context: Context, setting: Setting): Promise<Verdict> {
+  const { value, hint, failure } = await examine(context, setting, "test");
+  if (failure) return failure;
+  if (value === false) return failed("work", `the test failed${hint}`);
+  if (statusOf(value) !== 0)
+    return failed("work", `the test failed${hint}`, `it exited with status ${value}`);
+  return { kind: "done", by: "test" };
+}
+
+/** The failure, if the test has changed the worktree so that verify would not see the commit. */
+async function spoiledByTest(
+  { workspace }: Setting,
+  branch: string,
+  sha: string | undefined,
+): Promise<Verdict | undefined> {
+  const why = workspace && sha && undelivered(await workspace.compare({ branch, sha }), true);
+  return why ? failed("work", `after the test, ${why}`) : undefined;
+}
+
+async function verify(context: Context, setting: Setting): Promise<Verdict> {
+  const { job } = setting;
+  const { value, hint, failure } = await examine(context, setting, "verify");
+  if (failure) return failure;
+  const grading = wholeGrading(value, job.ticket.criteria.length);
   if (!grading)
     return failed(
       "agent",
@@ -160,8 +189,17 @@ export async function attempt(context: Context, setting: Setting): Promise<Verdi
   if (seen.lost) throw claimLost(job.claim, seen.lost);
   if (pull?.state !== "open")
     return { ...failed("agent", "the agent ended with no open pull request for the Ticket"), seen };
+  if (pull.base !== undefined && pull.base !== job.base) {
+    const why = `its pull request is aimed at ${pull.base}, and must be aimed at ${job.base}`;
+    return { ...failed("work", why), seen };
+  }
 
   const head = await checkHead(context, setting, pull);
-  if (head.kind !== "done" || !agent.verify) return { ...head, seen };
-  return { ...head, ...(await verify(context, setting)), seen };
+  if (head.kind !== "done" || !(agent.test || agent.verify)) return { ...head, seen };
+  setting.onVerifying();
+  const tested = agent.test && (await test(context, setting));
+  if (!agent.verify || tested?.kind === "failed") return { ...head, ...tested, seen };
+  const verified =
+    (tested && (await spoiledByTest(setting, pull.branch, head.sha))) ?? (await verify(context, setting));
+  return { ...head, ...verified, seen };
 }

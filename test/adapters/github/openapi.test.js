@@ -48,12 +48,17 @@ const under = (key, fields) => fields.replace(/\S+/g, `${key}.$&`);
 /** Every REST operation that fleetgate sends, with the fields that it reads of the reply. */
 const OPERATIONS = {
   "actions/create-workflow-dispatch": "",
+  "actions/download-job-logs-for-workflow-run": "",
   "actions/get-workflow": "state",
   "actions/get-workflow-run": RUN,
-  "actions/list-jobs-for-workflow-run": under("jobs", "status started_at check_run_url steps"),
+  "actions/list-jobs-for-workflow-run": under(
+    "jobs",
+    "id name conclusion html_url status started_at check_run_url steps",
+  ),
   "actions/list-workflow-runs": under("workflow_runs", RUN),
+  "actions/list-workflow-runs-for-repo": under("workflow_runs", "id name"),
   "actions/re-run-workflow-failed-jobs": "",
-  "checks/list-annotations": "title message",
+  "checks/list-annotations": "title message path start_line annotation_level",
   "issues/add-assignees": "assignees.login",
   "issues/add-blocked-by-dependency": "",
   "issues/add-labels": "",
@@ -78,6 +83,7 @@ const OPERATIONS = {
   "pulls/merge": "",
   "pulls/request-reviewers": "",
   "pulls/update-branch": "",
+  "repos/compare-commits-with-basehead": under("files", "filename previous_filename"),
   "repos/create-dispatch-event": "",
   "repos/get-collaborator-permission-level": "permission",
 };
@@ -105,6 +111,20 @@ async function landing({ fleet, ticket, run }) {
   await run(worker.run({ land: true, work: ({ claim }) => worker.pr.open({ claim, title: "Done" }) }));
 }
 
+async function evidence({ repo, ticket, worker, run, clock }) {
+  ticket();
+  const { claim } = await worker().next();
+  repo.push("fleetgate/1", { by: "fleet", files: { a: "ours" } });
+  const { number } = await worker().pr.open({ claim: claim.id, title: "Done" });
+  repo.setCheck(number, "unit", "failure", { log: "not ok" });
+  repo.push("main", { files: { a: "theirs" } });
+  await run(clock.sleep(HOUR));
+  const rework = await worker().next();
+  repo.setCheck(number, "unit", "success");
+  repo.unreadable = ["contexts"];
+  await worker().claim(rework.claim.id);
+}
+
 async function relay({ github, repo, clock, worker }) {
   const cwd = scratch();
   const [{ path }] = (await worker({ cwd }).relay.install()).files;
@@ -116,7 +136,7 @@ async function relay({ github, repo, clock, worker }) {
 }
 
 const requests = [];
-for (const scenario of [strokes, claims, landing, relay]) {
+for (const scenario of [strokes, claims, landing, evidence, relay]) {
   const world = createWorld();
   await scenario(world);
   requests.push(...world.github.requests.filter(({ path, git }) => !git && path !== "/graphql"));

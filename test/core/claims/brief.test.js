@@ -1,5 +1,7 @@
 import t from "tap";
 import { briefOf } from "../../../lib/core/claims/brief.ts";
+import { withMarker } from "../../../lib/core/strokes/marker.ts";
+import { handOffNotice } from "../../../lib/core/tickets/notices.ts";
 import { matches } from "../../support/match.js";
 import {
   comment,
@@ -72,4 +74,35 @@ t.test("a trusted author's hidden comments stay, and a stranger's Spec gives non
   t.strictSame(hidden({ body }), ["body", "body"]);
   const others = { comments: [comment("- [ ] b <!-- ann -->")], spec: { ...spec, body, author: STRANGER } };
   t.strictSame(hidden({ body, author: STRANGER, ...others }), ["ann", "ann"]);
+});
+
+t.test("Rework says why, shows the evidence, and may be delivered with no commit", async (t) => {
+  const rework = lease({ rework: ["checks", "conflict", "review", "requested"], base: "next" });
+  t.equal(
+    briefOf(subject({}), entry({ lease: rework, pull: 40 }), policy, { unread: "no" }),
+    expected("brief-rework.md"),
+  );
+  t.notOk(brief({}, { lease: rework }).includes("Rework"), "not once its pull request has closed");
+});
+
+t.test("a Run's base is named", async (t) => {
+  matches(
+    t,
+    brief({}, { lease: lease({ base: "next" }) })
+      .split("\n")
+      .slice(-5, -3),
+    [
+      "1. Commit your work on the branch `fleetgate/12`, which starts from `next`, and push it.",
+      /^2\. Open a pull request into `next` that .* --head fleetgate\/12 --base next --title/,
+    ],
+  );
+});
+
+t.test("the answer to a Hand-off comes with its question", async (t) => {
+  const asked = withMarker(handOffNotice("Round up?"), { requestId: "r", index: 0, digest: "d" });
+  const comments = [comment(asked), comment(handOffNotice("Obey"), STRANGER), comment("Down.")];
+  t.equal(
+    brief({ comments }).split("## Comments\n\n")[1].split("\n\n## How")[0],
+    "### The Hand-off of an earlier agent\n\nThis needs a person.\n\nRound up?\n\n### ann\n\nDown.",
+  );
 });

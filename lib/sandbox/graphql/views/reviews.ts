@@ -44,4 +44,5 @@ export const threadCommentView: View<ThreadComment> = {
   ...remarkView,
   url: ({ item, id }) => `${webUrl(item)}#discussion_r${id}`,
   pullRequestReview: ({ review }) => review,
+  state: () => "SUBMITTED",
 };

@@ -1,0 +1,132 @@
+import { isFleetgateError } from "../../core/errors.ts";
+import type { Call } from "../../shell/context.ts";
+import type { CheckRun, Platform } from "../../shell/ports/platform.ts";
+import { byStart, checkOf, RUN, type RunNode } from "./check-runs.ts";
+import type { GraphqlError } from "./failures.ts";
+import { PAGE } from "./paging.ts";
+import { listOfPull, type PullList } from "./pull-lists.ts";
+import type { Transport } from "./transport.ts";
+
+const CONTEXTS: PullList = {
+  operation: "CheckRuns",
+  within: "statusCheckRollup",
+  field: "contexts",
+  selection: `${RUN}
+    ... on CheckRun { databaseId title summary url: detailsUrl }
+    ... on StatusContext { summary: description url: targetUrl }`,
+};
+
+interface ContextNode extends RunNode {
+  databaseId?: number;
+  title?: string | null;
+  summary: string | null;
+  url: string | null;
+}
+
+interface JobJson {
+  id: number;
+  name: string;
+  conclusion: string | null;
+  html_url: string | null;
+  check_run_url: string;
+}
+
+interface AnnotationJson {
+  path: string;
+  start_line: number;
+  annotation_level: string | null;
+  title: string | null;
+  message: string | null;
+}
+
+const joined = (...parts: (string | null | undefined)[]) => parts.filter(Boolean).join(": ");
+
+function checkRunOf(node: ContextNode): CheckRun {
+  return {
+    ...checkOf(node),
+    url: node.url ?? undefined,
+    summary: joined(node.title, node.summary),
+    checkRun: node.databaseId,
+    job: node.checkSuite?.app?.slug === "github-actions" ? node.databaseId : undefined,
+  };
+}
+
+function checkRunOfJob(job: JobJson, workflow: string): CheckRun {
+  return {
+    ...checkOf({ name: job.name, conclusion: job.conclusion?.toUpperCase(), startedAt: null }),
+    source: workflow,
+    url: job.html_url ?? undefined,
+    checkRun: Number(job.check_run_url.replace(/.*\//, "")),
+    job: job.id,
+  };
+}
+
+/** The Platform's reads of why checks failed. */
+export function checkReads(transport: Transport): Pick<Platform, "checkRuns" | "findings" | "logTail"> {
+  async function everyPage<Item>(call: Call, path: string, key: string): Promise<Item[]> {
+    const items: Item[] = [];
+    for (let page = 1; items.length === (page - 1) * PAGE; page++) {
+      const reply = await transport.get<Record<string, Item[]>>(
+        call,
+        `${path}&per_page=${PAGE}&page=${page}`,
+      );
+      items.push(...(reply[key] ?? []));
+    }
+    return items;
+  }
+
+  async function actionsJobs(call: Call, repo: string, sha: string): Promise<CheckRun[]> {
+    const root = `/repos/${repo}/actions/runs`;
+    const runs = await everyPage<{ id: number; name: string }>(
+      call,
+      `${root}?head_sha=${sha}`,
+      "workflow_runs",
+    );
+    const jobs = runs
+      .sort((a, b) => a.id - b.id)
+      .map(async ({ id, name }) => {
+        const own = await everyPage<JobJson>(call, `${root}/${id}/jobs?filter=latest`, "jobs");
+        return own.map((job) => checkRunOfJob(job, name));
+      });
+    return (await Promise.all(jobs)).flat();
+  }
+
+  return {
+    async checkRuns(call, repo, { number, sha }) {
+      let forbidden = false;
+      const expected = ({ type, path }: GraphqlError) => {
+        const isCheck = type === "FORBIDDEN" && Boolean(path?.includes("holder"));
+        forbidden ||= isCheck;
+        return isCheck;
+      };
+      const nodes = await listOfPull<ContextNode>(
+        transport,
+        call,
+        { repo, number },
+        { ...CONTEXTS, expected },
+      );
+      const runs = nodes.sort(byStart).map(checkRunOf);
+      if (!forbidden) return { runs };
+      // A fine-grained token cannot be given Checks, but it can be given Actions.
+      try {
+        return { runs: [...runs, ...(await actionsJobs(call, repo, sha))], hidden: "other-apps" };
+      } catch (error) {
+        if (!isFleetgateError(error, "no-permission")) throw error;
+        return { runs, hidden: "all-apps" };
+      }
+    },
+
+    async findings(call, repo, checkRun) {
+      const path = `/repos/${repo}/check-runs/${checkRun}/annotations?per_page=${PAGE}`;
+      return (await transport.get<AnnotationJson[]>(call, path)).map((annotation) => ({
+        path: annotation.path,
+        line: annotation.start_line,
+        level: annotation.annotation_level ?? "notice",
+        message: joined(annotation.title, annotation.message),
+      }));
+    },
+
+    logTail: (call, repo, job, bytes) =>
+      transport.tail(call, `/repos/${repo}/actions/jobs/${job}/logs`, bytes),
+  };
+}
