@@ -82,14 +82,14 @@ t.test("without a rollup of checks, the merge state stands in", async (t) => {
     const { github, repo, options, run } = createWorld();
     repo.addPullRequest();
     const hide = ({ repository }) => {
-      Object.assign(repository.k0, { statusCheckRollup: null, mergeStateStatus });
-      return hidden ? [forbidden("repository", "k0", "statusCheckRollup")] : undefined;
+      Object.assign(repository.k0, { rollup: null, mergeStateStatus });
+      return hidden ? [forbidden("repository", "k0", "rollup")] : undefined;
     };
     github.inject({ when: named("Mergeability"), fault: edited(hide) });
     matches(
       t,
       await run(platformOf(connect(options())).mergeability(REPO, [1])),
-      [{ checks }],
+      [{ checks: { rollup: checks } }],
       mergeStateStatus,
     );
   }
