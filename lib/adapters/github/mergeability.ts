@@ -31,7 +31,7 @@ const QUERY: EachKey = {
     latestOpinionatedReviews(first: ${PAGE}) { nodes { id state authorCanPushToRepository ${AUTHORED} } }
     reviewThreads(last: ${PAGE}) { nodes { id isResolved } }
     timelineItems(itemTypes: [CONVERT_TO_DRAFT_EVENT, READY_FOR_REVIEW_EVENT], last: 2) {
-      nodes { __typename ... on ReadyForReviewEvent { createdAt } }
+      nodes { __typename ... on ReadyForReviewEvent { createdAt } ... on ConvertToDraftEvent { createdAt } }
     }
   }`,
 };
@@ -60,7 +60,7 @@ interface Node extends ChecksNode {
   > | null;
   reviewThreads: Connection<{ id: string; isResolved: boolean }>;
   /** The two kinds take turns, so the last two hold the latest of each. */
-  timelineItems: Connection<{ __typename: string; createdAt?: string }>;
+  timelineItems: Connection<{ __typename: string; createdAt: string }>;
 }
 
 const MERGE_STATES: Readonly<Record<string, Mergeability["merge"]>> = {
@@ -106,7 +106,10 @@ function feedbackOf(node: Node, openers: ReadonlyMap<string, Author>): Feedback[
 
 function mergeabilityOf(node: Node, hidden: boolean, openers: ReadonlyMap<string, Author>): Mergeability {
   const events = nodesOf(node.timelineItems);
-  const readyAt = events.findLast(({ __typename }) => __typename === "ReadyForReviewEvent")?.createdAt;
+  const timeOf = (type: string) => {
+    const event = events.findLast(({ __typename }) => __typename === type);
+    return event && Date.parse(event.createdAt);
+  };
   const head = nodesOf(node.commits)[0]?.commit;
   const parents = nodesOf(head?.parents);
   const merge = MERGE_STATES[node.mergeable] ?? MERGE_STATES[node.mergeStateStatus] ?? "possible";
@@ -115,7 +118,8 @@ function mergeabilityOf(node: Node, hidden: boolean, openers: ReadonlyMap<string
     state: node.state.toLowerCase() as Mergeability["state"],
     draft: node.isDraft,
     madeDraft: node.isDraft && events.some(({ __typename }) => __typename === "ConvertToDraftEvent"),
-    readyAt: readyAt === undefined ? undefined : Date.parse(readyAt),
+    draftAt: timeOf("ConvertToDraftEvent"),
+    readyAt: timeOf("ReadyForReviewEvent"),
     sha: node.headRefOid,
     headAt: head ? Date.parse(head.committedDate) : 0,
     mergedFrom: parents.length > 1 ? parents[0]?.oid : undefined,

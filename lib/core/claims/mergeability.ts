@@ -31,6 +31,8 @@ export interface Mergeability {
   readonly draft: boolean;
   /** It was ready once, and someone has made it a draft since. */
   readonly madeDraft: boolean;
+  /** When a person last made it a draft. */
+  readonly draftAt?: number;
   /** When it was last marked ready, if it ever was a draft. */
   readonly readyAt?: number;
   readonly sha: string;

@@ -68,10 +68,12 @@ export function reviewOf(
   const since = Math.max(checked.at, pull.readyAt === undefined ? 0 : inStoreTime(pull.readyAt));
   const pushed =
     pull.sha !== checked.sha && "a commit was pushed to its pull request after the work was checked";
+  // A person's draft gets no round of Rework unless they ask, so a round that began later shows that they have.
+  const asked = lease.rework && pull.draftAt !== undefined && inStoreTime(pull.draftAt) < lease.since;
   return {
     checked,
     since,
-    leftAlone: pull.madeDraft ? "a person made its pull request a draft" : pushed || undefined,
+    leftAlone: pull.madeDraft && !asked ? "a person made its pull request a draft" : pushed || undefined,
     // Many repositories run other checks on a draft, or none.
     checks: pull.draft || now < since + policy.settleMs ? undefined : judgeChecks(pull, policy.checks),
     trusted: trustedFeedback(pull, policy),
