@@ -50,8 +50,16 @@ t.test("a pull request that is aimed at another branch is not merged, and unbloc
   world.ticket({ blockedBy: [1] });
   world.repo.push("release", { files: { "notes.txt": "1.0" } });
   const { tickets } = await world.night(world.agent((_, commit) => commit({ base: "release" })));
-  matches(t, tickets, [{ outcome: "delivered", detail: /aimed at release/ }]);
+  matches(t, tickets, [{ outcome: "failed", detail: /release/ }]);
   t.strictSame([world.starts, world.merged(), world.repo.issue(1).state], [[1], [], "open"]);
+});
+
+t.test("nor is one that is aimed elsewhere after its delivery", async (t) => {
+  const { land, repo } = await delivered();
+  repo.push("release", { files: { "notes.txt": "1.0" } });
+  repo.pullRequest(2).base = "release";
+  matches(t, await land(), { outcome: "delivered", why: /aimed at release/ });
+  t.equal(repo.pullRequest(2).state, "open");
 });
 
 t.test("with another base, a whole Run lands there", async (t) => {
