@@ -40,7 +40,10 @@ export function judgeChecks(
 ): CheckResult {
   const runs = checks.runs && latestRuns(checks.runs);
   const red = namesOf(runs?.filter(isRed) ?? []);
-  const pending = runs?.length ? runs.some(({ state }) => state === "pending") : checks.rollup === "pending";
+  // One check may run twice at once, as for a push and for its pull request, and either run may yet fail.
+  const pending = checks.runs?.length
+    ? checks.runs.some(({ state }) => state === "pending")
+    : checks.rollup === "pending";
   const failed = runs?.length ? red.length > 0 : checks.rollup === "failure";
   // GitHub calls a pull request clean only if its checks passed, so what is red in it is a cancelled duplicate.
   const isDuplicate = merge === "clean" && !required.some((name) => hasName(red, name));

@@ -23,6 +23,8 @@ export function slackOf(
   const stored = before.lease;
   const { lease } = entry;
   if (effect || moves.length === 0 || !stored) return undefined;
+  // Other pull requests wait for its turn to end.
+  if (stored.checked?.turnUntil !== undefined) return undefined;
   if (!lease) return outcome === "merged" ? Math.min(MERGED_MS, stored.ttl) : undefined;
 
   const untilRenewal = renewalTime(stored) - now;

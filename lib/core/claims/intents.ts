@@ -106,7 +106,11 @@ function land(intent: Intent, policy: ClaimPolicy): Choice {
   const { entry, observed, sent, now } = intent;
   const { lease } = entry;
   const { mergeability, pull } = observed;
-  const answered = sent.findLast(({ result }) => result !== "unanswered");
+  // A place in the queue answers a request for one whose reply was lost.
+  const enqueued = mergeability?.queue === "queued" ? lastSent(sent, "enqueue") : undefined;
+  const answered: Sent | undefined = enqueued
+    ? { ...enqueued, result: "done" }
+    : sent.findLast(({ result }) => result !== "unanswered");
   if (pull?.state === "merged" || lastSent(sent, "merge")?.result === "done")
     return {
       ...tidyUp(intent, policy),
@@ -120,15 +124,15 @@ function land(intent: Intent, policy: ClaimPolicy): Choice {
     lookAgainAt: now,
   });
   if (!pull || !mergeability || !lease.checked) return lookAgain();
-  // As if it were at rest, since Rework leaves a landing that is under way alone.
-  if (reworkOf({ ...entry, lease: { ...lease, phase: "delivered" } }, observed, policy, intent))
-    return lookAgain();
 
   const checked = answered ? afterWrite(lease.checked, answered, mergeability, now) : lease.checked;
   if (answered?.result === "done") return { ...lookAgain(checked), why: UNDER_WAY[answered.effect.type] };
-  const choice = chooseLanding({ ...entry, lease: { ...lease, checked } }, mergeability, policy, intent);
+  // As if it were at rest, since Rework leaves a landing that is under way alone.
+  const atRest: Leased = { ...entry, lease: { ...lease, phase: "delivered", checked } };
+  const rework = reworkOf(atRest, observed, policy, intent);
+  const choice = chooseLanding(atRest, mergeability, policy, { ...intent, rework });
   if (choice.type === "wait")
-    return { ...lookAgain(choice.checked), why: choice.why, lookAgainAt: choice.until };
+    return { ...lookAgain(choice.checked), why: choice.why, lookAgainAt: rework ? now : choice.until };
   // The turn to update is taken on the board before the write leaves.
   if (choice.type === "update" && checked.turnUntil === undefined) return lookAgain();
   return {

@@ -2,7 +2,7 @@ import { sameName } from "../names.ts";
 import { listOf } from "../words.ts";
 import type { Board, Checked, Leased, TicketKey } from "./board.ts";
 import type { Mergeability } from "./mergeability.ts";
-import { type Review, reviewOf, type Times } from "./rework.ts";
+import { type Review, type Rework, reviewOf, type Times } from "./rework.ts";
 import type { ClaimPolicy, Sent } from "./situation.ts";
 
 /** A pull request is looked at again after as long as it has waited, within these bounds. */
@@ -58,14 +58,17 @@ function needsPerson({ lease, grades }: Leased, pull: Mergeability, review: Revi
   return objectors.length > 0 ? `${listOf(objectors)} requested changes` : undefined;
 }
 
-/** Takes a delivered pull request toward the merge of its checked commit. `ahead` is from {@link landingAhead}. */
+/**
+ * Takes a delivered pull request toward the merge of its checked commit. `ahead` is from {@link landingAhead}, and
+ * `rework` is what it needs of its agent, which covers conflicts and failed checks.
+ */
 export function chooseLanding(
   entry: Leased,
   pull: Mergeability,
   policy: ClaimPolicy,
-  situation: Times & { readonly ahead?: number },
+  situation: Times & { readonly ahead?: number; readonly rework: Rework | undefined },
 ): LandingChoice {
-  const { now, ahead } = situation;
+  const { now, ahead, rework } = situation;
   const review = reviewOf(entry.lease, pull, policy, situation);
   const { checked, since, checks } = review;
   const pause = Math.min(Math.max(now - since, LOOK_MS.least), LOOK_MS.most);
@@ -96,23 +99,27 @@ export function chooseLanding(
   const update = () =>
     ahead === undefined ? send("update", { turnUntil: now + policy.landTimeoutMs }) : waitInLine;
 
-  const obstacle = needsPerson(entry, pull, review);
-  if (obstacle) return pull.queue === "queued" && checked.sent ? send("dequeue") : leave(obstacle);
+  const refusal = checked.refused?.state === stateToMerge(pull) ? checked.refused : undefined;
+  const obstacle = rework
+    ? (rework.failure ?? `it needs Rework (${listOf(rework.kinds)})`)
+    : needsPerson(entry, pull, review);
+  // The queue would merge it meanwhile. One that a person put there is theirs.
+  const mustLeaveQueue = pull.queue === "queued" && checked.sent === "enqueue" && !refusal;
+  if (obstacle) return mustLeaveQueue ? send("dequeue") : leave(obstacle);
   if (pull.queue === "queued") return wait("it is in the merge queue");
-  if (checked.refused?.state === stateToMerge(pull)) return leave(checked.refused.message);
+  if (refusal) return leave(refusal.message);
   if (checked.sent === "update" && now < checked.at + SHOWS_MS) return wait("its branch is being updated");
   if (checked.sent === "enqueue")
     return now < checked.at + SHOWS_MS
       ? wait("it is in the merge queue")
       : leave("the merge queue did not merge it");
   if (pull.draft) return send("mark-ready");
-  if (pull.merge === "conflict") return leave("its pull request conflicts with the base branch");
   if (!checks) return wait("its checks may not have started yet", since + policy.settleMs);
 
   if (checks.state === "red-base")
     return waitAside(`${listOf(checks.names) || "a check"} fails on ${pull.base} too`, { baseWasRed: true });
-  if (checks.state === "failure")
-    return checked.baseWasRed ? update() : leave("the checks of its pull request failed");
+  // Any other failure is Rework. This one dates from a red base, which has been mended.
+  if (checks.state === "failure") return update();
   if (checks.names.length > 0) return wait(`it waits for the check ${listOf(checks.names)}`);
   if (checks.state === "pending" || pull.merge === "unknown")
     return wait("its checks did not finish in time");

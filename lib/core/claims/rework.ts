@@ -101,7 +101,8 @@ export function reworkOf(
   if (leftAlone && !requested) return undefined;
 
   // Once a red base is mended, a landing updates the branch, and only that shows whose fault the failure was.
-  const red = checks?.state === "failure" && !(checked.baseWasRed && checked.land);
+  const awaitsUpdate = checked.baseWasRed && checked.land && !checked.refused;
+  const red = checks?.state === "failure" && !awaitsUpdate;
   const due: Record<ReworkKind, boolean> = {
     checks: red,
     conflict: pull.merge === "conflict",

@@ -1,5 +1,4 @@
 import { FleetgateError } from "../errors.ts";
-import { listOf } from "../words.ts";
 import { openNumberOf, pullOpened, releaseOf, takenAway } from "./agreement.ts";
 import { type Checked, isDelivered, isHeld, isLeased, type Leased } from "./board.ts";
 import { catchUp, closedUnmerged, endedOnGitHub } from "./catch-up.ts";
@@ -129,25 +128,16 @@ function land(held: Held, policy: ClaimPolicy): Choice {
   if (!observed.mergeability) return waiting("its pull request cannot be found");
 
   const rework = reworkOf(entry, observed, policy, held);
-  if (rework) {
-    const why = rework.failure ?? `it needs Rework (${listOf(rework.kinds)})`;
-    const ending = exhausted(entry, rework, policy);
-    return ending
-      ? { moves: [ending], why }
-      : {
-          ...waiting(why),
-          ...noting(entry, { ...lease.checked, turnUntil: undefined }),
-          rework: rework.kinds,
-        };
-  }
-  const choice = chooseLanding(entry, observed.mergeability, policy, held);
+  const choice = chooseLanding(entry, observed.mergeability, policy, { ...held, rework });
   if (choice.type !== "wait") return { moves: [{ type: "land", checked: choice.checked }] };
-  return { ...waiting(choice.why, choice.until), ...noting(entry, choice.checked) };
+  const ending = rework && exhausted(entry, rework, policy);
+  if (ending) return { moves: [ending], why: choice.why };
+  return { ...waiting(choice.why, choice.until), ...noting(entry, choice.checked), rework: rework?.kinds };
 }
 
 /** The move that records what other workers must know of a waiting landing, if that has changed. */
-function noting({ lease }: Leased, change: Partial<Checked>): Choice {
+function noting({ lease }: Leased, change: Checked): Choice {
   const { checked } = lease;
   const same = change.turnUntil === checked?.turnUntil && change.baseWasRed === checked?.baseWasRed;
-  return checked && !same ? { moves: [{ type: "deliver", checked: { ...checked, ...change } }] } : {};
+  return checked && !same ? { moves: [{ type: "deliver", checked: change }] } : {};
 }
