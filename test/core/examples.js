@@ -123,12 +123,29 @@ export const mergeability = (more) => ({
   draft: false,
   madeDraft: false,
   sha: "a",
+  headAt: 0,
   base: "main",
+  baseSha: "m",
   defaultBranch: "main",
-  checks: "success",
+  checks: { rollup: "success" },
+  baseChecks: { rollup: "success" },
   merge: "possible",
+  needsApproval: false,
+  feedback: [],
+  queue: "none",
   ...more,
 });
+
+/** The checks of a commit. Each run is written as `name:state`, or `name:state:source`. */
+export const checksOf = (rollup, ...runs) => ({
+  rollup,
+  runs: runs.map((run) => run.split(":")).map(([name, state, source]) => ({ name, state, source })),
+});
+
+export const changesBy = (author = INSIDER, id = "R1") => ({ id, kind: "changes", author });
+export const threadBy = (author = INSIDER, id = "T1") => ({ id, kind: "thread", author });
+
+export const claimPolicy = { ...policy, ...attemptRules, rounds: 5, checks: [], landTimeoutMs: 1_800_000 };
 
 /** The commit that {@link mergeability} shows. */
 export const checked = { sha: "a", at: 0, land: true };
@@ -148,7 +165,7 @@ export function decide({ own, history, seen, pr, merge, branch, reached, setting
   const found = entry({ lease: own === null ? undefined : lease(own), ...history });
   return reconcile(
     { entry: found, observed, worker: "w2", sent: [], now: 5000, ...asked },
-    { ...policy, ...attemptRules, ...settings },
+    { ...claimPolicy, ...settings },
   );
 }
 

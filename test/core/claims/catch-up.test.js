@@ -2,6 +2,7 @@ import t from "tap";
 import { changeIssue, choices, ends, link, moves } from "../examples.js";
 
 const NOTHING = { moves: [] };
+const ELSEWHERE = "Its pull request #40 was merged into old, which is not the base branch.";
 const TURNED_DOWN = "Its pull request #40 was closed without being merged.";
 
 t.test("a Ticket with no lease is forgotten once its issue is closed or gone", async (t) => {
@@ -38,6 +39,15 @@ t.test("a Claim at work follows its issue and pull request", async (t) => {
       { own: delivered, pr: { state: "closed" } },
       ends.handedOff(TURNED_DOWN, { type: "hand-off", reason: TURNED_DOWN }),
     ],
+    [
+      { own: delivered, pr: { state: "closed", mergedInto: "old" } },
+      ends.handedOff(ELSEWHERE, { type: "hand-off", reason: ELSEWHERE }),
+    ],
+    [
+      { own: delivered, pr: { state: "closed" }, seen: { labels: ["ready-for-agent"] } },
+      { moves: moves("withdraw"), outcome: "withdrawn", effect: changeIssue({ unassign: "fleet" }) },
+    ],
+    [{ own: delivered, pr: {}, seen: { labels: ["ready-for-agent"] } }, NOTHING],
     [{ pr: { state: "merged" } }, ends.merged("merge")],
     [
       { pr: { state: "merged" }, seen: null },
@@ -55,7 +65,13 @@ t.test(
       [{}, NOTHING],
       [
         { pr: {} },
-        { moves: moves({ type: "pull", pull: 40, branch: "topic" }, "deliver"), outcome: "delivered" },
+        {
+          moves: moves(
+            { type: "pull", pull: 40, branch: "topic" },
+            { type: "deliver", checked: { sha: "", at: 10_000, land: false } },
+          ),
+          outcome: "delivered",
+        },
       ],
       [{ pr: {}, own: { managed: true } }, NOTHING],
       [{ pr: { state: "closed" } }, NOTHING],

@@ -21,9 +21,10 @@ const intending = (own, more) => holding({ worker: "w2", slot: false, expiresAt:
 const after = (move, own, more) => stored(advance(holding(own, more), move, mover));
 
 t.test("each move is possible in its own phases only", async (t) => {
-  const changes = (type, before) => advance(before, { type }, mover) !== before;
+  const changes = (type, before) => advance(before, { type, kinds: [] }, mover) !== before;
   table(t, (type) => PHASES.filter((phase) => changes(type, holding({ phase }))), [
-    ["shown", ["claiming"]],
+    ...["shown", "restore"].map((type) => [type, ["claiming"]]),
+    ["round", ["claiming"]],
     ["renew", [...PHASES]],
     ...["grade", "pull", "deliver", "merge", "withdraw"].map((type) => [type, AT_WORK]),
     ["land", ["delivered", "landing"]],
@@ -53,6 +54,7 @@ t.test("a Claim starts as an intent, with its Ticket's history unless a human ha
     since: NOW,
     expiresAt: INTENT_END,
     assigned: false,
+    criteria: [],
   };
   const history = { attempts: 2, grades: { a: "met" }, pull: 40 };
   const left = { branch: "topic", labelId: "L1" };
@@ -106,7 +108,7 @@ t.test("a pull request or a delivery frees the slot, and a delivery keeps what w
 
 t.test("a failure counts an attempt and cools down, and the last is a Hand-off", async (t) => {
   t.strictSame(after({ type: "release", pull: 40 }), intending({ phase: "releasing" }, { pull: 40 }));
-  const failed = { lastFailure: "red", pull: 40 };
+  const failed = { failedAt: NOW, lastFailure: "red", pull: 40 };
   const release = { type: "release", failure: "red", pull: 40, assigned: true };
   table(t, (attempts) => after(release, { assigned: false }, { attempts }), [
     [1, intending({ phase: "releasing" }, { ...failed, attempts: 2, coolsUntil: 5700 })],
@@ -155,7 +157,7 @@ t.test("a refund takes back the last failure, and only if it is still the last",
     t,
     (attempts) => advance(failed(attempts), { type: "refund", attempts: 1, lastFailure: "old" }, mover),
     [
-      [2, entry({ attempts: 1, lastFailure: "old" })],
+      [2, entry({ attempts: 1, lastFailure: "old", refunded: true })],
       [1, failed(1)],
       [3, failed(3)],
     ],
@@ -172,4 +174,47 @@ t.test("a Run's Claim is at work, and has its whole life, before it is recorded 
   );
   const { since, criteria } = after({ type: "claim", lease: { ttl: 1, criteria: ["a"] } }, own).lease;
   t.strictSame([since, criteria], [7, ["a"]], "its successor dates from when it began");
+});
+
+t.test("a Ticket is refunded once at most", async (t) => {
+  const refunded = entry({ attempts: 1, refunded: true });
+  t.equal(advance(refunded, { type: "refund", attempts: 0 }, mover), refunded);
+});
+
+t.test("the first failure is dated, even if it is excused", async (t) => {
+  table(t, ([release, failedAt]) => after({ type: "release", ...release }, {}, { failedAt }).failedAt, [
+    [[{}], undefined],
+    [[{ excused: true }], NOW],
+    [[{ excused: true }, 7], 7],
+    [[{ failure: "red" }, 7], 7],
+  ]);
+  t.equal(after({ type: "release", excused: true }).attempts, 0);
+});
+
+t.test("a round is counted, with its failure, and a person's request starts the counts afresh", async (t) => {
+  const history = { attempts: 1, rounds: 2, lastFailure: "old" };
+  const round = (rework, more) => holding({ phase: "claiming", rework }, more);
+  table(t, ([move, before]) => after({ type: "round", ...move }, { phase: "claiming" }, before), [
+    [[{ kinds: ["review"] }], round(["review"], { rounds: 1 })],
+    [[{ kinds: ["conflict"] }, history], round(["conflict"], { ...history, rounds: 3 })],
+    [
+      [{ kinds: ["checks"], failure: "red" }, history],
+      round(["checks"], { attempts: 2, rounds: 3, lastFailure: "red" }),
+    ],
+    [[{ kinds: ["requested"] }, history], round(["requested"], { rounds: 1 })],
+  ]);
+});
+
+t.test("a delivery answers the feedback that its brief had, and no other", async (t) => {
+  table(t, (answering) => after({ type: "deliver" }, { answering }, { answered: ["old"] }).answered, [
+    [undefined, ["old"]],
+    [["new"], ["new"]],
+  ]);
+});
+
+t.test("a new Claim keeps its pull request's base, unless it names one", async (t) => {
+  table(t, (base) => after({ type: "claim", lease: { ttl: 1, base } }, { base: "dev" }).lease.base, [
+    [undefined, "dev"],
+    ["next", "next"],
+  ]);
 });

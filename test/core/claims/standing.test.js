@@ -29,9 +29,10 @@ t.test("the fleet's own pull request never stops a Ticket that it has worked on"
 t.test("a Ticket cools down until its time, unless a human has had it", async (t) => {
   t.strictSame(withStanding(subject(), undefined, policy, 0), subject());
   table(t, (more) => withStanding(subject(), entry({ attempts: 1, ...more }), policy, 10).standing, [
-    [{ coolsUntil: 11 }, { coolsUntil: 11, attempts: 1 }],
-    [{ coolsUntil: 10 }, undefined],
-    [{}, undefined],
+    [{ coolsUntil: 11 }, { failed: true, coolsUntil: 11, attempts: 1 }],
+    [{ coolsUntil: 10 }, { failed: true }],
+    [{ attempts: 0, failedAt: 0 }, { failed: true }],
+    [{ attempts: 0 }, undefined],
     [{ coolsUntil: 11, handedOff: true }, undefined],
   ]);
 });
@@ -80,5 +81,25 @@ t.test("a lapsed lease is read by the labels that it was made with", async (t) =
   table(t, (label) => withStanding(claimed({ labels: [label] }), own, policy, 10_000).standing, [
     ["doing", { stranded: true }],
     ["in-progress", { held: "unfinished" }],
+  ]);
+});
+
+t.test("a delivered Ticket stands as Rework, unless a person has taken it away", async (t) => {
+  const asked = { labels: ["ready-for-agent"] };
+  const seen = ({ phase = "delivered", rework, ...more }) =>
+    withStanding(claimed(more), entry({ lease: lease({ phase }) }), policy, 0, rework);
+  table(t, (more) => seen(more).standing, [
+    [{ rework: ["checks"] }, { rework: ["checks"] }],
+    [asked, { rework: ["requested"] }],
+    [{ rework: ["review"], labels: ["in-progress", "ready-for-agent"] }, { rework: ["review", "requested"] }],
+    [{ rework: ["checks"], phase: "held" }, { held: "live" }],
+    [{ rework: ["checks"], open: false }, { held: "delivered" }],
+    [{ ...asked, assignees: ["fleet", "ann"] }, { held: "delivered" }],
+    [{ labels: ["ready-for-agent", "wontfix"] }, { held: "delivered" }],
+    [{ labels: ["wontfix"] }, { held: "delivered" }],
+  ]);
+  table(t, (more) => seen(more).issue.assignees, [
+    [{ rework: ["checks"] }, []],
+    [asked, []],
   ]);
 });

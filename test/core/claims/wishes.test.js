@@ -33,11 +33,14 @@ t.test("a holder renews until it has delivered, and grades by the brief's number
 });
 
 t.test("a delivery needs a pull request, and under a Run only notes it", async (t) => {
+  const vouching = (sha) => ({ type: "deliver", checked: { sha, at: 5000, land: false } });
   const delivered = (...list) => ({ moves: moves(...list), outcome: "delivered" });
   choices(t, { ...holder("deliver"), pr: {} }, [
-    [{}, delivered(PULL, "deliver")],
+    [{}, delivered(PULL, vouching(""))],
+    [{ pr: { sha: "a" } }, delivered(PULL, vouching("a"))],
     [{ own: { managed: true } }, delivered(PULL)],
-    [{ own: { phase: "delivered" } }, delivered(PULL)],
+    [{ own: { phase: "delivered" } }, delivered(PULL, vouching(""))],
+    [{ own: { phase: "landing" } }, delivered(PULL)],
     [merged, ends.merged("merge")],
   ]);
   for (const pr of [undefined, { state: "closed" }])
@@ -88,11 +91,23 @@ t.test(
 t.test("an attempt that is done is delivered, with its grades and the commit that was checked", async (t) => {
   const grade = { type: "grade", grades: { a: "met" } };
   const checked = { sha: "a", land: true };
-  choices(t, { own: { criteria: ["a"], managed: true }, pr: {} }, [
-    [holder("finish", { done: true }), { moves: moves(PULL, "deliver"), outcome: "delivered" }],
+  choices(t, { own: { criteria: ["a"], managed: true }, pr: {}, settings: { settleMs: 100 } }, [
+    [
+      holder("finish", { done: true }),
+      { moves: moves(PULL, "deliver"), outcome: "delivered", lookAgainAt: 5100 },
+    ],
+    [
+      { ...holder("finish", { done: true }), pr: { draft: true } },
+      { moves: moves(PULL, "deliver"), outcome: "delivered", lookAgainAt: 5000 },
+    ],
+    [holder("finish", { excused: true }), ends.released({ type: "release", pull: 40, excused: true })],
     [
       holder("finish", { done: true, grading: { met: [1] }, checked }),
-      { moves: [grade, PULL, { type: "deliver", checked: { ...checked, at: 5000 } }], outcome: "delivered" },
+      {
+        moves: [grade, PULL, { type: "deliver", checked: { ...checked, at: 5000 } }],
+        outcome: "delivered",
+        lookAgainAt: 5100,
+      },
     ],
     [
       holder("finish", { failure: "red", grading: { met: [1] } }),

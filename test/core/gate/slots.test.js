@@ -108,3 +108,19 @@ t.test("a board takes 2000 Claims, and then only resumes its Stranded ones", asy
     ],
   );
 });
+
+t.test("Rework is free while its delivery is at rest, and needs no slot of a full Gate", async (t) => {
+  const rework = wanted(12, { rework: ["checks"] });
+  const delivered = (own) => entry({ pull: 40, coolsUntil: 9000, lease: lease({ slot: false, ...own }) });
+  table(t, (own) => isFree(boardOf(delivered(own)), rework, 5000), [
+    [{ phase: "delivered" }, true],
+    [{ phase: "landing", expiresAt: 5000 }, true],
+    [{ phase: "landing", expiresAt: 5001 }, false],
+    [{ phase: "held", expiresAt: 5000 }, false],
+  ]);
+  const full = { tickets: [rework], queue: queueOf({ number: 41 }, { number: 42 }) };
+  table(t, outcome, [
+    [{ ...full, entries: [delivered({ phase: "delivered" })] }, ["12", "unasked", false]],
+    [{ ...full, entries: [entry({ pull: 40 })] }, ["", false, true]],
+  ]);
+});

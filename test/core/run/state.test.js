@@ -19,6 +19,7 @@ const failed = (number, last = false) => ({
 });
 const ended = (number, outcome) => on("ended", number, { report: outcome && { outcome, detail: "why" } });
 const stop = (why) => ({ type: "stop", why });
+const COUNT = { type: "count-failures" };
 const READ = { type: "read-started" };
 
 const after = (events) => events.reduce(reduce, NEW_RUN);
@@ -44,46 +45,69 @@ t.test("the Frontier is stale once anything frees a Job", async (t) => {
   ]);
 });
 
+t.test("a last attempt is in doubt until a success or a count settles it", async (t) => {
+  table(t, (events) => stages([on("taken", 1), on("landing", 2), failed(1, true), ...events]), [
+    [[], ["1 in-doubt", "2 landing"]],
+    [[failed(3)], ["1 in-doubt", "2 landing"]],
+    [[{ type: "count-failures" }], ["1 working", "2 landing"]],
+    [
+      [failed(3), failed(4)],
+      ["1 in-doubt", "2 landing"],
+    ],
+    [[on("landing", 3)], ["1 working", "2 landing", "3 landing"]],
+    [[on("landing", 3, { adopted: true })], ["1 in-doubt", "2 landing", "3 landing"]],
+    [
+      [on("taken", 3), ended(3, "delivered")],
+      ["1 working", "2 landing"],
+    ],
+    [
+      [on("taken", 3), ended(3, "lost")],
+      ["1 in-doubt", "2 landing"],
+    ],
+    [
+      [on("taken", 3), ended(3)],
+      ["1 in-doubt", "2 landing"],
+    ],
+    [[ended(2, "merged")], ["1 in-doubt"]],
+    [[ended(2, "lost")], ["1 in-doubt"]],
+    [[ended(2)], ["1 in-doubt"]],
+  ]);
+});
+
 t.test(
-  "a last attempt is in doubt until a success, a count or a third failing Ticket settles it",
+  "failures on three Tickets with no success between are the Run's fault, for good once counted",
   async (t) => {
-    table(t, (events) => stages([on("taken", 1), on("landing", 2), failed(1, true), ...events]), [
-      [[], ["1 in-doubt", "2 landing"]],
-      [[failed(3)], ["1 in-doubt", "2 landing"]],
-      [[{ type: "count-failures" }], ["1 working", "2 landing"]],
+    function blame(events) {
+      const state = after([failed(1), failed(2), ...events]);
+      return [isToBlame(state), state.failures.length, state.stop ?? "going"];
+    }
+    table(t, blame, [
+      [[failed(1)], [false, 3, "going"]],
+      [[COUNT], [false, 2, "going"]],
+      [[failed(3)], [true, 3, "going"]],
       [
-        [failed(3), failed(4)],
-        ["1 working", "2 landing"],
+        [failed(3), COUNT],
+        [true, 3, "failures"],
       ],
-      [[ended(2, "merged")], ["1 working"]],
-      [[ended(2, "lost")], ["1 in-doubt"]],
-      [[ended(2)], ["1 in-doubt"]],
+      [
+        [failed(3), on("landing", 9)],
+        [false, 0, "going"],
+      ],
+      [
+        [on("taken", 9), ended(9, "delivered"), failed(3)],
+        [false, 1, "going"],
+      ],
+      [
+        [failed(3), COUNT, on("landing", 9)],
+        [true, 3, "failures"],
+      ],
+      [
+        [stop("interrupted"), failed(3), COUNT, stop("error")],
+        [true, 3, "interrupted"],
+      ],
     ]);
   },
 );
-
-t.test("failures on three Tickets with no success between are the Run's fault, for good", async (t) => {
-  function blame(events) {
-    const state = after([failed(1), failed(2), ...events]);
-    return [isToBlame(state), state.failures.length, state.stop ?? "going"];
-  }
-  table(t, blame, [
-    [[failed(1)], [false, 3, "going"]],
-    [[failed(3)], [true, 3, "failures"]],
-    [
-      [ended(9, "delivered"), failed(3)],
-      [false, 1, "going"],
-    ],
-    [
-      [failed(3), failed(4), ended(9, "merged")],
-      [true, 3, "failures"],
-    ],
-    [
-      [stop("interrupted"), failed(3), stop("error")],
-      [true, 3, "interrupted"],
-    ],
-  ]);
-});
 
 t.test("a Run does not take what it has, nor for ten minutes what it passed over", async (t) => {
   const events = [on("taken", 1), on("pass-over", 2, { now: 5 })];
@@ -134,5 +158,16 @@ t.test("an idle Run counts its failures, then ends unless it watches or a Ticket
     [[[stop("interrupted")], { watch: true }], "end"],
     [[[READ], { nextDueMs: 60_000 }], "poll"],
     [[[READ], { nextDueMs: 60_001 }], "end"],
+  ]);
+});
+
+t.test("a Run that looks to blame takes nothing more, and counts once no agent is at work", async (t) => {
+  const three = [failed(1), failed(2), failed(3)];
+  table(t, next, [
+    [[[...three, on("taken", 4)]], "wait"],
+    [[three], "count-failures"],
+    [[[on("landing", 4), ...three]], "count-failures"],
+    [[[on("landing", 4), ...three, COUNT]], "wait"],
+    [[[...three, COUNT]], "end"],
   ]);
 });

@@ -56,3 +56,8 @@ t.test("a cycle is the reason only of the issues in it", async (t) => {
   const behind = explain({ blockers: [link(1)] }, { number: 1, blockers: [link(1)] });
   t.strictSame([details(behind), behind.cycles], [["waits for #1"], [["#1"]]]);
 });
+
+t.test("Rework is takeable, and says why it is due", async (t) => {
+  const { takeable, rework } = explain({ standing: { rework: ["conflict"] } });
+  t.strictSame([takeable, rework], [true, [{ kind: "conflict" }]]);
+});

@@ -55,3 +55,24 @@ t.test("the rest are skipped by number, and a cycle is named from its lowest", a
   t.equal(skipped[0].fix, "Remove one link of the cycle: gh issue edit N --remove-blocked-by M");
   t.equal(grade(waiting(3, 2), waiting(2, 3)).skipped[1].detail, skipped[0].detail);
 });
+
+t.test("Rework goes before all, and within a priority a failed Ticket goes last", async (t) => {
+  const { frontier } = grade(
+    subject({ number: 1, standing: { failed: true } }),
+    waiting(9, 1),
+    ticket(2),
+    subject({ number: 3, labels: ["ready-for-agent", "p1"], standing: { failed: true } }),
+    subject({ number: 4, labels: ["ready-for-agent", "p0"], standing: { stranded: true } }),
+    subject({ number: 5, standing: { rework: ["checks", "review"] } }),
+  );
+  t.strictSame(
+    frontier.map(({ number, rework, failed }) => [number, rework ?? failed]),
+    [
+      [5, [{ kind: "checks" }, { kind: "review" }]],
+      [4, undefined],
+      [3, true],
+      [2, undefined],
+      [1, true],
+    ],
+  );
+});

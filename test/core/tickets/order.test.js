@@ -40,3 +40,11 @@ t.test("Candidates that were not read still lengthen a chain", async (t) => {
     skipped: { length: 0 },
   });
 });
+
+t.test("a Candidate that has failed is read after the untried", async (t) => {
+  const order = readingOrder([issue({ number: 1 }), issue({ number: 2 })], policy, new Set([1]));
+  t.strictSame(
+    order.map(({ number }) => number),
+    [2, 1],
+  );
+});

@@ -6,8 +6,13 @@ import { comment, policy, STRANGER, stored, subject, table } from "../examples.j
 const warning = (fields) => stored(warningFor(subject(fields), policy, 0));
 const paragraphs = (fields) => warning(fields).body.split("\n\n");
 
-t.test("only the three Guards warn, and never of a stranded Ticket", async (t) => {
-  for (const fields of [{}, { body: "", open: false }, { body: "", standing: { stranded: true } }])
+t.test("only the three Guards warn, and never of a stranded Ticket or Rework", async (t) => {
+  for (const fields of [
+    {},
+    { body: "", open: false },
+    { body: "", standing: { stranded: true } },
+    { body: "", standing: { rework: ["checks"] } },
+  ])
     t.equal(warning(fields), undefined);
 });
 
