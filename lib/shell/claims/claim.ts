@@ -28,6 +28,8 @@ export interface Claim {
   readonly ticket: Ticket;
   /** All that an agent needs, as Markdown. */
   readonly brief: string;
+  /** Where its work goes. For Rework it is the branch of the pull request. */
+  readonly branch: string;
   /** Fires when the Claim is found to be lost, or `keepAlive` cannot renew it in time, with the error as its reason. */
   readonly signal: AbortSignal;
   renew(options?: { ttl?: string }): Promise<ClaimReport>;
@@ -119,6 +121,7 @@ export function createClaim(context: Context, { entry, ticket, brief }: Taken): 
     id,
     ticket,
     brief,
+    branch: entry.lease.branch,
     signal: lost.signal,
     keepAlive,
     renew: (options) => watched(renew(context, id, options)),

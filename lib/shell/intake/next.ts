@@ -32,7 +32,7 @@ export type Next = {
   /** Present when the Ticket is Rework: why its pull request needs its agent again. */
   readonly rework?: readonly { readonly kind: string }[];
 } & (
-  | { readonly claim: Claim; readonly ticket: Ticket; readonly brief: string }
+  | { readonly claim: Claim; readonly ticket: Ticket; readonly brief: string; readonly branch: string }
   | { readonly claim: null; readonly ticket: Ticket | null; readonly brief: null }
 );
 
@@ -72,6 +72,7 @@ export async function next(context: Context, options: NextOptions = {}): Promise
         claim: createClaim(context, one),
         ticket: one.ticket,
         brief: one.brief,
+        branch: one.entry.lease.branch,
         skipped,
         ...reworkIn(one.entry),
       };

@@ -9,7 +9,7 @@ import { systemClock as clock } from "../../../lib/adapters/system-clock.ts";
 import { serveGit } from "../../support/git-backend.js";
 import { rejects } from "../../support/match.js";
 import { needs, startRedis } from "../../support/programs.js";
-import { createWorld, scratch } from "../../support/world.js";
+import { createWorld, REPO, scratch } from "../../support/world.js";
 import { storeContract } from "./contract.js";
 
 t.test("memory", async (t) => {
@@ -34,7 +34,7 @@ t.test("file", async (t) => {
 
 t.test("github", async (t) => {
   const { options, clock, run } = createWorld({ latency: { requestMs: 300 } });
-  storeContract(t, { open: () => connect(options()).leases(), clock, run });
+  storeContract(t, { open: () => connect(options()).boardOf(REPO).store, clock, run });
 });
 
 t.test("github, on real git", async (t) => {
@@ -42,7 +42,7 @@ t.test("github, on real git", async (t) => {
   const { url, close } = await serveGit();
   t.teardown(close);
   const env = { FLEETGATE_STATE_DIR: scratch(), GITHUB_API_URL: url };
-  storeContract(t, { open: () => connect(options({ fetch, env })).leases(), clock });
+  storeContract(t, { open: () => connect(options({ fetch, env })).boardOf(REPO).store, clock });
 });
 
 t.test("redis", needs("redis-server"), async (t) => {

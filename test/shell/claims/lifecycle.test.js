@@ -24,7 +24,8 @@ async function claimed(seed, sandbox) {
 }
 
 t.test("a Claim is shown in one request that adds and removes, and a Release undoes it", async (t) => {
-  const { id, shown, writes, worker, board } = await claimed({ labels: [READY, "bug"] });
+  const { id, claim, shown, writes, worker, board } = await claimed({ labels: [READY, "bug"] });
+  t.equal(claim.branch, "fleetgate/1");
   matches(t, id, /^1-[a-z\d]{6}$/);
   t.same(shown(1), ["bug", ...CLAIMED]);
   t.equal(writes().filter(({ lease }) => !lease).length, 1);
