@@ -16,6 +16,8 @@ import { createTokenSource, type TokenSource } from "./tokens/source.ts";
 export interface Connection extends Context {
   readonly host: Host;
   readonly tokens: TokenSource;
+  /** What reaches GitHub. It adds no token. */
+  readonly fetch: typeof fetch;
   /** The {@link Call} of one method, to spread over this connection. */
   callOf(options?: CallOptions): Call;
 }
@@ -46,6 +48,7 @@ export function connect(options: FleetOptions): Connection {
     ...call,
     host,
     tokens,
+    fetch,
     parentLock: host.env.FLEETGATE_LOCK,
     callOf(given) {
       const own = callOf(given);

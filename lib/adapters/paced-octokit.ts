@@ -1,7 +1,8 @@
 import type { Octokit } from "@octokit/core";
 import { isFleetgateError } from "../core/errors.ts";
 import { canonicalLogin } from "../core/names.ts";
-import { contentOf } from "../core/pace/requests.ts";
+import { fieldsOf } from "../core/pace/mutations.ts";
+import { partlyDone } from "../core/pace/requests.ts";
 import { once } from "../shell/once.ts";
 import { callerBatch } from "../shell/pace/commands.ts";
 import { openBoards } from "./boards.ts";
@@ -10,6 +11,7 @@ import { CONNECTION_HEADERS } from "./github/http.ts";
 import { VIEWER } from "./github/transport.ts";
 import { hostFetch } from "./host/fetch.ts";
 import { addToken } from "./host/secrets.ts";
+import { classify } from "./proxy/classify.ts";
 import { type FleetOptions, setUp } from "./setup.ts";
 
 /**
@@ -51,7 +53,7 @@ export function pacedOctokit(octokit: Octokit, options: { auth?: unknown; fleetg
   octokit.hook.wrap("request", async (request, endpoint) => {
     Object.assign(endpoint.headers, CONNECTION_HEADERS);
     const { method, url, body } = octokit.request.endpoint.parse(endpoint);
-    const content = contentOf(method, new URL(url).pathname, typeof body === "object" && body ? body : {});
+    const content = classify({ method, path: new URL(url).pathname, parameters: fieldsOf(body) })?.content;
 
     /** Sends once. A rate-limit reply stops the fleet; it is handed back as it came, with its error beside it. */
     async function attempt() {
@@ -59,7 +61,7 @@ export function pacedOctokit(octokit: Octokit, options: { auth?: unknown; fleetg
       const reply: Reply | undefined = await outcome.catch((error) => error.response);
       const limit = reply && rateLimitOf(reply);
       if (limit) await pace.brake.pull(limit.waitMs);
-      return { outcome, refusal: limit && !partlyDone(reply) ? rateLimited(reply) : undefined };
+      return { outcome, refusal: limit && !partlyDone(reply.data) ? rateLimited(reply) : undefined };
     }
     if (content === undefined) return (await attempt()).outcome;
 
@@ -78,9 +80,4 @@ export function pacedOctokit(octokit: Octokit, options: { auth?: unknown; fleetg
       throw error;
     }
   });
-}
-
-/** Mutations run in order with no rollback, so a document of which some were done is never sent again. */
-function partlyDone({ data }: Reply): boolean {
-  return Object.values((data as { data?: object } | undefined)?.data ?? {}).some((result) => result !== null);
 }

@@ -73,10 +73,17 @@ export interface RemoteOptions {
   readonly maxBytes: number;
 }
 
-/** Where the GitHub whose API is at `apiUrl` serves a repository to git. */
-export function gitUrlOf(apiUrl: string, repo: string): string {
-  const root = apiUrl.endsWith("/api/v3") ? apiUrl.replace(/\/api\/v3$/, "") : apiUrl.replace("//api.", "//");
-  return `${root}/${repo}.git`;
+/** Where the GitHub whose API is at `apiUrl` serves git. */
+export function gitRootOf(apiUrl: string): string {
+  return apiUrl.endsWith("/api/v3") ? apiUrl.replace(/\/api\/v3$/, "") : apiUrl.replace("//api.", "//");
+}
+
+/** Where it serves a repository. */
+export const gitUrlOf = (apiUrl: string, repo: string): string => `${gitRootOf(apiUrl)}/${repo}.git`;
+
+/** The `Authorization` header in which git sends a token. */
+export function basicAuthorization(token: string): string {
+  return `Basic ${Buffer.from(`${USER}:${token}`).toString("base64")}`;
 }
 
 /** Creates a {@link Remote}. It spends none of the API's limits, and so does not wait for them. */
@@ -89,7 +96,7 @@ export function createRemote({ url, fetch, clock, tokens, secrets, maxBytes }: R
 
   async function send(service: Service, target: string, body: Buffer, token: string) {
     const headers = {
-      authorization: `Basic ${Buffer.from(`${USER}:${token}`).toString("base64")}`,
+      authorization: basicAuthorization(token),
       accept: `application/x-${service}-result`,
       "content-type": `application/x-${service}-request`,
       "user-agent": "git/fleetgate",

@@ -15,7 +15,8 @@ const HEADERS = { "x-github-api-version": "2022-11-28", ...CONNECTION_HEADERS };
 const HEADERS_WITH_BODY = { ...HEADERS, "content-type": "application/json; charset=utf-8" };
 
 /** A JWT, which has three parts, is taken only as a bearer's. */
-const authorizationOf = (token: string) => `${token.split(".").length === 3 ? "bearer" : "token"} ${token}`;
+export const authorizationOf = (token: string): string =>
+  `${token.split(".").length === 3 ? "bearer" : "token"} ${token}`;
 
 /** What a request may carry. */
 export interface HttpOptions {

@@ -1,4 +1,4 @@
-import { entryOf } from "../../core/claims/board.ts";
+import { type Board, type Entry, entryOf } from "../../core/claims/board.ts";
 import { claimLost, numberOfClaim } from "../../core/claims/ids.ts";
 import { INTENT_MS, isAtWork } from "../../core/claims/lifecycle.ts";
 import type { BoardMove } from "../../core/claims/moves.ts";
@@ -45,6 +45,13 @@ class AlreadyOpen extends Error {
 /** Thrown when the Claim's slot no longer keeps the place, so that the lock must. */
 class SlotLost extends Error {}
 
+/** The entry of a Claim that is still in its holder's hands. It throws for any other. */
+export function requireClaim(board: Board, repo: string, claim: string): Entry {
+  const entry = entryOf(board, repo, numberOfClaim(claim));
+  if (entry?.lease?.id === claim && isAtWork(entry.lease)) return entry;
+  throw claimLost(claim, "it has ended");
+}
+
 /** Opens a pull request, only if there is room. It returns the one that was open already, if there is one. */
 export async function throughGate(
   context: Context,
@@ -60,10 +67,8 @@ export async function throughGate(
   async function count(): Promise<boolean> {
     countedAt = clock.now();
     const snapshot = await board.read(context);
-    const entry = claim === undefined ? undefined : entryOf(snapshot.state, repo, numberOfClaim(claim));
+    const entry = claim === undefined ? undefined : requireClaim(snapshot.state, repo, claim);
     const lease = entry?.lease;
-    if (claim !== undefined && (lease?.id !== claim || !isAtWork(lease)))
-      throw claimLost(claim, "it has ended");
 
     const queue = await readQueueIfKnown(context, snapshot);
     if (queue) {

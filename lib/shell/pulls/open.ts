@@ -1,6 +1,6 @@
 import { branchOf, numberOfClaim } from "../../core/claims/ids.ts";
 import { isFleetgateError } from "../../core/errors.ts";
-import { openPullOf } from "../../core/gate/admission.ts";
+import { type OpenPull, openPullOf } from "../../core/gate/admission.ts";
 import { withClosingLine } from "../../core/gate/closing.ts";
 import type { PullRequest } from "../../core/tickets/issue.ts";
 import { HOUR_MS } from "../../core/time.ts";
@@ -77,7 +77,7 @@ export async function deliverTo(
 }
 
 /** A head is a branch, or `owner:branch` of a fork. */
-const branchIn = (head: string) => head.replace(/^.*:/, "");
+export const branchIn = (head: string): string => head.replace(/^.*:/, "");
 
 /** The pull request that this fleet has just opened from `head`. */
 export async function justOpened(
@@ -87,6 +87,15 @@ export async function justOpened(
 ): Promise<PullRequest> {
   const author = await context.platform.viewer(context);
   return { repo: context.repo(), number, url, branch: branchIn(head), author, insider: true, state: "open" };
+}
+
+/** The open pull requests that this fleet has made since GitHub's time `since`, listed or not. */
+export async function openedSince(context: Context, since: number): Promise<OpenPull[]> {
+  const { platform } = context;
+  const posted = await platform.postedSince(context, context.repo(), since);
+  const me = await platform.viewer(context);
+  const numbers = posted.flatMap(({ item, author }) => (item && author.login === me ? [item.number] : []));
+  return platform.pulls(context, context.repo(), numbers);
 }
 
 /** Opens a pull request if the Gate has room. Asked again, it returns the same one. */
@@ -131,7 +140,6 @@ export async function execOpening<T>(
   options: GateOptions = {},
 ): Promise<T | undefined> {
   const { platform, clock } = context;
-  const repo = context.repo();
   const view = await viewOf(context, options);
   let outcome: PromiseSettledResult<T> | undefined;
   let made: PullRequest | undefined;
@@ -156,12 +164,8 @@ export async function execOpening<T>(
         },
       );
       // Even work that failed may have opened one.
-      const posted = await platform.postedSince(context, repo, since);
+      const pulls = await openedSince(context, since);
       const me = await platform.viewer(context);
-      const numbers = posted.flatMap(({ item, author }) =>
-        item && author.login === me ? [item.number] : [],
-      );
-      const pulls = await platform.pulls(context, repo, numbers);
       made = view && openPullOf(view.entry, { pulls, me });
       return pulls.map(({ number }) => number);
     },

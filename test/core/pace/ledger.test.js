@@ -8,7 +8,6 @@ import {
   stamp,
   stopAll,
 } from "../../../lib/core/pace/ledger.ts";
-import { contentOf } from "../../../lib/core/pace/requests.ts";
 import { readyAt, roomAt, takeTurn } from "../../../lib/core/pace/turns.ts";
 import { matches } from "../../support/match.js";
 
@@ -53,22 +52,6 @@ t.test("an announcement expires, and a clock set back causes no long wait", asyn
   );
   const future = stamp(EMPTY_LEDGER, { content: true }, 9e12, rules);
   t.same(readyAt(asOf(future, 100, rules), { content: false }, 100, rules), { at: 3100, rule: "gap" });
-});
-
-t.test("someone else's request is a read, a write, or content", async (t) => {
-  const graphql = (query) => contentOf("POST", "/api/graphql", { query });
-  t.equal(contentOf("GET", "/repos/a/b/issues", {}), undefined);
-  t.equal(contentOf("POST", "/app/installations/1/access_tokens", {}), undefined);
-  t.equal(contentOf("POST", "/repos/a/b/issues", { title: "x" }), 1);
-  t.equal(contentOf("PATCH", "/repos/a/b/issues/1", { title: "x" }), 0);
-  t.equal(graphql('{ search(query: "} mutation") { issueCount } }'), undefined);
-  t.equal(graphql("# close it\nmutation { closeIssue(input: $i) { clientMutationId } }"), 0);
-  t.equal(
-    graphql(
-      "fragment F on Issue { id } mutation { a: createIssue(input: $a) { x } addComment(input: $b) { x } }",
-    ),
-    2,
-  );
 });
 
 t.test("the hour has room for several writes once enough old ones have left it", async (t) => {

@@ -1,6 +1,10 @@
 import t from "tap";
-import { contentOf } from "../../../lib/core/pace/requests.ts";
+import { writeOf } from "../../../lib/core/pace/requests.ts";
 import { table } from "../examples.js";
+
+const notifies = (path) =>
+  /^\/(repos\/[^/]+\/[^/]+\/(releases|issues\/1\/sub_issue)|orgs\/a\/invitations)$/.test(path);
+const contentOf = (method, path, parameters) => writeOf({ method, path, parameters }, notifies)?.content;
 
 t.test("a POST that changes nothing in a repository is a read", async (t) => {
   table(t, (route) => contentOf(...route.split(" "), { text: "x" }), [

@@ -1,0 +1,96 @@
+import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
+import { sameName } from "../../core/names.ts";
+import { alreadyMade } from "../../core/proxy/refusals.ts";
+import { type Creation, pullIn } from "../../core/proxy/writes.ts";
+import type { PullRequest } from "../../core/tickets/issue.ts";
+import type { View } from "../claims/converge.ts";
+import type { Context } from "../context.ts";
+import { throughGate } from "../gate/passage.ts";
+import { branchIn, deliverTo, justOpened, openedSince, viewOf } from "../pulls/open.ts";
+import type { Answer, Locate } from "./exchange.ts";
+import { createLines } from "./lines.ts";
+import { isDoubtful } from "./repeats.ts";
+
+/** Sends a write in its turn, and calls `check` when that has come. */
+export type SendInTurn<A> = (check?: (waited: boolean) => Promise<void>) => Promise<A>;
+
+/** Sends a request that opens a pull request, if the Gate has room. */
+export type OpenThroughGate = <A extends Answer>(
+  context: Context,
+  opening: Creation,
+  send: SendInTurn<A>,
+) => Promise<A>;
+
+/** Creates an {@link OpenThroughGate}. The first pull request in the Claim's repository is the Claim's own. */
+export function createOpenings(claim: string | undefined, locate: Locate): OpenThroughGate {
+  const inLine = createLines();
+  /** The Claim's pull request, which a Run notes on the board only with its next move. */
+  let delivered: number | undefined;
+
+  /** The Claim's view, unless it has an open pull request already, which has used its slot. */
+  async function viewIfUnused(context: Context): Promise<View | undefined> {
+    const view = await viewOf(context, { claim });
+    const numbers = [delivered, view?.entry.pull].filter((number) => number !== undefined);
+    const open = numbers.length > 0 ? await context.platform.pulls(context, context.repo(), numbers) : [];
+    return open.length > 0 ? undefined : view;
+  }
+
+  async function pass<A extends Answer>(
+    context: Context,
+    view: View | undefined,
+    opening: Creation,
+    send: SendInTurn<A>,
+  ) {
+    const { head = "", base } = opening;
+    // Once it has left, a pull request is counted and recorded whether or not the client still waits.
+    const regardless = { ...context, signal: undefined };
+    let answer: A | undefined;
+    let made: PullRequest | undefined;
+
+    async function open(check: (waited: boolean) => Promise<void>): Promise<number[]> {
+      const since = context.platform.now() - 1000;
+      let lost: FleetgateError | undefined;
+      answer = await send(check).catch((error) => {
+        if (!isFleetgateError(error, "github-failed")) throw error;
+        lost = error;
+        return undefined;
+      });
+      const named = answer && pullIn(answer.data, opening);
+      if (named) {
+        made = await justOpened(regardless, named, head);
+        return [named.number];
+      }
+      if (answer && answer.status >= 300 && !isDoubtful(answer)) return [];
+      const pulls = await openedSince(regardless, since);
+      made = pulls.find(({ branch }) => branch === branchIn(head));
+      // This keeps the place for a while, as it may yet land.
+      if (!made && lost) throw new FleetgateError("unconfirmed", lost.message, lost.fix, {}, { cause: lost });
+      failure = lost;
+      return pulls.map(({ number }) => number);
+    }
+
+    let failure: FleetgateError | undefined;
+    const options = view ? { claim, wait: !view.entry.lease?.slot } : {};
+    const existing = await throughGate(context, options, {
+      isSame: (pull) => pull.branch === branchIn(head) && pull.base === base,
+      open,
+    });
+    const pull = existing ?? made;
+    if (view && pull) delivered = pull.number;
+    await deliverTo(context, view, pull);
+    if (existing) throw alreadyMade(existing.url);
+    if (!answer) throw failure;
+    return answer;
+  }
+
+  return async (context, opening, send) => {
+    const { repo } = await locate(context, opening.at);
+    const there = { ...context, repo: () => repo };
+    if (claim === undefined || opening.head === undefined || !sameName(repo, context.repo()))
+      return pass(there, undefined, opening, send);
+    // A slot is good for one pull request, so those that might use it go one by one.
+    return inLine(claim, context.signal, async () =>
+      pass(context, await viewIfUnused(context), opening, send),
+    );
+  };
+}

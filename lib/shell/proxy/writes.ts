@@ -1,0 +1,90 @@
+import { isFleetgateError } from "../../core/errors.ts";
+import { type ApiWrite, partlyDone } from "../../core/pace/requests.ts";
+import { mergeRefused } from "../../core/proxy/refusals.ts";
+import { describeWrite, isMerge, openingOf } from "../../core/proxy/writes.ts";
+import type { Context } from "../context.ts";
+import { requireClaim } from "../gate/passage.ts";
+import { callerBatch } from "../pace/commands.ts";
+import { viewOf } from "../pulls/open.ts";
+import type { Answer, Exchange, Locate } from "./exchange.ts";
+import { type Held, pastLimits, sendOrStop, withHold } from "./hold.ts";
+import { createOpenings, type SendInTurn } from "./opening.ts";
+import { type Create, createRepeats } from "./repeats.ts";
+
+/** What a Proxy holds its clients to. */
+export interface ProxyOptions {
+  /** The Claim whose slot a pull request uses. Once it is lost, writes are refused. */
+  readonly claim?: string;
+  /** Refuse every way of merging. */
+  readonly refuseMerges?: boolean;
+  /** Hears one line for each write, with what became of it. */
+  readonly onWrite?: (line: string) => void;
+}
+
+/** A client's write. */
+export interface ClientWrite<A extends Answer> extends Create<A> {
+  readonly write: ApiWrite;
+  /** Whether its sender is fleetgate, which has taken the turn and passed the Gate itself. */
+  readonly paced: boolean;
+}
+
+/** Creates the function that forwards a write by the fleet's rules, or throws its refusal. */
+export function createWrites<A extends Answer>(
+  context: Context,
+  { claim, refuseMerges, onWrite }: ProxyOptions,
+  locate: Locate,
+): (request: ClientWrite<A>) => Promise<A> {
+  const landOnce = createRepeats<A>(locate);
+  const openThroughGate = createOpenings(claim, locate);
+
+  function inTurn(held: Held, { content }: ApiWrite, exchange: Exchange<A>): SendInTurn<A> {
+    const turn = () => ({ content: content > 0, batch: callerBatch(held), maxWait: held.patience() });
+    return async (checkGate) => {
+      async function check(waited: boolean): Promise<void> {
+        if (claim !== undefined && waited)
+          requireClaim((await held.boardOf(held.repo()).read(held)).state, held.repo(), claim);
+        await checkGate?.(waited);
+        held.signal?.throwIfAborted();
+      }
+      // GitHub counts each thing that a document creates, so each takes a turn.
+      for (let extra = 1; extra < content; extra++) await held.pacer.turn(held, turn(), async () => {});
+      return pastLimits(
+        ({ data }) => exchange.repeatable && !partlyDone(data),
+        () => held.pacer.turn(held, { ...turn(), check }, () => sendOrStop(held, exchange)),
+      );
+    };
+  }
+
+  async function forward(request: ClientWrite<A>): Promise<A> {
+    const { write } = request;
+    if (refuseMerges && isMerge(write)) throw mergeRefused();
+    if (request.paced) return request.send();
+    const opening = openingOf(request.creations);
+    return withHold(context, request.left, (held) => {
+      async function admit(exchange: Exchange<A>): Promise<A> {
+        await viewOf(held, { claim });
+        const send = inTurn(held, write, exchange);
+        return opening ? openThroughGate(held, opening, send) : send();
+      }
+      return write.content > 0 ? landOnce(held, request, admit) : admit(request);
+    });
+  }
+
+  return async (request) => {
+    let sent = false;
+    const send = () => {
+      sent = true;
+      return request.send();
+    };
+    const tell = (outcome: string) =>
+      onWrite?.(context.secrets.scrub(`${describeWrite(request.write)}: ${outcome}`));
+    const answer = await forward({ ...request, send }).catch((error) => {
+      const why = isFleetgateError(error) ? error.code : "bug";
+      if (sent) tell(`sent, then ${why}`);
+      else tell(request.left.aborted ? "dropped, as its client left" : `refused, ${why}`);
+      throw error;
+    });
+    tell(sent ? `HTTP ${answer.status}` : "a repeat, not sent again");
+    return answer;
+  };
+}
