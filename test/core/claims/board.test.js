@@ -6,6 +6,7 @@ import {
   entriesOf,
   entryOf,
   isCooling,
+  isHard,
   isLive,
   isStranded,
   lateToList,
@@ -190,4 +191,13 @@ t.test("a Ticket known under both names of its repository keeps its lease", asyn
   const board = boardOf(entry({ attempts: 1 }), entry({ repo: "acme/store", lease: lease() }));
   const renamed = withRenames(board, new Map([[REPO, "acme/store"]]));
   t.strictSame(entryOf(renamed, "acme/store", 12).lease, lease());
+});
+
+t.test("a Ticket is known to be hard once other work is delivered after its failure", async (t) => {
+  table(t, ([deliveredAt, failedAt]) => isHard({ ...EMPTY_BOARD, deliveredAt }, entry({ failedAt })), [
+    [[6, 5], true],
+    [[5, 5], false],
+    [[undefined, 5], false],
+    [[6], false],
+  ]);
 });

@@ -328,3 +328,13 @@ t.test("another worker's landing is not called merged before it is", async (t) =
       wish.type,
     );
 });
+
+t.test("a person's draft is marked ready only after a round that began later", async (t) => {
+  const draftAt = (draftAt) => ({ merge: { draft: true, madeDraft: true, draftAt } });
+  choices(t, { ...delivered, own: { ...delivered.own, since: 100, rework: ["requested"] } }, [
+    [draftAt(99), sends("mark-ready")],
+    [draftAt(100), waits(DRAFTED)],
+    [draftAt(undefined), waits(DRAFTED)],
+    [{ ...draftAt(99), own: { rework: undefined } }, waits(DRAFTED)],
+  ]);
+});

@@ -80,3 +80,11 @@ t.test("locks lapse at their expiry, and each one taken or freed is a handover",
   ]);
   t.equal(after({ type: "unlock", worker: "nobody" }), board);
 });
+
+t.test("only an agent's delivery is dated on the board, and not a landing that waits", async (t) => {
+  table(t, ([phase, move]) => onTicket(held({ phase }), move).board.deliveredAt, [
+    [["held", "deliver"], 5000],
+    [["landing", "deliver"], undefined],
+    [["held", "renew"], undefined],
+  ]);
+});
