@@ -9,7 +9,9 @@ export { createFleet, type Fleet, type FleetSettings } from "./lib/adapters/flee
 export type { InitReport } from "./lib/adapters/init.ts";
 export { pacedOctokit } from "./lib/adapters/paced-octokit.ts";
 export type { CheckedFile, CheckReport, CheckSource } from "./lib/adapters/plans/plans.ts";
+export type { FleetProxy, ProxyOptions } from "./lib/adapters/proxy/fleet-proxy.ts";
 export type { RelayInstallOptions, RelayInstallReport } from "./lib/adapters/relay.ts";
+export type { HostJob as Job } from "./lib/adapters/run/commands.ts";
 export type { HostRunOptions as RunOptions, HostRunReport as RunReport } from "./lib/adapters/run/run.ts";
 export type { FleetOptions } from "./lib/adapters/setup.ts";
 export { createMemoryStore } from "./lib/adapters/stores/memory.ts";
@@ -49,7 +51,6 @@ export type { PublishedFile, PublishReport } from "./lib/shell/plans/publish.ts"
 export type { Clock } from "./lib/shell/ports/clock.ts";
 export type { Snapshot, Store } from "./lib/shell/ports/store.ts";
 export type { Opened, OpenOptions } from "./lib/shell/pulls/open.ts";
-export type { Job } from "./lib/shell/run/agent.ts";
 export type { Status, TicketStatus } from "./lib/shell/status.ts";
 export type { StrokeReport } from "./lib/shell/strokes/write.ts";
 export type { GuardReport } from "./lib/shell/tickets/guard.ts";

@@ -6,6 +6,7 @@ import { createPlatform } from "./github/platform.ts";
 import { createTransport } from "./github/transport.ts";
 import type { Host } from "./host/environment.ts";
 import { hostFetch } from "./host/fetch.ts";
+import { type OuterProxy, outerProxyOf, throughOuterProxy } from "./host/outer-proxy.ts";
 import { type FleetOptions, setUp } from "./setup.ts";
 import { createAppIssuer } from "./tokens/app.ts";
 import { chooseIssuer } from "./tokens/issuers.ts";
@@ -16,8 +17,14 @@ import { createTokenSource, type TokenSource } from "./tokens/source.ts";
 export interface Connection extends Context {
   readonly host: Host;
   readonly tokens: TokenSource;
+  /** The server's REST root. */
+  readonly apiUrl: string;
   /** What reaches GitHub. It adds no token. */
   readonly fetch: typeof fetch;
+  /** Whether a program chose the store, so that a child process must be told of it. */
+  readonly storeIsGiven: boolean;
+  /** The Proxy that this process is behind, unless the fleet has a token of its own. */
+  outerProxy(): Promise<OuterProxy | undefined>;
   /** The {@link Call} of one method, to spread over this connection. */
   callOf(options?: CallOptions): Call;
 }
@@ -28,7 +35,7 @@ export function connect(options: FleetOptions): Connection {
   const setup = setUp(options, account);
   const { host, apiUrl, identity, callOf, pacerFor, ...base } = setup;
   const { secrets, brake } = base;
-  const fetch = options.fetch ?? hostFetch(host);
+  const fetch = throughOuterProxy(host, options.fetch ?? hostFetch(host));
   const http = createHttp(apiUrl, fetch);
   const call = callOf();
   /** An App's token is for one installation: that of the fleet's repository, else of the first that a call names. */
@@ -48,7 +55,13 @@ export function connect(options: FleetOptions): Connection {
     ...call,
     host,
     tokens,
+    apiUrl,
     fetch,
+    storeIsGiven: options.store !== undefined,
+    async outerProxy() {
+      const proxy = outerProxyOf(host);
+      return proxy && proxy.placeholder === (await tokens.current()) ? proxy : undefined;
+    },
     parentLock: host.env.FLEETGATE_LOCK,
     callOf(given) {
       const own = callOf(given);

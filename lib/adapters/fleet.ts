@@ -25,7 +25,7 @@ import type { GateOptions } from "../shell/gate/passage.ts";
 import { gate } from "../shell/gate/queue.ts";
 import { type Next, type NextOptions, next } from "../shell/intake/next.ts";
 import type { PublishReport } from "../shell/plans/publish.ts";
-import { execOpening, type Opened, type OpenOptions, openPull } from "../shell/pulls/open.ts";
+import { type Opened, type OpenOptions, openPull } from "../shell/pulls/open.ts";
 import { writeThroughGate } from "../shell/pulls/stroke.ts";
 import { writeByRelay } from "../shell/relay/send.ts";
 import { type Status, status } from "../shell/status.ts";
@@ -41,6 +41,7 @@ import { type InitReport, init } from "./init.ts";
 import { contextsOf, scrubbing } from "./methods.ts";
 import { type Pace, paceMethods } from "./pace.ts";
 import { type CheckReport, type CheckSource, checkPaths, graphOf, publishFolder } from "./plans/plans.ts";
+import { execThroughGate, type FleetProxy, type ProxyOptions, proxyFor } from "./proxy/fleet-proxy.ts";
 import { executeOnRunner, installRelay, type RelayInstallOptions, type RelayInstallReport } from "./relay.ts";
 import { type HostRunOptions, type HostRunReport, runOnHost } from "./run/run.ts";
 import type { FleetOptions } from "./setup.ts";
@@ -98,6 +99,8 @@ export interface Fleet {
 
   /** Drains the Frontier: claims Tickets, calls `work` and `verify` for each, and can land the result. */
   run(options: CallOptions & HostRunOptions): Promise<HostRunReport>;
+  /** Starts a Proxy: what a client or a child process sends to GitHub through it is paced, capped and fenced. Close it when done. */
+  proxy(options?: CallOptions & ProxyOptions): Promise<FleetProxy>;
 
   /** Whether a pull request may be opened now. */
   gate(options?: CallOptions): Promise<Gate>;
@@ -163,11 +166,12 @@ export function createFleet(options: FleetOptions = {}): Fleet {
     status: (options) => status(contextOf(options)),
 
     run: (options) => runOnHost(contextOf(options), options),
+    proxy: (options) => proxyFor(contextOf(options), options),
 
     gate: (options) => gate(contextOf(options)),
     pr: {
       open: (options) => openPull(contextOf(options), options),
-      exec: (work, options) => execOpening(contextOf(options), work, options),
+      exec: (work, options) => execThroughGate(contextOf(options), work, options),
     },
     lanes: (options) => lanes(contextOf(options), frontier, options),
 

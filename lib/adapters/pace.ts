@@ -36,7 +36,10 @@ export function paceMethods(connection: Connection): Pace {
   return {
     status: (options) => paceStatus(contextOf(options)),
     announce: (writes, options) => announceWrites(contextOf(options), writes, options),
-    exec: (work, options) => execPaced(contextOf(options), work, options),
+    async exec(work, options) {
+      const proxied = (await connection.outerProxy()) !== undefined;
+      return execPaced(contextOf(options), work, { content: options?.content, proxied });
+    },
     stop,
     async stopIfLimited(output, options) {
       const limited = LIMIT_WORDS.test(output);

@@ -10,6 +10,7 @@ import { type Reply, rateLimited, rateLimitOf } from "./github/failures.ts";
 import { CONNECTION_HEADERS } from "./github/http.ts";
 import { VIEWER } from "./github/transport.ts";
 import { hostFetch } from "./host/fetch.ts";
+import { outerProxyOf, throughOuterProxy } from "./host/outer-proxy.ts";
 import { addToken } from "./host/secrets.ts";
 import { classify } from "./proxy/classify.ts";
 import { type FleetOptions, setUp } from "./setup.ts";
@@ -45,13 +46,21 @@ export function pacedOctokit(octokit: Octokit, options: { auth?: unknown; fleetg
     refresh: async () => undefined,
   };
   // The pace has no use for the present names of the repositories on a board.
-  const { sharedPace } = openBoards(setup, { fetch, tokens }, { presentNames: async () => [] });
+  const { sharedPace } = openBoards(
+    setup,
+    { fetch: throughOuterProxy(setup.host, fetch), tokens },
+    { presentNames: async () => [] },
+  );
   const pace = { ...setup, pacer: setup.pacerFor(viewer, sharedPace) };
 
   const call = setup.callOf();
 
   octokit.hook.wrap("request", async (request, endpoint) => {
     Object.assign(endpoint.headers, CONNECTION_HEADERS);
+    if (outerProxyOf(setup.host)) {
+      const own = endpoint.request?.fetch ?? globalThis.fetch;
+      endpoint.request = { ...endpoint.request, fetch: throughOuterProxy(setup.host, own) };
+    }
     const { method, url, body } = octokit.request.endpoint.parse(endpoint);
     const content = classify({ method, path: new URL(url).pathname, parameters: fieldsOf(body) })?.content;
 

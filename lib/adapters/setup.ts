@@ -17,6 +17,7 @@ import { createSecrets } from "../shell/secrets.ts";
 import { type CallOptions, createCalls } from "./call.ts";
 import { loadConfig } from "./host/config.ts";
 import { findApiUrl, type Host } from "./host/environment.ts";
+import { identityBehind, outerProxyOf } from "./host/outer-proxy.ts";
 import { addToken, addVariables } from "./host/secrets.ts";
 import { createFileStore } from "./stores/file.ts";
 import { createMemoryStore } from "./stores/memory.ts";
@@ -97,10 +98,12 @@ export function setUp(options: FleetOptions, token: () => Promise<string>, api?:
   const runtime: Runtime = { clock, random, digest };
   const callOf = createCalls({ clock, config, secrets }, host, { repo, signal, onEvent });
 
-  const apiUrl = api ?? findApiUrl(host);
+  const proxy = outerProxyOf(host);
+  const apiUrl = api === undefined || api === proxy?.url ? findApiUrl(host) : api;
   const server = new URL(apiUrl).host;
   const local = scrubbed(typeof store === "object" ? store : localStore(config.store, host, clock), secrets);
-  const identity = createIdentity(runtime, local, server, token);
+  const stored = createIdentity(runtime, local, server, token);
+  const identity = proxy ? identityBehind(proxy, stored, token) : stored;
   const brake = createBrake(runtime, local, server, identity, config.pace);
   const pacerFor: Setup["pacerFor"] = (viewer, shared = () => undefined) =>
     createPacer(runtime, config.pace, {

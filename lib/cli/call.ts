@@ -23,6 +23,7 @@ export interface Flags {
   readonly test?: string;
   readonly verify?: string;
   readonly worktrees?: boolean;
+  readonly proxy?: boolean;
   readonly timeout?: string;
   readonly land?: boolean;
   readonly watch?: boolean;

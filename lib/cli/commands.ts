@@ -86,6 +86,7 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
         "--watch": "wait for more Tickets instead of ending",
         "--timeout <DURATION>": "stop an agent after this long (default: 60m)",
         "--no-worktrees": "run every Job in this folder, as it is",
+        "--no-proxy": "give agents the real token, and leave their own calls to GitHub unpaced",
         ...LANE,
         ...DRY_RUN,
       },
@@ -225,6 +226,15 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
     },
   ],
   "May I write now?": [
+    {
+      name: "proxy",
+      usage: "-- CMD",
+      args: "<CMD...>",
+      summary: "Run a command whose own calls to GitHub are paced, capped and fenced",
+      flags: { "--claim <CLAIM>": "the Claim that it works on (default: FLEETGATE_CLAIM)" },
+      examples: ["proxy -- my-agent", "proxy --claim 12-k3f9x2 -- gh pr create --fill"],
+      load: async () => (await import("./commands/proxy.ts")).proxy,
+    },
     {
       name: "write",
       args: "<FILE>",

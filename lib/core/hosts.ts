@@ -15,3 +15,8 @@ export function splitHost(text: string): { host?: string; repo: string } {
   const [host, ...rest] = text.split("/");
   return host && rest.length === 2 && rest.every(Boolean) ? { host, repo: rest.join("/") } : { repo: text };
 }
+
+/** Where the GitHub whose API is at `apiUrl` serves git. */
+export function gitRootOf(apiUrl: string): string {
+  return apiUrl.endsWith("/api/v3") ? apiUrl.replace(/\/api\/v3$/, "") : apiUrl.replace("//api.", "//");
+}

@@ -1,5 +1,5 @@
 import t from "tap";
-import { canonicalHost, isEnterpriseServer, splitHost } from "../../lib/core/hosts.ts";
+import { canonicalHost, gitRootOf, isEnterpriseServer, splitHost } from "../../lib/core/hosts.ts";
 
 t.test(
   "only GitHub's own domains lose their subdomains, and all others are Enterprise Servers",
@@ -29,4 +29,11 @@ t.test("a host is the first of exactly three parts", async (t) => {
   for (const repo of ["", "acme/shop", "acme/shop/", "/acme/shop", "https://acme", "a/b/c/d"]) {
     t.strictSame(splitHost(repo), { repo }, repo);
   }
+});
+
+t.test("git is served beside the API", async (t) => {
+  t.equal(gitRootOf("https://api.github.com"), "https://github.com");
+  t.equal(gitRootOf("https://api.example.com/api/v3"), "https://api.example.com");
+  t.equal(gitRootOf("https://example.com/api/v3/api/v3"), "https://example.com/api/v3");
+  t.equal(gitRootOf("http://127.0.0.1:8080"), "http://127.0.0.1:8080");
 });

@@ -34,9 +34,9 @@ export function start(command, args, { input = "", ...options }) {
  * A world on the real clock, served over loopback. Each `host()` has its own folders, and runs the built CLI.
  * With `realGit`, the GitHub store is served by `git http-backend`.
  */
-export async function serveWorld(t, { realGit, ...sandbox } = {}) {
+export async function serveWorld(t, { realGit, needsToken, ...sandbox } = {}) {
   const world = createWorld({ clock: systemClock, ...sandbox });
-  const { url, close } = await (realGit ? serveGit(world.github) : world.github.listen());
+  const { url, close } = await (realGit ? serveGit(world.github, { needsToken }) : world.github.listen());
   t.teardown(close);
 
   function host({ config, env: given, cwd = scratch() } = {}) {

@@ -20,17 +20,19 @@ export const GIT_ENV = {
 /**
  * Serves a real repository with `git http-backend` on a loopback port. Requests that are not
  * git's go to the sandbox `github`. `git(args, input)` runs git in the repository, and
- * gives its output as text; `bytes` gives it whole.
+ * gives its output as text; `bytes` gives it whole. With `needsToken`, git must send the sandbox's token.
  */
-export async function serveGit(github) {
+export async function serveGit(github, { needsToken = false } = {}) {
   const root = scratch();
   const folder = join(root, `${REPO}.git`);
-  execFileSync("git", ["init", "-q", "--bare", folder], { env: GIT_ENV });
+  execFileSync("git", ["init", "-q", "--bare", "--initial-branch=main", folder], { env: GIT_ENV });
   const git = (args, input) => execFileSync("git", args, { cwd: folder, env: GIT_ENV, input });
   const run = (args, input) => `${git(args, input)}`.trim();
   run(["update-ref", "HEAD", run(["commit-tree", "-m", "Start", run(["mktree"], "")])]);
 
   async function backend({ method, headers }, { pathname, search }, body) {
+    if (needsToken && headers.authorization !== `Basic ${btoa(`x-access-token:${github.token}`)}`)
+      return new Response("", { status: 401, headers: { "www-authenticate": 'Basic realm="GitHub"' } });
     const env = {
       ...GIT_ENV,
       GIT_PROJECT_ROOT: root,

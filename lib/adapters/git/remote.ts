@@ -2,6 +2,7 @@
 import { Buffer } from "node:buffer";
 import { getStreamAsArrayBuffer } from "get-stream";
 import { messageOf } from "../../core/errors.ts";
+import { gitRootOf } from "../../core/hosts.ts";
 import { MASK } from "../../core/secrets.ts";
 import { clip } from "../../core/words.ts";
 import type { Clock } from "../../shell/ports/clock.ts";
@@ -29,9 +30,9 @@ const UNAUTHORIZED = 401;
 const REQUEST_TIMEOUT = 408;
 const LONGEST_COMPLAINT = 500;
 /** The name that goes with a token, which GitHub demands of an App's. */
-const USER = "x-access-token";
+export const GIT_USER = "x-access-token";
 /** How credentials that begin with that name look in base64, should a server echo them. */
-const CREDENTIALS = new RegExp(`${Buffer.from(`${USER}:`).toString("base64")}[\\w+/=]*`, "g");
+const CREDENTIALS = new RegExp(`${Buffer.from(`${GIT_USER}:`).toString("base64")}[\\w+/=]*`, "g");
 /** How git's versions word an old id that is out of date, or a ref that a rival has locked. */
 const STALE =
   /cannot lock ref|failed to (?:update ref|lock)|incorrect old value|reference (?:already exists|does not exist)/i;
@@ -73,17 +74,12 @@ export interface RemoteOptions {
   readonly maxBytes: number;
 }
 
-/** Where the GitHub whose API is at `apiUrl` serves git. */
-export function gitRootOf(apiUrl: string): string {
-  return apiUrl.endsWith("/api/v3") ? apiUrl.replace(/\/api\/v3$/, "") : apiUrl.replace("//api.", "//");
-}
-
-/** Where it serves a repository. */
+/** Where the GitHub whose API is at `apiUrl` serves a repository to git. */
 export const gitUrlOf = (apiUrl: string, repo: string): string => `${gitRootOf(apiUrl)}/${repo}.git`;
 
 /** The `Authorization` header in which git sends a token. */
 export function basicAuthorization(token: string): string {
-  return `Basic ${Buffer.from(`${USER}:${token}`).toString("base64")}`;
+  return `Basic ${Buffer.from(`${GIT_USER}:${token}`).toString("base64")}`;
 }
 
 /** Creates a {@link Remote}. It spends none of the API's limits, and so does not wait for them. */

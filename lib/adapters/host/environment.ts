@@ -1,6 +1,9 @@
+import { delimiter } from "node:path";
 import process from "node:process";
 import { FleetgateError } from "../../core/errors.ts";
 import { canonicalHost, isEnterpriseServer, splitHost } from "../../core/hosts.ts";
+import { isStandIn } from "../../core/proxy/destinations.ts";
+import { outerProxyOf } from "./outer-proxy.ts";
 
 /** Where a fleet runs. */
 export interface Host {
@@ -20,7 +23,8 @@ export interface Server {
   readonly overrulesActions: boolean;
 }
 
-const CLOUD_TOKENS = ["GH_TOKEN", "GITHUB_TOKEN"] as const;
+/** The variables that hold a token for github.com. */
+export const CLOUD_TOKENS = ["GH_TOKEN", "GITHUB_TOKEN"] as const;
 const ENTERPRISE_TOKENS = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"] as const;
 
 /** Every variable that may hold a token, for one server or another. */
@@ -28,9 +32,24 @@ export const TOKEN_VARIABLES: readonly string[] = [...CLOUD_TOKENS, ...ENTERPRIS
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/;
 
+/** Where programs are looked for when there is no PATH. */
+const BARE_PATH = "/usr/bin:/bin";
+
+/** `env`, with `folder` first on its PATH. */
+export const withOnPath = (env: Host["env"], folder: string): Host["env"] => ({
+  ...env,
+  PATH: `${folder}${delimiter}${env.PATH || BARE_PATH}`,
+});
+
+/** Whether the server is a stand-in, which takes gh's calls for github.com. */
+export const playsGitHub = ({ name, apiUrl, namedBy }: Server): boolean =>
+  namedBy === "GITHUB_API_URL" && isStandIn(name, apiUrl);
+
 /** Settles the server: that of `GH_REPO=HOST/OWNER/REPO`, else `GH_HOST`, else `GITHUB_API_URL`, else github.com. */
-export function findServer({ env }: Host): Server {
-  const actions = env.GITHUB_API_URL ? serverAt(env.GITHUB_API_URL) : undefined;
+export function findServer(host: Host): Server {
+  const { env } = host;
+  const apiUrl = outerProxyOf(host)?.apiUrl ?? env.GITHUB_API_URL;
+  const actions = apiUrl ? serverAt(apiUrl) : undefined;
   const repoHost = splitHost(env.GH_REPO ?? "").host;
   const chosen = repoHost ?? env.GH_HOST;
   if (!chosen) {
@@ -82,13 +101,14 @@ export function tokenVariablesOf({ name, namedBy }: Server): readonly string[] {
   return LOOPBACK.test(name) ? CLOUD_TOKENS : [...ENTERPRISE_TOKENS, ...CLOUD_TOKENS];
 }
 
-/** `given`, else the environment's token for the server, else the one that `gh` has for it. */
+/** `given`, else the environment's token for the server, else a Proxy's placeholder, else the one that `gh` has for it. */
 export function findToken(host: Host, given?: string): string {
   const server = findServer(host);
   const variables = tokenVariablesOf(server);
   const token = (
     given ||
     variables.map((variable) => host.env[variable]).find(Boolean) ||
+    outerProxyOf(host)?.placeholder ||
     outputOf(withoutTokens(host), "gh", "auth", "token", "--hostname", server.name)
   ).trim();
   if (token === "") {

@@ -1,22 +1,23 @@
 import { createHash } from "node:crypto";
 import { FleetgateError, isFleetgateError, messageOf } from "../../core/errors.ts";
+import { gitRootOf } from "../../core/hosts.ts";
 import { fieldsOf } from "../../core/pace/mutations.ts";
 import { isGraphql } from "../../core/pace/requests.ts";
-import { type Destination, destinationOf, isStandIn, type Upstream } from "../../core/proxy/destinations.ts";
+import { type Destination, destinationOf, type Upstream } from "../../core/proxy/destinations.ts";
 import { refusalOf } from "../../core/proxy/refusals.ts";
 import { creationsOf } from "../../core/proxy/writes.ts";
 import { forwardRead } from "../../shell/proxy/hold.ts";
 import { createWrites, type ProxyOptions } from "../../shell/proxy/writes.ts";
 import type { Connection } from "../connect.ts";
-import { gitRootOf } from "../git/remote.ts";
 import { failureOf } from "../github/failures.ts";
 import { withTimeout } from "../github/http.ts";
 import { graphqlUrlOf } from "../github/transport.ts";
-import { findServer } from "../host/environment.ts";
+import { findServer, playsGitHub } from "../host/environment.ts";
+import { PACED_HEADER } from "../host/outer-proxy.ts";
 import { jsonOf, wholeIfShort } from "./bodies.ts";
 import { classify } from "./classify.ts";
 import { createLocate } from "./locate.ts";
-import { createUpstream, ERROR_BYTES, type Outgoing, PACED_HEADER, type Received } from "./upstream.ts";
+import { createUpstream, ERROR_BYTES, type Outgoing, type Received } from "./upstream.ts";
 
 const MEGABYTE = 1024 * 1024;
 /** The most that a request to the API may hold, as it is kept in memory until its turn. */
@@ -53,8 +54,9 @@ export function refuse(error: unknown, graphql = false): Response {
 }
 
 function upstreamOf({ host }: Connection): Upstream {
-  const { name, apiUrl, namedBy } = findServer(host);
-  const standsIn = namedBy === "GITHUB_API_URL" && isStandIn(name, apiUrl);
+  const server = findServer(host);
+  const { name, apiUrl } = server;
+  const standsIn = playsGitHub(server);
   return { name, rest: apiUrl, graphql: graphqlUrlOf(apiUrl), git: gitRootOf(apiUrl), standsIn };
 }
 

@@ -7,10 +7,8 @@ import type { Connection } from "../connect.ts";
 import { basicAuthorization } from "../git/remote.ts";
 import { outage, rateLimitOf } from "../github/failures.ts";
 import { authorizationOf, CONNECTION_HEADERS } from "../github/http.ts";
+import { PACED_HEADER } from "../host/outer-proxy.ts";
 import { type Body, jsonOf, maskBody, maskText, wholeIfShort } from "./bodies.ts";
-
-/** Marks a request that fleetgate itself has paced and gated. */
-export const PACED_HEADER = "x-fleetgate-paced";
 
 const UNAUTHORIZED = 401;
 const WITHOUT_BODY = [204, 205, 304];

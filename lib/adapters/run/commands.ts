@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { up } from "empathic/find";
 import * as v from "valibot";
 import type { LastOutput } from "../../core/claims/evidence.ts";
@@ -10,12 +10,12 @@ import { gradingIn } from "../../core/run/verdict.ts";
 import type { Agent, Job } from "../../shell/run/agent.ts";
 import { name, validate } from "../../shell/validate.ts";
 import type { Connection } from "../connect.ts";
-import { configPath } from "../host/config.ts";
-import type { Host } from "../host/environment.ts";
+import { type Host, withOnPath } from "../host/environment.ts";
 import { ghRepoFor } from "../host/remotes.ts";
 import { requireCommand } from "../host/wrapped.ts";
-import { stateFolder } from "../setup.ts";
+import { type FleetProxy, fleetVariables } from "../proxy/fleet-proxy.ts";
 import { worktreeEnvironment } from "./job-environment.ts";
+import { type Fences, withJobProxy } from "./job-proxy.ts";
 import { keepOutput, withKeptOutput } from "./last-output.ts";
 import { writeLauncher } from "./launcher.ts";
 import { logPath, logSize, logsFolder, logTail, pruneLogs } from "./logs.ts";
@@ -24,9 +24,6 @@ import { runInGroup } from "./process-group.ts";
 /** The grades are at the end of what verify prints; this much of it is read. */
 const VERIFY_TAIL_BYTES = 2 ** 20;
 
-/** Where programs are looked for when there is no PATH. */
-const BARE_PATH = "/usr/bin:/bin";
-
 /** The statuses with which a shell says that it could not start a program. */
 const NOT_STARTED: Readonly<Record<number, string>> = {
   126: "a program that it names is not executable",
@@ -34,7 +31,9 @@ const NOT_STARTED: Readonly<Record<number, string>> = {
 };
 
 /** How one of a Job's commands differs from the others. */
-interface LaunchOptions {
+interface LaunchOptions extends Fences {
+  /** Whether it runs behind a Proxy. */
+  readonly proxy: boolean;
   /** What `fleetgate` on the PATH starts. */
   readonly launcher?: readonly string[];
   /** Default: the Job's log. */
@@ -51,15 +50,11 @@ function environmentOf(context: Connection, job: Job, options: LaunchOptions): N
   const { host } = context;
   const inherited = job.cwd ? worktreeEnvironment(host.env, checkoutOf(host), job.cwd) : host.env;
   const env = {
-    ...inherited,
+    ...(options.launcher ? withOnPath(inherited, writeLauncher(context, options.launcher)) : inherited),
     PWD: job.cwd ?? host.cwd,
-    PATH: options.launcher
-      ? `${writeLauncher(context, options.launcher)}${delimiter}${inherited.PATH || BARE_PATH}`
-      : inherited.PATH,
     // Calls of fleetgate from inside the worktree must reach the same fleet.
     GH_REPO: ghRepoFor(host, context.repo()),
-    FLEETGATE_CONFIG: configPath(host),
-    FLEETGATE_STATE_DIR: stateFolder(host),
+    ...fleetVariables(context),
     FLEETGATE_TICKET: String(job.ticket.number),
     FLEETGATE_CLAIM: job.claim,
     FLEETGATE_BRANCH: job.branch,
@@ -81,14 +76,17 @@ async function launch(
   const brief = logPath(context, job.claim, "md");
   fs.mkdirSync(dirname(log), { recursive: true, mode: 0o700 });
   fs.writeFileSync(brief, job.brief);
-  const env = environmentOf(context, job, options);
+  const direct = environmentOf(context, job, options);
   const stdio = [
     fs.openSync(brief, "r"),
     fs.openSync(options.stdoutPath ?? log, "a+"),
     fs.openSync(log, "a+"),
   ] as const;
   try {
-    return await runInGroup(argv, { cwd: job.cwd ?? context.host.cwd, env, stdio, signal: job.signal });
+    return await withJobProxy(context, job, { ...options, env: () => direct }, async (proxy) => {
+      const env = options.proxy ? (await proxy()).env : direct;
+      return runInGroup(argv, { cwd: job.cwd ?? context.host.cwd, env, stdio, signal: job.signal });
+    });
   } finally {
     for (const descriptor of stdio) fs.closeSync(descriptor);
   }
@@ -127,24 +125,51 @@ function setupCommand(
     launchLine(context, job, { ...options, role: "setup", line, checkout: checkoutOf(context.host) });
 }
 
+/** One attempt at one Ticket, as `setup`, `work`, `test` and `verify` see it. */
+export interface HostJob extends Job {
+  /** The Job's Proxy. It starts when it is first asked for, and closes when your function ends. */
+  proxy(): Promise<Omit<FleetProxy, "close">>;
+}
+
+type Step<Result = unknown> = (job: HostJob) => Promise<Result>;
+
+/** Gives a function its `job.proxy()`. What is no function is left for the Run to refuse. */
+function offeringProxy<Result>(
+  context: Connection,
+  step: Step<Result> | undefined,
+  options: LaunchOptions,
+): ((job: Job) => Promise<Result>) | undefined {
+  if (typeof step !== "function") return step;
+  return (job) =>
+    withJobProxy(context, job, { ...options, env: () => environmentOf(context, job, options) }, (proxy) =>
+      step({ ...job, proxy }),
+    );
+}
+
 /** What a Run does with each Ticket. Each part is a function, or a command whose output goes to the Job's log. */
 export interface Commands {
   /** Does the work, up to an open pull request. To fail, throw or return an exit status other than 0. */
-  work?(job: Job): Promise<unknown>;
+  work?(job: HostJob): Promise<unknown>;
   /** In place of `work`: the agent's program, with its arguments. */
   readonly command?: readonly string[];
   /** Prepares a new worktree: a function, or a line for the shell. Default: `run.setup`. */
-  readonly setup?: Agent["setup"] | string;
+  readonly setup?: Step | string;
   /** A pass or fail before verify: a function, or a line for the shell. Default: `run.test`. */
-  readonly test?: Agent["test"] | string;
+  readonly test?: Step | string;
   /** Grades every criterion: a function, or a line for the shell that prints the grades. */
-  readonly verify?: Agent["verify"] | string;
+  readonly verify?: Step<Grading> | string;
   /** A program, with its arguments, that the commands find on their PATH as `fleetgate`. */
   readonly launcher?: readonly string[];
+  /** Whether the commands reach GitHub through a Proxy, and hold only a placeholder token. Default: true. */
+  readonly proxy?: boolean;
 }
 
 const argv = v.optional(v.array(v.string(), "Give the program and its arguments as an array."));
-const commandsSchema = v.object({ command: argv, launcher: argv });
+const commandsSchema = v.object({
+  command: argv,
+  launcher: argv,
+  proxy: v.optional(v.boolean("Write true or false."), true),
+});
 
 /** A test as a shell command, with a log of its own. */
 function testCommand(context: Connection, line: string, options: LaunchOptions): Agent["test"] {
@@ -193,16 +218,17 @@ function keepingError<Result>(
 /** `setup`, `work`, `test` and `verify` as functions. */
 export function agentOf(
   context: Connection,
-  given: Commands,
+  given: Commands & Pick<Agent, "land">,
 ): Pick<Agent, "setup" | "work" | "test" | "verify"> {
   const { work, setup, test = context.config.run.test, verify } = given;
-  const { command, launcher } = validate(commandsSchema, given, "The Run");
+  const { command, launcher, proxy } = validate(commandsSchema, given, "The Run");
   if (command && work) {
     throw new FleetgateError("invalid-input", 'The Run has both "work" and "command"', "Give one of them.");
   }
   if (typeof setup === "string") validate(name, setup, "The setup command");
   if (test !== undefined && typeof test !== "function") validate(name, test, "The test command");
-  const options = { launcher };
+  // A merge by the agent would come before the checks that it is meant to pass.
+  const options = { launcher, proxy, refuseMerges: Boolean(test || verify || given.land) };
 
   function workOf([program, ...args]: readonly string[]): Agent["work"] {
     // Found from here, as the worktree may lack it.
@@ -218,15 +244,20 @@ export function agentOf(
   }
 
   // With neither, the Run itself refuses.
-  const agent = command ? workOf(command) : (work as Agent["work"]);
+  const agent = command ? workOf(command) : (offeringProxy(context, work, options) as Agent["work"]);
   return {
-    setup: setup === undefined || typeof setup === "string" ? setupCommand(context, setup, options) : setup,
+    setup:
+      setup === undefined || typeof setup === "string"
+        ? setupCommand(context, setup, options)
+        : offeringProxy(context, setup, options),
     work: typeof agent === "function" ? (job) => agent(withKeptOutput(context, job)) : agent,
     test:
-      typeof test === "string" ? testCommand(context, test, options) : keepingError(context, "test", test),
+      typeof test === "string"
+        ? testCommand(context, test, options)
+        : keepingError(context, "test", offeringProxy(context, test, options)),
     verify:
       typeof verify === "string"
         ? verifyCommand(context, verify, options)
-        : keepingError(context, "verify", verify),
+        : keepingError(context, "verify", offeringProxy(context, verify, options)),
   };
 }

@@ -1,4 +1,6 @@
 import { x } from "tinyexec";
+import { gitRootOf } from "../../core/hosts.ts";
+import { type CredentialNeeds, serveCredentials } from "../git/credentials.ts";
 import type { Host } from "../host/environment.ts";
 
 const GIT_TIMEOUT_MS = 600_000;
@@ -14,16 +16,29 @@ export function withoutRepository(env: Host["env"]): Host["env"] {
 /** Runs git in a folder and returns what it printed, less the last line break. It throws if git fails. */
 export type Git = (cwd: string, ...args: string[]) => Promise<string>;
 
-/** A {@link Git} that never prompts. */
-export function createGit(host: Host): Git {
-  const env = { ...withoutRepository(host.env), GIT_TERMINAL_PROMPT: "0" };
-  return async (cwd, ...args) => {
+/** A {@link Git} that never prompts. Where its own credentials fail at the server of `fleet`, it tries the fleet's token. */
+export function createGit(host: Host, fleet?: CredentialNeeds): Git {
+  const own = { ...withoutRepository(host.env), GIT_TERMINAL_PROMPT: "0" };
+
+  async function spawn(cwd: string, args: string[], env: Host["env"]) {
     const options = {
       nodePath: false,
       inheritEnv: false,
       nodeOptions: { cwd, env, timeout: GIT_TIMEOUT_MS },
     };
-    const { exitCode, stdout, stderr } = await x("git", args, options);
+    return x("git", args, options);
+  }
+
+  async function run(cwd: string, args: string[]) {
+    const first = await spawn(cwd, args, own);
+    // In every language, git names the address that it had no credentials for.
+    if (first.exitCode === 0 || !fleet || !first.stderr.includes(gitRootOf(fleet.apiUrl))) return first;
+    const credentials = await serveCredentials(fleet);
+    return spawn(cwd, args, credentials.addTo(own)).finally(credentials.close);
+  }
+
+  return async (cwd, ...args) => {
+    const { exitCode, stdout, stderr } = await run(cwd, args);
     if (exitCode !== 0) throw new Error(`git ${args[0]}: ${stderr.trim().replace(/\/\/\S*@/g, "//")}`);
     return stdout.replace(/\n$/, "");
   };

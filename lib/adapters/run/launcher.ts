@@ -2,9 +2,8 @@ import fs from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import type { Connection } from "../connect.ts";
+import { quoted } from "../host/shell-words.ts";
 import { stateFolder } from "../setup.ts";
-
-const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
 
 /** Writes a `fleetgate` that starts `command`, and returns its folder, for the PATH. */
 export function writeLauncher({ host, digest }: Connection, command: readonly string[]): string {

@@ -60,5 +60,7 @@ async function runInCheckout(
     "worktrees",
     `${context.repo()}-${context.digest(checkout).slice(0, 8)}`,
   );
-  return run(context, options, createWorktrees(host, remote, root));
+  // Behind a Proxy the fleet's token is a placeholder, and git has that Proxy's credentials already.
+  const fleet = (await context.outerProxy()) ? undefined : context;
+  return run(context, options, createWorktrees(host, remote, root, fleet));
 }

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import pLimit from "p-limit";
 import { type BranchState, openingFor } from "../../core/run/worktree.ts";
 import type { Workspace, WorkspaceRequest, Workspaces } from "../../shell/ports/workspaces.ts";
+import type { CredentialNeeds } from "../git/credentials.ts";
 import type { Host } from "../host/environment.ts";
 import { createGit, inSubmodules, linesOf } from "./git.ts";
 import { hideUntracked, restoreUntracked } from "./untracked.ts";
@@ -17,10 +18,15 @@ const local = (branch: string) => `refs/heads/${branch}`;
 const leftRef = (branch: string) => `refs/fleetgate-left/${branch}`;
 
 /** Git worktrees of the checkout around `host.cwd`, kept under `root`. Nothing unpushed is ever removed. */
-export function createWorktrees(host: Host, remote: string, root: string): Workspaces {
+export function createWorktrees(
+  host: Host,
+  remote: string,
+  root: string,
+  fleet?: CredentialNeeds,
+): Workspaces {
   // Git takes locks that its own parallel commands would trip over.
   const oneAtATime = pLimit(1);
-  const git = createGit(host);
+  const git = createGit(host, fleet);
   const tracking = (branch: string) => `refs/remotes/${remote}/${branch}`;
   const gitDirOf = (folder: string) => git(folder, "rev-parse", "--absolute-git-dir");
   const tipOf = (ref: string) => git(host.cwd, "rev-parse", "--verify", ref).catch(() => undefined);

@@ -93,13 +93,15 @@ export async function announceWrites(
 export async function execPaced<T>(
   context: PaceContext,
   work: (turn: { env: Record<string, string> }) => Promise<T>,
-  { content = false }: { content?: boolean } = {},
+  { content = false, proxied = false }: { content?: boolean; proxied?: boolean } = {},
 ): Promise<T> {
   validate(v.function("Give an async function."), work, "The work");
   validate(v.boolean("Write true or false."), content, '"content"');
-  return context.pacer.turn(context, { content, batch: callerBatch(context) }, ({ id }) =>
-    work({ env: { FLEETGATE_TURN: id } }),
-  );
+  const write = { content, batch: callerBatch(context) };
+  if (!proxied) return context.pacer.turn(context, write, ({ id }) => work({ env: { FLEETGATE_TURN: id } }));
+  // A Proxy gives each of the work's writes a turn, and would wait for this one. So it is waited for, and passed up.
+  await context.pacer.turn(context, write, async ({ pass }) => pass());
+  return work({ env: {} });
 }
 
 /** GitHub names waits of up to an hour, so one past this is a point in time, given by mistake. */

@@ -1,0 +1,51 @@
+import fs from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Connection } from "../connect.ts";
+import { serveCredentials } from "../git/credentials.ts";
+import type { Host } from "../host/environment.ts";
+import { environmentBehind } from "./environment.ts";
+import type { FleetProxy } from "./fleet-proxy.ts";
+import { type ProxyOptions, startProxy } from "./server.ts";
+
+/** How a Proxy is opened. */
+export type Opening = ProxyOptions & {
+  /** The child's environment, were there no Proxy. */
+  readonly env: Host["env"];
+};
+
+/** Starts a Proxy, with all that leads a child to it. One that is behind another keeps that one's fences. */
+export async function openProxy(context: Connection, { env, ...given }: Opening): Promise<FleetProxy> {
+  const { apiUrl, host } = context;
+  const login = await context.platform.viewer(context);
+  const token = await context.tokens.current();
+  const outer = await context.outerProxy();
+  const fences = {
+    claim: given.claim ?? outer?.claim,
+    refuseMerges: given.refuseMerges || outer?.refuseMerges,
+  };
+
+  const closers: (() => unknown)[] = [];
+  async function close(): Promise<void> {
+    for (const closer of closers.splice(0)) await closer();
+  }
+  try {
+    const server = await startProxy(context, { ...given, ...fences });
+    closers.push(() => server.close());
+    const folder = fs.mkdtempSync(join(tmpdir(), "fleetgate-"));
+    closers.push(() => fs.rmSync(folder, { recursive: true, force: true }));
+    const { url, socketPath, token: placeholder } = server;
+    const proxy = { url, apiUrl, placeholder, login, ...fences };
+    let behind = environmentBehind({ cwd: host.cwd, env }, { proxy, socketPath, token, folder });
+    // Only the outermost Proxy has a token that git can use, and its helper is inherited.
+    if (!outer) {
+      const credentials = await serveCredentials(context);
+      closers.push(credentials.close);
+      behind = credentials.addTo(behind);
+    }
+    return { fetch: server.fetch, env: behind as FleetProxy["env"], close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
