@@ -95,6 +95,8 @@ export interface Lease {
   readonly rework?: readonly ReworkKind[];
   /** The ids of the feedback that its brief had, which its delivery answers. */
   readonly answering?: readonly string[];
+  /** What its agent has used. */
+  readonly usage?: Usage;
 }
 
 /** What the fleet remembers of one Ticket. */
@@ -130,6 +132,19 @@ export interface Ended extends TicketKey {
   readonly at: number;
 }
 
+/** Why, since when and by whom the fleet is paused. */
+export interface Pause {
+  readonly reason?: string;
+  readonly at: number;
+  readonly by: string;
+}
+
+/** What an agent says that it has used. */
+export interface Usage {
+  readonly costUsd?: number;
+  readonly tokens?: number;
+}
+
 /** A lease on something other than a Ticket. */
 export interface Lock {
   readonly name: string;
@@ -149,6 +164,8 @@ export interface Board {
   readonly handovers: number;
   /** When a slot or lock was last given out. */
   readonly admittedAt: number;
+  /** While it is set, nothing new is claimed or merged. */
+  readonly pause?: Pause;
   /** When an agent last delivered work. */
   readonly deliveredAt?: number;
   /** The latest Claims to end, oldest first, so that a holder can learn what another worker did with its own. */

@@ -8,6 +8,7 @@ import {
   type Lease,
   type Phase,
   type ReworkKind,
+  type Usage,
 } from "./board.ts";
 import { branchOf } from "./ids.ts";
 
@@ -41,6 +42,8 @@ export type Move =
   | { readonly type: "restore"; readonly entry: Entry }
   | { readonly type: "renew"; readonly ttl?: number }
   | { readonly type: "grade"; readonly grades: Readonly<Record<string, Grade>> }
+  /** Its agent has said what it used, in all. */
+  | { readonly type: "use"; readonly usage: Usage }
   /** Its pull request is open, and takes the place of its slot. */
   | { readonly type: "pull"; readonly pull: number; readonly branch: string }
   /** Its work is handed in. This also ends a landing that did not merge. */
@@ -101,6 +104,7 @@ const FROM: Record<Exclude<Move["type"], "claim" | "forget" | "refund">, readonl
   restore: ["claiming"],
   renew: ["claiming", ...AT_WORK, ...ENDING],
   grade: AT_WORK,
+  use: AT_WORK,
   pull: AT_WORK,
   deliver: AT_WORK,
   land: ["delivered", "landing"],
@@ -190,6 +194,8 @@ export function advance(entry: Entry, move: Move, mover: Mover): Entry {
       return withLease({ ttl: move.ttl ?? lease.ttl });
     case "grade":
       return { ...entry, grades: { ...entry.grades, ...move.grades } };
+    case "use":
+      return { ...entry, lease: { ...lease, usage: move.usage } };
     case "pull":
       return { ...entry, pull: move.pull, lease: { ...lease, branch: move.branch, slot: false } };
     case "deliver": {

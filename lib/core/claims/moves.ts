@@ -5,6 +5,7 @@ import {
   entryOf,
   isHeld,
   type Lock,
+  type Pause,
   type Phase,
   put,
   type TicketKey,
@@ -19,6 +20,8 @@ export type BoardMove =
   | { readonly type: "ticket"; readonly ticket: TicketKey; readonly worker: string; readonly move: Move }
   | { readonly type: "lock"; readonly lock: Lock }
   | { readonly type: "pace"; readonly change: PaceChange }
+  /** Without `pause`, it resumes the fleet. */
+  | { readonly type: "pause"; readonly pause?: Pause }
   | { readonly type: "unlock"; readonly worker: string }
   /** A pull request has been opened, and listings may not show it yet. */
   | { readonly type: "opened"; readonly pull: TicketKey };
@@ -89,6 +92,8 @@ export function applyMoves(
         return withLock(board, move.lock, now);
       case "pace":
         return { ...board, paces: changePaces(board.paces, move.change, now) };
+      case "pause":
+        return { ...board, pause: move.pause };
       case "unlock":
         return withoutLock(board, move.worker);
       case "opened":

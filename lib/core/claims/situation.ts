@@ -1,7 +1,7 @@
 import type { PullRequest, TicketPolicy } from "../tickets/issue.ts";
 import type { Refusal, Subject } from "../tickets/reasons.ts";
 import type { IssueChange } from "./agreement.ts";
-import type { Checked, Ending, Entry, Phase, ReworkKind } from "./board.ts";
+import type { Checked, Ending, Entry, Phase, ReworkKind, Usage } from "./board.ts";
 import type { Branch } from "./branch.ts";
 import type { Grading } from "./grades.ts";
 import type { LandingWrite } from "./landing.ts";
@@ -29,6 +29,7 @@ export interface AttemptEnd {
   readonly done?: boolean;
   readonly failure?: string;
   readonly grading?: Grading;
+  readonly usage?: Usage;
   /** The commit that was checked, and whether to merge it. */
   readonly checked?: Pick<Checked, "sha" | "land" | "by">;
   /** It failed, through no fault of the Ticket. */

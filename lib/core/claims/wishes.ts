@@ -93,7 +93,7 @@ function giveBack(held: Held, wish: Wish & { type: "release" | "hand-off" }, pol
 /** Ends a Run's attempt as it came out, unless what has happened on GitHub meanwhile decides. */
 function finish(
   held: Held,
-  { done, failure, excused, grading, checked }: AttemptEnd,
+  { done, failure, excused, grading, usage, checked }: AttemptEnd,
   policy: ClaimPolicy,
 ): Choice {
   const { entry, observed, now } = held;
@@ -102,7 +102,8 @@ function finish(
   if (!isHeld(lease)) return { outcome: outcomeOf(lease.phase), ...catchUp(held, policy) };
 
   const grades: Move[] = grading ? [{ type: "grade", grades: gradesOf(grading, lease.criteria) }] : [];
-  const then = (...moves: Move[]): Choice => ({ moves: [...grades, ...moves] });
+  const used: Move[] = usage ? [{ type: "use", usage }] : [];
+  const then = (...moves: Move[]): Choice => ({ moves: [...used, ...grades, ...moves] });
   const ending = endedOnGitHub(lease, observed, policy);
   if (ending) return then(ending);
   if (!done || !pull) return then(releaseOf(subject?.issue, { pull: openNumberOf(pull), failure, excused }));

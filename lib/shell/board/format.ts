@@ -44,6 +44,7 @@ const lease = v.object({
   checked: v.optional(checked),
   base: v.optional(text),
   rework: v.optional(v.array(v.picklist(REWORK_KINDS))),
+  usage: v.optional(v.object({ costUsd: v.optional(number), tokens: v.optional(number) })),
   answering: v.optional(v.array(text)),
 });
 
@@ -89,6 +90,7 @@ export const BOARD: Format<Board> = {
     opened: v.array(v.object({ repo: text, number, at: number })),
     handovers: number,
     admittedAt: number,
+    pause: v.optional(v.object({ reason: v.optional(text), at: number, by: text })),
     deliveredAt: v.optional(number),
     paces: v.optional(v.array(pace)),
     ended: v.optional(
