@@ -7,7 +7,7 @@ export const systemClock: Clock = {
   now: () => Date.now(),
   sleep(ms, signal) {
     // Many waits share one signal, and Node would print a warning at the eleventh.
-    if (signal) setMaxListeners(0, signal);
+    if (signal) setMaxListeners(Number.POSITIVE_INFINITY, signal);
     return setTimeout(Math.max(0, ms), undefined, { signal }).catch(() => signal?.throwIfAborted());
   },
 };

@@ -50,7 +50,7 @@ export function createManualClock(start: number = Date.UTC(2030, 0, 1)): ManualC
         };
         const sleeper = { at: now + Math.max(0, ms), wake };
         sleepers.splice(sleepers.findLastIndex(({ at }) => at <= sleeper.at) + 1, 0, sleeper);
-        if (signal) setMaxListeners(0, signal);
+        if (signal) setMaxListeners(Number.POSITIVE_INFINITY, signal);
         signal?.addEventListener("abort", abort, { once: true });
       }),
 

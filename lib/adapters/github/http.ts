@@ -89,7 +89,7 @@ export async function withTimeout<T>(
     timeoutMs,
   ).unref();
   const abort = () => cancel.abort(signal?.reason);
-  if (signal) setMaxListeners(0, signal);
+  if (signal) setMaxListeners(Number.POSITIVE_INFINITY, signal);
   signal?.addEventListener("abort", abort);
   try {
     return await request(cancel.signal);
