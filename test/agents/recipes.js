@@ -30,7 +30,7 @@ for (const [name, agent] of Object.entries(AGENTS)) {
   t.test(`${agent.release} takes a Ticket to a merge`, { timeout: 300_000 }, async (t) => {
     const [recipe] = new RegExp(`^fleetgate run .* -- ${name} .*$`, "m").exec(page);
     t.ok(page.includes(agent.release.split("@").at(-1)), "the manual names the release that is run");
-    const { repo, remote, clone, ticket } = await serveForGh(t);
+    const { github, repo, remote, clone, ticket } = await serveForGh(t);
     ticket({ title: "Add a basket", body: "It must hold eggs.\n\n- [ ] it works\n" });
     const model = await serveModel(t, agent, COMMANDS);
     const { cwd, env } = clone({ pace: { gap: "10ms", batchGap: "10ms" }, claims: { settle: "0s" } });
@@ -46,5 +46,10 @@ for (const [name, agent] of Object.entries(AGENTS)) {
     t.equal(repo.issue(1).state, "closed");
     t.ok(model.heard[0].includes("It must hold eggs."), "the brief reached the model");
     t.ok(model.heard.at(-1).includes("FLEETGATE_TICKET=1"), "so did the agent's environment");
+    t.notOk(
+      [stdout, stderr, log, ...model.heard].join().includes(github.token),
+      "the token is in none of it",
+    );
+    matches(t, log, /createPullRequest/, "the pull request was opened through the Proxy");
   });
 }
