@@ -16,6 +16,7 @@ export type { HostRunOptions as RunOptions, HostRunReport as RunReport } from ".
 export type { FleetOptions } from "./lib/adapters/setup.ts";
 export { createMemoryStore } from "./lib/adapters/stores/memory.ts";
 export type { Grading } from "./lib/core/claims/grades.ts";
+export type { Paused } from "./lib/core/claims/pause.ts";
 export {
   type ErrorCode,
   type ErrorDetails,
@@ -47,6 +48,7 @@ export type { LaneOptions, LaneReport } from "./lib/shell/gate/lanes.ts";
 export type { GateOptions } from "./lib/shell/gate/passage.ts";
 export type { Next, NextOptions } from "./lib/shell/intake/next.ts";
 export type { Announcement, PaceStatus } from "./lib/shell/pace/commands.ts";
+export type { PauseOptions, PauseReport } from "./lib/shell/pause.ts";
 export type { PublishedFile, PublishReport } from "./lib/shell/plans/publish.ts";
 export type { Clock } from "./lib/shell/ports/clock.ts";
 export type { Snapshot, Store } from "./lib/shell/ports/store.ts";

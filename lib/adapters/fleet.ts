@@ -24,6 +24,7 @@ import { type LaneOptions, type LaneReport, lanes } from "../shell/gate/lanes.ts
 import type { GateOptions } from "../shell/gate/passage.ts";
 import { gate } from "../shell/gate/queue.ts";
 import { type Next, type NextOptions, next } from "../shell/intake/next.ts";
+import { type PauseOptions, type PauseReport, pause, resume } from "../shell/pause.ts";
 import type { PublishReport } from "../shell/plans/publish.ts";
 import { type Opened, type OpenOptions, openPull } from "../shell/pulls/open.ts";
 import { writeThroughGate } from "../shell/pulls/stroke.ts";
@@ -94,6 +95,10 @@ export interface Fleet {
   land(numbers?: readonly number[], options?: DryRun & CallOptions): Promise<LandReport>;
   /** Warns the issues that trip a Guard, once each. */
   guard(numbers?: readonly number[], options?: CallOptions & DryRun): Promise<GuardReport>;
+  /** Stops new Claims and merges on every host. Work in hand finishes. */
+  pause(options?: CallOptions & PauseOptions): Promise<PauseReport>;
+  /** Ends a pause. */
+  resume(options?: CallOptions & DryRun): Promise<PauseReport>;
   /** Who holds what, the queue and the pace. */
   status(options?: CallOptions): Promise<Status>;
 
@@ -163,6 +168,8 @@ export function createFleet(options: FleetOptions = {}): Fleet {
     sweep: (options) => sweep(contextOf(options), { dryRun: options?.dryRun, thorough: true }),
     land: (numbers, options) => land(contextOf(options), numbers, options),
     guard: (numbers, options) => guard(contextOf(options), numbers, options),
+    pause: (options) => pause(contextOf(options), { reason: options?.reason, dryRun: options?.dryRun }),
+    resume: (options) => resume(contextOf(options), options),
     status: (options) => status(contextOf(options)),
 
     run: (options) => runOnHost(contextOf(options), options),

@@ -1,3 +1,4 @@
+import type { Paused } from "./claims/pause.ts";
 import type { LaneChoice } from "./gate/lanes.ts";
 import type { Gate } from "./gate/verdict.ts";
 import type { PaceRule } from "./pace/turns.ts";
@@ -17,6 +18,7 @@ export interface Progress {
   readonly skipped?: readonly Skipped[];
   readonly untaken?: readonly Ticket[];
   readonly stopped?: Stop;
+  readonly costUsd?: number;
   readonly gate?: Gate;
 }
 
@@ -52,7 +54,10 @@ export interface DetailsByCode {
     readonly cannotStart?: boolean;
     readonly log?: string;
   };
-  "invalid-config": Invalid;
+  "invalid-config": Invalid & {
+    /** The path of what a failed setup printed. */
+    readonly log?: string;
+  };
   "too-complex": { readonly line?: number };
   "no-permission": Refused;
   "github-refused": Refused & { readonly status?: number };
@@ -68,5 +73,6 @@ export interface DetailsByCode {
     readonly temporarilyUnavailable?: LaneChoice["temporarilyUnavailable"];
   };
   "claim-lost": { readonly claim: string };
+  paused: { readonly paused: Paused };
   bug: { readonly stack?: string };
 }

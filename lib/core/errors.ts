@@ -12,6 +12,7 @@ export const EXIT = {
   throttled: 10,
   gateClosed: 11,
   claimLost: 12,
+  paused: 13,
   bug: 70,
 } as const;
 
@@ -39,6 +40,7 @@ const EXIT_BY_CODE = {
   "pace-unrecorded": EXIT.throttled,
   "gate-closed": EXIT.gateClosed,
   "claim-lost": EXIT.claimLost,
+  paused: EXIT.paused,
   bug: EXIT.bug,
 } as const;
 
