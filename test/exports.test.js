@@ -34,9 +34,9 @@ t.test("the public types", async (t) => {
   t.same(
     types.sort().join(" "),
     `Action ActionResult Announcement CallOptions ChainLink CheckReport CheckSource CheckedFile Claim ClaimReport Clock
-    ConfigInput Diagram ErrorCode ErrorDetails Explanation Finding Fleet FleetEvent FleetOptions FleetSettings Frontier Gate
+    ConfigInput Diagram ErrorCode ErrorDetails Explanation Finding Fleet FleetEvent FleetOptions FleetProxy FleetSettings Frontier Gate
     GateOptions Grading GuardReport InitReport Job JobOutcome JobReport LandReport LaneOptions LaneReport Next
-    NextOptions Note OpenOptions Opened PaceStatus PublishReport PublishedFile RankedTicket Reason
+    NextOptions Note OpenOptions Opened PaceStatus ProxyOptions PublishReport PublishedFile RankedTicket Reason
     Refusal RelayInstallOptions RelayInstallReport RelayOutcome ReleaseOptions RunOptions RunReport
     Skipped Snapshot Status Store Stroke StrokePacing StrokeReport SweepReport Ticket TicketCheck
     TicketCriterion TicketStatus`.replace(/\s+/g, " "),

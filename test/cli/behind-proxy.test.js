@@ -85,6 +85,13 @@ t.test("pr exec with no Claim holds no lock that the Proxy waits for", async (t)
   t.same([writes(), await counted()], [1, 1]);
 });
 
+t.test("behind a Proxy, fleetgate follows a renamed repository", async (t) => {
+  const { behind, github, repo } = await setup(t);
+  github.renameRepo(REPO, "acme/store");
+  await behind(stroke("Moved"));
+  t.equal(repo.issue(1).comments.length, 1);
+});
+
 t.test("a remote is matched against the real server", async (t) => {
   const { behind, cli, url } = await setup(t, { GH_REPO: "" });
   git(cli.cwd, "init");
@@ -146,6 +153,7 @@ for (const [name, [program, ...args]] of Object.entries(RUNTIMES)) {
       ...cli.env,
       GH_TOKEN: "",
       GIT_TERMINAL_PROMPT: "0",
+      TMPDIR: fs.mkdtempSync(join(scratch(), "too-long-for-a-socket".repeat(5))),
       FLEETGATE_TOKEN_COMMAND: `echo ${github.token}`,
     };
     const ended = await start(program, [...args, "proxy", "--", "sh", "-ec", text], { cwd: cli.cwd, env });

@@ -3,11 +3,11 @@
 import { once } from "node:events";
 import fs from "node:fs";
 import { createServer } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gitRootOf } from "../../core/hosts.ts";
 import type { Host } from "../host/environment.ts";
 import { quoted } from "../host/shell-words.ts";
+import { makeSocketFolder } from "../host/socket-folder.ts";
 import type { TokenSource } from "../tokens/source.ts";
 import { GIT_USER } from "./remote.ts";
 
@@ -44,7 +44,7 @@ async function answer(tokens: TokenSource, request: string): Promise<string> {
 
 /** Starts to answer git. */
 export async function serveCredentials({ apiUrl, tokens }: CredentialNeeds): Promise<GitCredentials> {
-  const folder = fs.mkdtempSync(join(tmpdir(), "fleetgate-"));
+  const folder = await makeSocketFolder();
   const socketPath = join(folder, "git");
   const server = createServer({ allowHalfOpen: true }, (socket) => {
     let request = "";

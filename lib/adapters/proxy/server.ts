@@ -1,14 +1,13 @@
-import { Buffer } from "node:buffer";
 import { randomBytes } from "node:crypto";
-import { mkdtemp, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { numberOfClaim } from "../../core/claims/ids.ts";
 import { FleetgateError } from "../../core/errors.ts";
 import type { ProxyOptions } from "../../shell/proxy/writes.ts";
 import type { Connection } from "../connect.ts";
+import { makeSocketFolder } from "../host/socket-folder.ts";
 import { asFetch } from "./fetch.ts";
 import { createHandler, type Incoming } from "./handler.ts";
 import { type Entrance, listen, stop } from "./listen.ts";
@@ -17,8 +16,6 @@ import { carries } from "./upstream.ts";
 export type { ProxyOptions };
 
 const LOOPBACK = "127.0.0.1";
-/** A socket's path holds about 100 bytes, and the Proxy adds some 30 to this. */
-const LONGEST_TMPDIR = 64;
 
 /** A Proxy that is running. */
 export interface RunningProxy {
@@ -65,9 +62,7 @@ export async function startProxy(context: Connection, options: ProxyOptions = {}
     });
   }
 
-  const folder = await mkdtemp(
-    join(Buffer.byteLength(tmpdir()) > LONGEST_TMPDIR ? "/tmp" : tmpdir(), "fleetgate-"),
-  );
+  const folder = await makeSocketFolder();
   const socketPath = join(folder, "gh.sock");
   const servers: Server[] = [];
   async function shutDown(): Promise<void> {

@@ -83,7 +83,8 @@ export function createUpstream(
       const init = {
         method,
         headers: headersOf(outgoing, token),
-        body,
+        // A client knows only the placeholder, so it cannot mask a token that it has come across.
+        body: to.kind === "api" ? maskBody(body, [...spellings]) : body,
         signal,
         redirect: "manual",
         duplex: "half",
