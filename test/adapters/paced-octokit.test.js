@@ -1,5 +1,7 @@
 import { Octokit } from "@octokit/core";
+import { throttling } from "@octokit/plugin-throttling";
 import t from "tap";
+import { systemClock } from "../../lib/adapters/system-clock.ts";
 import { RATE_LIMITS } from "../../lib/sandbox/mod.ts";
 import { pacedOctokit } from "../../mod.ts";
 import { rejects } from "../support/match.js";
@@ -49,3 +51,43 @@ t.test("a rate limit is waited out; other failures come back as they are, unrepe
   await rejects(t, run(create()), { status: 502 });
   t.equal(writes().length, 3);
 });
+
+t.test("a release is content, as GitHub notifies of it", async (t) => {
+  const { github, octokit, run, writes } = script();
+  github.inject({ when: isWrite, times: 5, fault: { status: 201 } });
+  for (let i = 0; i < 5; i++)
+    await run(octokit.request("POST /repos/acme/shop/releases", { tag_name: `v${i}` }));
+  t.same(gaps(writes()), [3000, 3000, 3000, 111_000]);
+});
+
+// The other plugin waits on the machine's clock, so its own queues are turned down to nothing.
+for (const plugins of [
+  [pacedOctokit, throttling],
+  [throttling, pacedOctokit],
+]) {
+  t.test(
+    `with ${plugins.map(({ name }) => name).join(" before ")}, a write that meets a limit lands once`,
+    async (t) => {
+      const { github, repo, options, clock, events } = createWorld({ clock: systemClock });
+      const atOnce = { key: () => ({ schedule: async () => {} }) };
+      const octokit = new (Octokit.plugin(...plugins))({
+        auth: github.token,
+        request: { fetch: github.fetch },
+        fleetgate: options({ pace: { gap: "50ms" } }),
+        throttle: {
+          write: atOnce,
+          notifications: atOnce,
+          onRateLimit: () => true,
+          onSecondaryRateLimit: () => true,
+        },
+      });
+      const create = () => octokit.request("POST /repos/acme/shop/issues", { title: "x" });
+      github.inject({ when: isWrite, fault: RATE_LIMITS.restSecondaryRetryAfter.reply(clock.now(), 1) });
+      await create();
+      await create();
+      const [afterLimit, afterWrite] = gaps(github.requests.filter(isWrite));
+      t.same([repo.items.size, afterLimit >= 1000, afterWrite >= 50], [2, true, true]);
+      t.ok(events.some(({ type }) => type === "wait"));
+    },
+  );
+}

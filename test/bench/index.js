@@ -8,6 +8,7 @@ const ALL = [
   "pace",
   "claims",
   "gate",
+  "proxy",
   "run",
   "night",
   "fleet",

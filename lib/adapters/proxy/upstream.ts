@@ -121,10 +121,11 @@ export function createUpstream(
     const { response, body } = reply;
     const { status } = response;
     const data = jsonOf(body);
+    const headers = Object.fromEntries(response.headers);
     return {
       status,
       data,
-      limit: rateLimitOf({ status, data, headers: Object.fromEntries(response.headers) }),
+      limit: outgoing.to.kind === "other" ? undefined : rateLimitOf({ status, data, headers }),
       response: () => responseOf(response, body, outgoing.to),
     };
   };

@@ -45,11 +45,11 @@ export function createOpenings(claim: string | undefined, locate: Locate): OpenT
     // Once it has left, a pull request is counted and recorded whether or not the client still waits.
     const regardless = { ...context, signal: undefined };
     let answer: A | undefined;
+    let lost: FleetgateError | undefined;
     let made: PullRequest | undefined;
 
     async function open(check: (waited: boolean) => Promise<void>): Promise<number[]> {
       const since = context.platform.now() - 1000;
-      let lost: FleetgateError | undefined;
       answer = await send(check).catch((error) => {
         if (!isFleetgateError(error, "github-failed")) throw error;
         lost = error;
@@ -65,11 +65,9 @@ export function createOpenings(claim: string | undefined, locate: Locate): OpenT
       made = pulls.find(({ branch }) => branch === branchIn(head));
       // This keeps the place for a while, as it may yet land.
       if (!made && lost) throw new FleetgateError("unconfirmed", lost.message, lost.fix, {}, { cause: lost });
-      failure = lost;
       return pulls.map(({ number }) => number);
     }
 
-    let failure: FleetgateError | undefined;
     const options = view ? { claim, wait: !view.entry.lease?.slot } : {};
     const existing = await throughGate(context, options, {
       isSame: (pull) => pull.branch === branchIn(head) && pull.base === base,
@@ -79,7 +77,7 @@ export function createOpenings(claim: string | undefined, locate: Locate): OpenT
     if (view && pull) delivered = pull.number;
     await deliverTo(context, view, pull);
     if (existing) throw alreadyMade(existing.url);
-    if (!answer) throw failure;
+    if (!answer) throw lost;
     return answer;
   }
 

@@ -14,12 +14,12 @@ const statuses = (replies) => replies.map(({ status }) => status).sort();
 const openPull = ({ rest }, head) => rest(`POST ${SHOP}/pulls`, { title: "Work", head, base: "main" });
 const nodeOf = async ({ run, rest }, path) => (await run(rest(`GET ${SHOP}${path}`))).json.node_id;
 
-async function claimed(t, { cap = 1, ...options } = {}) {
+async function claimed(t, { cap = 1, lane, ...options } = {}) {
   const world = createWorld();
   const fleet = { gate: { cap } };
   world.ticket();
   const worker = world.worker(fleet);
-  const { claim } = await worker.next();
+  const { claim } = await worker.next({ lane });
   const id = claim.id ?? claim;
   await world.clock.advance(10_000);
   world.github.requests.length = 0;
@@ -137,12 +137,28 @@ t.test("a second pull request passes if there is room, and does not replace the 
   t.same([statuses(replies), world.board().entries[0].pull], [[201, 201, 403], 2]);
 });
 
+t.test("a Claim with no slot waits for room, for as long as any write is held", async (t) => {
+  const world = await claimed(t, { lane: "cleanup" });
+  const { run, clock, repo, rest } = world;
+  const { number } = repo.addPullRequest({ head: "old" });
+  const start = clock.now();
+  matches(t, await run(openPull(world, "one")), {
+    status: 403,
+    json: { message: /The Gate is closed: .* It stayed so for 2 min, and nothing was sent/ },
+  });
+  t.equal(clock.now() - start, 123_000);
+  const held = openPull(world, "one");
+  await clock.advance(20_000);
+  await run(rest(`PATCH ${SHOP}/pulls/${number}`, { state: "closed" }));
+  t.equal((await run(held)).status, 201);
+});
+
 t.test("a lost Claim's writes are refused, also one that was held; it may still read", async (t) => {
   const world = await claimed(t);
-  const { run, rest, clock, claim, context } = world;
+  const { run, rest, clock, claim } = world;
   const comment = () => rest(`POST ${SHOP}/issues/1/comments`, { body: "Hello" });
-  t.equal((await run(comment())).status, 201);
-  await run(context.brake.pull(60_000));
+  // The next after these waits for the burst rule.
+  for (let i = 0; i < 4; i++) t.equal((await run(comment())).status, 201);
   const held = comment();
   await clock.advance(1000);
   const releasing = world.fleet({ pace: { maxWait: "1h" } }).release(claim);

@@ -1,5 +1,5 @@
 import t from "tap";
-import { writeOf } from "../../../lib/core/pace/requests.ts";
+import { partlyDone, writeOf } from "../../../lib/core/pace/requests.ts";
 import { table } from "../examples.js";
 
 const notifies = (path) =>
@@ -30,5 +30,82 @@ t.test("a mutation counts each thing that it creates, and nothing in a string or
     ['mutation { a(b: """x\n" createIssue( "\n""") addComment(b: """y""") }', 1],
     ["# first\nmutation # createIssue(\n{ x }", 0],
     ["mutation#note\n{ x#note\ncreateIssue(a: 1) }", 1],
+  ]);
+});
+
+t.test(
+  "the op table decides for the routes that it knows, and the list of those that notify for the rest",
+  async (t) => {
+    table(t, (route) => contentOf(...route.split(" "), {}), [
+      ["GET /repos/a/b/issues", undefined],
+      ["OPTIONS /repos/a/b/issues", undefined],
+      ["POST /app/installations/1/access_tokens", undefined],
+      ["POST /repos/a/markdown", 0],
+      ["POST /repos/a/b/issues", 1],
+      ["POST /api/v3/repos/a/b//%69ssues/", 1],
+      ["POST /repositories/12/issues/3/comments", 1],
+      ["PATCH /repos/a/b/issues/1", 0],
+      ["POST /repos/a/b/issues/1/labels", 0],
+      ["DELETE /repos/a/b/issues/1/sub_issue", 0],
+      ["POST /repos/a/b/releases", 1],
+      ["POST /repositories/12/releases", 1],
+      ["POST /orgs/a/invitations", 1],
+      ["POST /user/repos", 0],
+    ]);
+  },
+);
+
+t.test("a write names its repository and its route under that", async (t) => {
+  table(t, (path) => writeOf({ method: "PUT", path, parameters: {} }, notifies), [
+    ["/repos/a/b/c%2Fd", { content: 0, mutations: [], repo: "a/b", route: "PUT /c%2Fd" }],
+    ["/api/uploads/repositories/12/c", { content: 0, mutations: [], repo: "12", route: "PUT /c" }],
+    ["/user/starred", { content: 0, mutations: [], route: "PUT /user/starred" }],
+  ]);
+});
+
+t.test("a document is read as GitHub reads it, and one that cannot be is a write", async (t) => {
+  const both = "query A { x } mutation B { addComment(a: 1) }";
+  table(t, (parameters) => contentOf("POST", "/api/graphql", parameters), [
+    [{ query: '{ search(query: "} mutation") { issueCount } }' }, undefined],
+    [{ query: "{ broken" }, undefined],
+    [{ query: 5 }, undefined],
+    [{ query: both, operationName: "A" }, undefined],
+    [{ query: both, operationName: "B" }, 1],
+    [{ query: both, operationName: "C" }, 1],
+    [{ query: "mutation createIssue($a: A) { closeIssue(input: $a) { addComment(a: 1) } }" }, 0],
+    [
+      {
+        query:
+          "mutation { ...F ...F ...G ... { b: addComment } } fragment F on Mutation { createIssue ...F }",
+      },
+      2,
+    ],
+    [{ query: "mutation {" }, 0],
+    [{ query: "mutation { createIssue ,(input: " }, 1],
+  ]);
+});
+
+t.test("a mutation's input has its variables filled in", async (t) => {
+  const query = 'mutation($a: A = "usual", $b: B) { k: go(other: 1, input: { a: $a, b: $b }) bare }';
+  const expected = (a) => [
+    { name: "go", key: "k", input: { a, b: 2 } },
+    { name: "bare", key: "bare", input: {} },
+  ];
+  table(
+    t,
+    (variables) => writeOf({ method: "POST", path: "/graphql", parameters: { query, variables } }).mutations,
+    [
+      [{ b: 2 }, expected("usual")],
+      ['{ "a": 1, "b": 2 }', expected(1)],
+    ],
+  );
+});
+
+t.test("a reply is partly done if any mutation has a result", async (t) => {
+  table(t, partlyDone, [
+    [null, false],
+    [{ data: null }, false],
+    [{ data: { a: null } }, false],
+    [{ data: { a: null, b: {} } }, true],
   ]);
 });

@@ -1,0 +1,43 @@
+import assert from "node:assert";
+import { serveWorld } from "../support/cli.js";
+import { overSocket, proxied, SHOP } from "../support/proxy.js";
+import { scratch } from "../support/world.js";
+import { round, scoped, timed } from "./measure.js";
+
+const ROUNDS = 300;
+const MOST_ADDED_MS = 5;
+const READS = {
+  REST: { method: "GET", path: `${SHOP}/issues/1` },
+  GraphQL: { method: "POST", path: "/graphql", body: JSON.stringify({ query: "{ viewer { login } }" }) },
+};
+
+await scoped(async (t) => {
+  const world = await serveWorld(t, { hourlyLimit: false });
+  world.ticket();
+  const env = { GITHUB_API_URL: world.url, FLEETGATE_STATE_DIR: scratch() };
+  const { proxy } = await proxied(t, { world, fleet: { fetch, env } });
+
+  async function overTcp(url, token, { path, ...init }) {
+    const response = await fetch(`${url}${path}`, { ...init, headers: { authorization: `token ${token}` } });
+    await response.text();
+    return response;
+  }
+  const ways = {
+    direct: (read) => overTcp(world.url, world.github.token, read),
+    loopback: (read) => overTcp(proxy.url, proxy.token, read),
+    socket: (read) => overSocket(proxy, read),
+  };
+
+  const rows = [];
+  for (const [name, read] of Object.entries(READS)) {
+    const ms = {};
+    for (const [way, send] of Object.entries(ways))
+      ms[way] = round(await timed(async () => assert.equal((await send(read)).status, 200), ROUNDS));
+    rows.push({ "a read, in ms": name, ...ms, added: round(Math.max(ms.loopback, ms.socket) - ms.direct) });
+  }
+  console.table(rows);
+  assert(
+    rows.every(({ added }) => added < MOST_ADDED_MS),
+    `The Proxy adds ${MOST_ADDED_MS} ms or more to a read`,
+  );
+});
