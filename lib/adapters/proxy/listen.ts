@@ -4,6 +4,7 @@ import type { ListenOptions } from "node:net";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { FleetgateError } from "../../core/errors.ts";
+import { isGraphql } from "../../core/pace/requests.ts";
 import { type Incoming, refuse } from "./handler.ts";
 
 /** Answers what comes through one socket. */
@@ -29,25 +30,24 @@ async function serve(
   const left = new AbortController();
   response.once("close", () => response.writableFinished || left.abort(new Error("The client has left")));
   const { method = "GET" } = request;
+  const chunks = request.iterator({ destroyOnReturn: false });
   const ask = async () =>
     enter({
       method,
       url: urlOf(request, scheme),
       headers: new Headers(Object.entries(request.headers).map(([name, value]) => [name, String(value)])),
-      body: method === "GET" || method === "HEAD" ? null : streamOf(request),
+      body: method === "GET" || method === "HEAD" ? null : streamOf(chunks),
       left: left.signal,
     });
   const reply = await ask().catch(refuse);
-  // A client that is still sending would not read its refusal.
-  if (!reply.ok || !request.complete)
-    response.once("finish", () => request.removeAllListeners("readable").resume());
+  // A client that is still sending would see a broken pipe, and not its refusal.
+  if (!reply.ok || isGraphql(request.url ?? "")) while (!(await chunks.next()).done);
   response.writeHead(reply.status, Object.fromEntries(reply.headers));
   await pipeline(reply.body ?? Readable.from([]), response);
 }
 
 /** A request's body. Unlike `Readable.toWeb`, it leaves the socket open for the reply if it is not read to its end. */
-function streamOf(request: IncomingMessage): ReadableStream<Uint8Array> {
-  const chunks = request.iterator({ destroyOnReturn: false });
+function streamOf(chunks: AsyncIterator<Uint8Array>): ReadableStream<Uint8Array> {
   return new ReadableStream(
     {
       async pull(controller) {

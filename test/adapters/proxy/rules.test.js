@@ -2,7 +2,7 @@ import t from "tap";
 import { RATE_LIMITS } from "../../../lib/sandbox/mod.ts";
 import { matches, rejects } from "../../support/match.js";
 import { API, proxied, SHOP } from "../../support/proxy.js";
-import { createWorld, gaps, isWrite, times } from "../../support/world.js";
+import { createWorld, gaps, isWrite, READY, times } from "../../support/world.js";
 
 const CREATE_PULL =
   "mutation Any($input: CreatePullRequestInput!) { createPullRequest(input: $input) { pullRequest { id url } } }";
@@ -17,10 +17,10 @@ const nodeOf = async ({ run, rest }, path) => (await run(rest(`GET ${SHOP}${path
 async function claimed(t, { cap = 1, lane, ...options } = {}) {
   const world = createWorld();
   const fleet = { gate: { cap } };
-  world.ticket();
+  world.ticket(lane && { labels: [READY, lane] });
   const worker = world.worker(fleet);
   const { claim } = await worker.next({ lane });
-  const id = claim.id ?? claim;
+  const { id } = claim;
   await world.clock.advance(10_000);
   world.github.requests.length = 0;
   return { ...(await proxied(t, { world, fleet, claim: id, ...options })), claim: id };

@@ -150,7 +150,7 @@ t.test("on Deno it serves both sockets, and sees a client leave", async (t) => {
   const result = await start(DENO, ["run", "-A", "--no-check", program], {
     env,
     cwd: scratch(),
-    timeout: 60_000,
+    timeout: 30_000,
   });
   matches(t, result, { status: 0, stderr: "" });
   t.same(result.json, { statuses: [200, 201], lines: ["HTTP 201", "dropped, as its client left"] });
