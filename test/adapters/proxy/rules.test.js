@@ -149,8 +149,8 @@ t.test("a Claim with no slot waits for room, for as long as any write is held", 
   t.equal(clock.now() - start, 123_000);
   const held = openPull(world, "one");
   await clock.advance(20_000);
-  await run(rest(`PATCH ${SHOP}/pulls/${number}`, { state: "closed" }));
-  t.equal((await run(held)).status, 201);
+  t.equal((await run(rest(`PATCH ${SHOP}/issues/${number}`, { state: "closed" }))).status, 200);
+  matches(t, await run(held), { status: 201 });
 });
 
 t.test("a lost Claim's writes are refused, also one that was held; it may still read", async (t) => {

@@ -130,7 +130,7 @@ t.test("git pushes and clones through it, with the placeholder", async (t) => {
   const remote = `${proxy.url.replace("//", `//x:${proxy.token}@`)}/acme/shop.git`;
   const cwd = scratch();
   writeFileSync(join(cwd, "large"), randomBytes(3 << 20));
-  const steps = `git init -q -b main; git add large; git commit -qm Large; git push -q ${remote} main; git clone -q -b main ${remote} copy; cmp large copy/large`;
+  const steps = `git init -q -b work; git add large; git commit -qm Large; git push -q ${remote} work; git clone -q -b work ${remote} copy; cmp large copy/large`;
   matches(t, await start("sh", ["-ec", steps], { cwd, env: GIT_ENV }), { status: 0, stderr: "" });
   t.same([...sent], [`Basic ${btoa(`x-access-token:${world.github.token}`)}`]);
 });
