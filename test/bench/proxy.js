@@ -2,7 +2,7 @@ import assert from "node:assert";
 import { serveWorld } from "../support/cli.js";
 import { overSocket, proxied, SHOP } from "../support/proxy.js";
 import { scratch } from "../support/world.js";
-import { round, scoped, timed } from "./measure.js";
+import { median, round, scoped, timed } from "./measure.js";
 
 const ROUNDS = 300;
 const MOST_ADDED_MS = 5;
@@ -30,9 +30,12 @@ await scoped(async (t) => {
 
   const rows = [];
   for (const [name, read] of Object.entries(READS)) {
-    const ms = {};
-    for (const [way, send] of Object.entries(ways))
-      ms[way] = round(await timed(async () => assert.equal((await send(read)).status, 200), ROUNDS));
+    // The ways take turns, so that warming up and other work on the machine fall on each alike.
+    const samples = { direct: [], loopback: [], socket: [] };
+    for (let i = 0; i < ROUNDS; i++)
+      for (const [way, send] of Object.entries(ways))
+        samples[way].push(await timed(async () => assert.equal((await send(read)).status, 200)));
+    const ms = Object.fromEntries(Object.entries(samples).map(([way, all]) => [way, round(median(all))]));
     rows.push({ "a read, in ms": name, ...ms, added: round(Math.max(ms.loopback, ms.socket) - ms.direct) });
   }
   console.table(rows);
