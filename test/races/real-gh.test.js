@@ -10,7 +10,8 @@ const JOBS = 4;
 const AGENTS = HOSTS * JOBS;
 // Each Claim has a slot, and two are spare. Every agent wants two.
 const CAP = AGENTS + 2;
-const RULES = { gap: 100, batchGap: 400, batchThreshold: 5, hourly: 9999 };
+// Hosts allow two seconds for their clocks in each burst, so longer bursts make a shorter test.
+const RULES = { gap: 100, batchGap: 250, batchThreshold: 11, hourly: 9999 };
 const config = {
   pace: { ...RULES, gap: `${RULES.gap}ms`, batchGap: `${RULES.batchGap}ms` },
   gate: { cap: CAP },
