@@ -22,6 +22,8 @@ const OPEN_PULL = `fragment Open on PullRequest {
 }`;
 
 interface OpenNode extends PullNode {
+  /** The branch shows a push at once, and the pull request only after a moment. */
+  headRef?: { target: { oid: string } | null } | null;
   title: string;
   createdAt: string;
   closingIssuesReferences: Connection<Pick<PullNode, "number" | "repository">> | null;
@@ -40,7 +42,7 @@ const QUEUE = `query Queue($owner: String!, $name: String!, $first: Int!, $after
 const BY_NUMBER: EachKey = {
   operation: "Pulls",
   keyType: "Int",
-  field: "pullRequest(number: $key) { ...Open }",
+  field: "pullRequest(number: $key) { ...Open headRef { target { oid } } }",
   fragments: () => OPEN_PULL,
   expected: isUnreadableLink,
 };
@@ -64,6 +66,7 @@ function openOf(node: OpenNode): OpenPull {
   const closed = nodesOf(node.closingIssuesReferences);
   return {
     ...pull,
+    sha: node.headRef?.target?.oid ?? pull.sha,
     title: node.title,
     base: node.baseRefName,
     draft: node.isDraft,

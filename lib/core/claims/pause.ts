@@ -22,4 +22,6 @@ export const describePause = ({ by, reason }: Pick<Pause, "by" | "reason">): str
 
 /** The failure of a command that found the fleet paused. */
 export const fleetPaused = (paused: Paused): FleetgateError<"paused"> =>
-  new FleetgateError("paused", `The fleet is ${describePause(paused)}`, 'Run "fleetgate resume".', { paused });
+  new FleetgateError("paused", `The fleet is ${describePause(paused)}`, 'Run "fleetgate resume".', {
+    paused,
+  });

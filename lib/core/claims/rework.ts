@@ -50,9 +50,8 @@ export function reviewOf(
 ): Review {
   const inStoreTime = (at: number) => at - githubNow + now;
   const stored = lease.checked ?? { sha: pull.sha, at: Math.min(inStoreTime(pull.headAt), now), land: false };
-  // Outside a Run no one commit was checked, and GitHub may not have shown the last push yet when it was delivered.
-  const isDeliveredHead = !lease.managed && inStoreTime(pull.headAt) <= stored.at;
-  const recorded = isDeliveredHead && !stored.turnUntil ? { ...stored, sha: pull.sha } : stored;
+  const isDeliveredHead = stored.sha === "" && inStoreTime(pull.headAt) <= stored.at;
+  const recorded = isDeliveredHead ? { ...stored, sha: pull.sha } : stored;
   // The merge of the base that the fleet asked GitHub for adds nothing that was not checked.
   const updated =
     (recorded.sent === "update" || recorded.turnUntil !== undefined) && pull.mergedFrom === recorded.sha;

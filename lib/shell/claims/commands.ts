@@ -108,7 +108,7 @@ export async function deliver(
     entry,
     observed,
     outcome = "delivered",
-  } = await asHolder(context, claim, { type: "deliver" }, { dryRun });
+  } = await asHolder(context, claim, { type: "deliver" }, { dryRun, depth: { head: true } });
   return { claim, number: entry.number, outcome, pullRequest: observed.pull?.number };
 }
 

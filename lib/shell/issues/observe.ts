@@ -27,6 +27,8 @@ export interface Depth {
   readonly quick?: (entry: Entry) => boolean;
   /** Read whether delivered pull requests can be merged. */
   readonly landing?: boolean;
+  /** Read an open pull request's head from its branch, for a delivery that may follow a push closely. */
+  readonly head?: boolean;
   /** Find the branch for a new Claim; `thoroughly`, among pull requests that do not name the Ticket too. */
   readonly branch?: "quickly" | "thoroughly";
   /** The last look at a landing, by number. While its issue stands still and its pull request is open, only mergeability is read again. */
@@ -109,7 +111,10 @@ async function observeWhole(context: Context, entries: readonly Entry[], depth: 
     entries.map(async (entry, i): Promise<Observed> => {
       const found = subjects.get(entry.number);
       const subject = found && (await noteDeletedLabel(context, found, entry));
-      const pull = await unlessMergedElsewhere(context, entry, pulls[i]);
+      const listed = await unlessMergedElsewhere(context, entry, pulls[i]);
+      const reread =
+        depth.head && listed?.state === "open" ? await platform.pulls(context, repo, [listed.number]) : [];
+      const pull = reread[0] ?? listed;
       const observed = { subject, pull, mergeability: pull && mergeabilities[landable.indexOf(pull.number)] };
       if (!subject || !isLeased(entry) || entry.lease.phase !== "claiming") return observed;
       if (!depth.branch && renewalTime(entry.lease) > platform.now()) return observed;

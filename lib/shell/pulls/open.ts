@@ -65,15 +65,15 @@ export async function deliverTo(
   // A Run finds it by its branch and notes it with its next move. Until then the slot keeps its place.
   if (lease.managed && (view.entry.pull === pull.number || (lease.slot && lease.branch === pull.branch)))
     return;
-  const seen = { ...view, observed: { ...view.observed, pull } };
-  await asHolder(
-    { ...context, signal: undefined },
-    lease.id,
-    { type: "deliver" },
-    { seen, quiet: true },
-  ).catch((error) => {
+  const steady = { ...context, signal: undefined };
+  try {
+    // Outside a Run this is the delivery, which names the one commit that may be merged.
+    const named = lease.managed ? [] : await context.platform.pulls(steady, pull.repo, [pull.number]);
+    const seen = { ...view, observed: { ...view.observed, pull: named[0] ?? pull } };
+    await asHolder(steady, lease.id, { type: "deliver" }, { seen, quiet: true });
+  } catch (error) {
     if (!isFleetgateError(error)) throw error;
-  });
+  }
 }
 
 /** A head is a branch, or `owner:branch` of a fork. */

@@ -112,11 +112,12 @@ t.test("what only a person can settle is left, and not looked at again", async (
   ]);
 });
 
-t.test("outside a Run, a delivery vouches for a head that was committed by then", async (t) => {
+t.test("a delivery that named no commit vouches for a head that was committed by then", async (t) => {
   const own = { phase: "delivered", checked: record({ sha: "", at: 1000 }) };
   choices(t, { ...delivered, own }, [
     [{ merge: { headAt: 1000 } }, sends("merge", { at: 1000 })],
     [{ merge: { headAt: 1001 } }, waits(PUSHED)],
+    [{ ...having({ at: 1000 }), merge: { sha: "b", headAt: 0 } }, waits(PUSHED)],
     [{ ...having({ at: 1000, ...turn }), merge: { sha: "b" } }, waits(PUSHED, noted({ at: 1000 }))],
     [{ own: { checked: undefined }, merge: { headAt: 700 } }, sends("merge", { at: 700, land: false })],
     [{ own: { checked: undefined }, merge: { headAt: 9000 } }, sends("merge", { at: 5000, land: false })],

@@ -8,7 +8,7 @@ import type { PullRequest } from "../../model/records.ts";
 import { isByWriter, opinionsOf } from "../../model/reviews.ts";
 import { connection, listConnection, type PageArgs } from "../connection.ts";
 import { actor, type View } from "../view.ts";
-import { commitsOf, refOf, rollupOf } from "./commits.ts";
+import { commitOf, commitsOf, refOf, rollupOf } from "./commits.ts";
 import { conversationView } from "./conversation.ts";
 
 /** The source of a MergeQueueEntry, or null for a pull request that is not queued. */
@@ -35,6 +35,10 @@ export const pullRequestView: View<PullRequest> = {
   merged: ({ state }) => state === "merged",
   mergedAt: ({ state, closedAt }) => (state === "merged" ? isoTime(closedAt) : null),
   headRefName: headBranch,
+  headRef: (pull) => ({
+    ...refOf(pull.repo, headBranch(pull)),
+    target: () => commitOf(pull.repo, pull.headSha),
+  }),
   headRefOid: ({ headSha }) => headSha,
   baseRefName: ({ base }) => base,
   isCrossRepository: (pull) => headOwner(pull) !== pull.repo.owner,
