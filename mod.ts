@@ -28,6 +28,9 @@ export type { Gate } from "./lib/core/gate/verdict.ts";
 export { readBlockedBy } from "./lib/core/markdown/blocked-by.ts";
 export { parseCriteria } from "./lib/core/markdown/criteria.ts";
 export type { RelayOutcome } from "./lib/core/relay/outcome.ts";
+export type { Need } from "./lib/core/report/needs.ts";
+export type { Report } from "./lib/core/report/report.ts";
+export type { TicketReport } from "./lib/core/report/tickets.ts";
 export type { JobOutcome, JobReport } from "./lib/core/run/report.ts";
 export type { ActionResult } from "./lib/core/strokes/journal.ts";
 export type { Action, Stroke } from "./lib/core/strokes/op.ts";
@@ -53,6 +56,7 @@ export type { PublishedFile, PublishReport } from "./lib/shell/plans/publish.ts"
 export type { Clock } from "./lib/shell/ports/clock.ts";
 export type { Snapshot, Store } from "./lib/shell/ports/store.ts";
 export type { Opened, OpenOptions } from "./lib/shell/pulls/open.ts";
+export type { ReportOptions } from "./lib/shell/report.ts";
 export type { Status, TicketStatus } from "./lib/shell/status.ts";
 export type { StrokeReport } from "./lib/shell/strokes/write.ts";
 export type { GuardReport } from "./lib/shell/tickets/guard.ts";

@@ -1,6 +1,7 @@
 import type { Grading } from "../core/claims/grades.ts";
 import type { Gate } from "../core/gate/verdict.ts";
 import type { RelayOutcome } from "../core/relay/outcome.ts";
+import type { Report } from "../core/report/report.ts";
 import type { Stroke } from "../core/strokes/op.ts";
 import type { Diagram } from "../core/tickets/diagram.ts";
 import type { Explanation } from "../core/tickets/explanation.ts";
@@ -29,6 +30,7 @@ import type { PublishReport } from "../shell/plans/publish.ts";
 import { type Opened, type OpenOptions, openPull } from "../shell/pulls/open.ts";
 import { writeThroughGate } from "../shell/pulls/stroke.ts";
 import { writeByRelay } from "../shell/relay/send.ts";
+import { type ReportOptions, report } from "../shell/report.ts";
 import { type Status, status } from "../shell/status.ts";
 import type { StrokeReport } from "../shell/strokes/write.ts";
 import { explain } from "../shell/tickets/explain.ts";
@@ -101,6 +103,8 @@ export interface Fleet {
   resume(options?: CallOptions & DryRun): Promise<PauseReport>;
   /** Who holds what, the queue and the pace. */
   status(options?: CallOptions): Promise<Status>;
+  /** What needs a person, and what became of each Ticket on any host. */
+  report(options?: CallOptions & ReportOptions): Promise<Report>;
 
   /** Drains the Frontier: claims Tickets, calls `work` and `verify` for each, and can land the result. */
   run(options: CallOptions & HostRunOptions): Promise<HostRunReport>;
@@ -171,6 +175,7 @@ export function createFleet(options: FleetOptions = {}): Fleet {
     pause: (options) => pause(contextOf(options), { reason: options?.reason, dryRun: options?.dryRun }),
     resume: (options) => resume(contextOf(options), options),
     status: (options) => status(contextOf(options)),
+    report: (options) => report(contextOf(options), options),
 
     run: (options) => runOnHost(contextOf(options), options),
     proxy: (options) => proxyFor(contextOf(options), options),

@@ -4,6 +4,7 @@ import process from "node:process";
 import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
 import envPaths from "env-paths";
+import { hostNameOf } from "../core/report/host-name.ts";
 import type { ConfigInput } from "../shell/config/input.ts";
 import type { Call, Services } from "../shell/context.ts";
 import { once } from "../shell/once.ts";
@@ -51,7 +52,10 @@ export interface FleetOptions extends Omit<ConfigInput, "store">, CallOptions {
 
 /** All of the {@link Services} that does not need a GitHub client, and what one is made from. */
 export interface Setup
-  extends Pick<Services, keyof Runtime | "brake" | "config" | "local" | "secrets" | "server" | "sender"> {
+  extends Pick<
+    Services,
+    keyof Runtime | "brake" | "config" | "local" | "secrets" | "server" | "sender" | "hostName"
+  > {
   readonly host: Host;
   readonly apiUrl: string;
   readonly identity: Identity;
@@ -126,6 +130,7 @@ export function setUp(options: FleetOptions, token: () => Promise<string>, api?:
     callOf,
     pacerFor,
     sender,
+    hostName: once(() => hostNameOf(host.env.FLEETGATE_HOST, digest(hostname()))),
   };
 }
 

@@ -17,6 +17,8 @@ export interface Flags {
   readonly repos?: string;
   readonly app?: boolean;
   readonly mermaid?: boolean;
+  readonly markdown?: boolean;
+  readonly since?: string;
   readonly ttl?: string;
   readonly jobs?: string;
   readonly setup?: string;

@@ -182,6 +182,16 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       examples: ["status"],
       load: async () => (await claims()).status,
     },
+    {
+      name: "report",
+      summary: "Say what needs a person, and what became of each Ticket",
+      flags: {
+        "--since <DURATION>": "how far back to look, up to 14d (default: 24h)",
+        "--markdown": "print it as Markdown",
+      },
+      examples: ["report", "report --since 7d --markdown"],
+      load: async () => (await import("./commands/report.ts")).report,
+    },
   ],
   "May I open a pull request?": [
     {

@@ -39,6 +39,8 @@ export interface Services extends Runtime {
   readonly parentLock?: string;
   /** Who `pace announce` speaks for. */
   sender(): string;
+  /** What the board and reports call this host. */
+  hostName(): string;
 }
 
 /** What a use case is handed. */

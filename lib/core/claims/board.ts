@@ -70,6 +70,8 @@ export interface Lease {
   /** Who is carrying out the intent. */
   readonly worker: string;
   readonly login: string;
+  /** The name of the host that took it. */
+  readonly host?: string;
   readonly since: number;
   readonly expiresAt: number;
   readonly ttl: number;
@@ -125,11 +127,19 @@ export interface Entry extends TicketKey {
 /** An entry that has a lease. */
 export type Leased = Entry & { readonly lease: Lease };
 
-/** A Claim that is over. */
+/** A Claim whose agent has stopped. */
 export interface Ended extends TicketKey {
   readonly claim: string;
-  readonly outcome: Ending;
+  /** Absent until its lease is freed, and for good if another Claim took its place. */
+  readonly outcome?: Ending;
   readonly at: number;
+  readonly host?: string;
+  /** How long its agent had it. Absent if it never reached one. */
+  readonly workedMs?: number;
+  readonly usage?: Usage;
+  /** Why it failed, or was handed off. */
+  readonly why?: string;
+  readonly pull?: number;
 }
 
 /** Why, since when and by whom the fleet is paused. */
@@ -168,7 +178,7 @@ export interface Board {
   readonly pause?: Pause;
   /** When an agent last delivered work. */
   readonly deliveredAt?: number;
-  /** The latest Claims to end, oldest first, so that a holder can learn what another worker did with its own. */
+  /** The history, oldest first. Reports are made from it, and a holder learns from it what became of its Claim. */
   readonly ended?: readonly Ended[];
   /** The pace of each identity, where the hosts share no ledger. */
   readonly paces?: readonly FleetPace[];
@@ -183,8 +193,8 @@ const LISTING_LAG_MS = 120_000;
 /** An entry with no lease is forgotten after this long. */
 const FORGET_MS = 2 * REMEMBERED_MS;
 
-/** How much of {@link Board.ended} is kept. */
-const ENDED = { most: 200, forMs: DAY_MS };
+/** How much of {@link Board.ended} is kept. Every swap carries all of it. */
+export const HISTORY: { readonly most: number; readonly forMs: number } = { most: 1000, forMs: 14 * DAY_MS };
 
 /** The entry of one issue. */
 export function entryOf(board: Board, repo: string, number: number): Entry | undefined {
@@ -276,10 +286,13 @@ export function withOpened(board: Board, { repo, number }: TicketKey, now: numbe
   return { ...board, opened: [...others, { repo, number, at: now }] };
 }
 
-/** The board, noting a Claim that has just ended. */
+/** The board, with `ended` added to what its history says of that Claim. */
 export function withEnded(board: Board, ended: Ended): Board {
-  const recent = (board.ended ?? []).filter(({ at }) => at > ended.at - ENDED.forMs);
-  return { ...board, ended: [...recent, ended].slice(-ENDED.most) };
+  const before = board.ended?.find(({ claim }) => claim === ended.claim);
+  const others = (board.ended ?? []).filter(
+    (other) => other !== before && other.at > ended.at - HISTORY.forMs,
+  );
+  return { ...board, ended: [...others, { ...before, ...ended }].slice(-HISTORY.most) };
 }
 
 /** Every repository that the board has an entry for, once each. */
@@ -313,8 +326,9 @@ export function lateToList({ opened }: Board, repo: string, now: number): number
     .map(({ number }) => number);
 }
 
-/** The board without the history that has lain idle longest, or nothing if every entry has a lease. */
+/** The board without the history that has lain idle longest, or nothing if only leases are left. */
 export function shed(board: Board): Board | undefined {
+  if (board.ended?.length) return { ...board, ended: board.ended.slice(Math.ceil(board.ended.length / 2)) };
   // An entry goes to the end whenever it is touched.
   const oldest = board.entries.findIndex(({ lease }) => !lease);
   return oldest < 0 ? undefined : { ...board, entries: board.entries.toSpliced(oldest, 1) };

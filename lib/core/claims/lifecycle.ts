@@ -16,7 +16,7 @@ import { branchOf } from "./ids.ts";
 export const INTENT_MS = 90_000;
 
 /** What a Claim starts with. */
-export type NewLease = Pick<Lease, "id" | "login" | "ttl" | "slot" | "managed" | "labels" | "base"> &
+export type NewLease = Pick<Lease, "id" | "login" | "host" | "ttl" | "slot" | "managed" | "labels" | "base"> &
   Partial<Pick<Lease, "criteria">>;
 
 /** How failed attempts are treated. Durations are milliseconds. */

@@ -9,11 +9,11 @@ import {
   type Phase,
   put,
   type TicketKey,
-  withEnded,
   withOpened,
   withoutLostSlot,
 } from "./board.ts";
-import { type AttemptRules, advance, type Move, OUTCOMES } from "./lifecycle.ts";
+import { withHistory } from "./history.ts";
+import { type AttemptRules, advance, type Move } from "./lifecycle.ts";
 
 /** Every way in which the board can change. */
 export type BoardMove =
@@ -77,11 +77,10 @@ export function applyMoves(
     const to = after.lease?.phase ?? null;
     if (claim && from !== to) transitions.push({ ...ticket, claim, from, to });
 
-    const next = put(board, after, now);
+    const next = withHistory(put(board, after, now), { before, after, worker, now });
     if (move.type === "claim") return { ...next, admittedAt: now };
     if (move.type === "deliver" && before.lease && isHeld(before.lease)) return { ...next, deliveredAt: now };
-    const outcome = from && !to && OUTCOMES[from];
-    return claim && outcome ? withEnded(next, { ...ticket, claim, outcome, at: now }) : next;
+    return next;
   }
 
   function apply(board: Board, move: BoardMove): Board {

@@ -4,14 +4,20 @@ export function isNotice(body: string): boolean {
 }
 
 const HAND_OFF = "<!-- fleetgate:notice:hand-off -->";
+const OPENING = "This needs a person.";
 
 /** The comment of a Hand-off. */
 export function handOffNotice(reason: string): string {
-  return `${HAND_OFF}\n\nThis needs a person.\n\n${reason}`;
+  return `${HAND_OFF}\n\n${OPENING}\n\n${reason}`;
 }
 
 /** What a comment asked of a person, if it is that of a Hand-off. */
 export function handOffQuestion(body: string): string | undefined {
   if (!body.startsWith(HAND_OFF)) return undefined;
   return body.replace(/^<!-- fleetgate:.*-->/gm, "").trim();
+}
+
+/** The reason that a Hand-off was given, if a comment is that of one. */
+export function handOffReason(body: string): string | undefined {
+  return handOffQuestion(body)?.replace(OPENING, "").trim();
 }

@@ -25,11 +25,14 @@ const checked = v.object({
   refused: v.optional(v.object({ state: text, message: text })),
 });
 
+const usage = v.object({ costUsd: v.optional(number), tokens: v.optional(number) });
+
 const lease = v.object({
   id: text,
   phase: v.picklist(PHASES),
   worker: text,
   login: text,
+  host: v.optional(text),
   since: number,
   expiresAt: number,
   ttl: number,
@@ -44,7 +47,7 @@ const lease = v.object({
   checked: v.optional(checked),
   base: v.optional(text),
   rework: v.optional(v.array(v.picklist(REWORK_KINDS))),
-  usage: v.optional(v.object({ costUsd: v.optional(number), tokens: v.optional(number) })),
+  usage: v.optional(usage),
   answering: v.optional(v.array(text)),
 });
 
@@ -63,6 +66,19 @@ const entry = v.object({
   pull: v.optional(number),
   handedOff: v.optional(flag),
   touchedAt: number,
+});
+
+const ended = v.object({
+  repo: text,
+  number,
+  claim: text,
+  outcome: v.optional(v.picklist(ENDINGS)),
+  at: number,
+  host: v.optional(text),
+  workedMs: v.optional(number),
+  usage: v.optional(usage),
+  why: v.optional(text),
+  pull: v.optional(number),
 });
 
 const grant = v.object({ id: text, content: flag, writes: number, from: number, until: number });
@@ -93,8 +109,6 @@ export const BOARD: Format<Board> = {
     pause: v.optional(v.object({ reason: v.optional(text), at: number, by: text })),
     deliveredAt: v.optional(number),
     paces: v.optional(v.array(pace)),
-    ended: v.optional(
-      v.array(v.object({ repo: text, number, claim: text, outcome: v.picklist(ENDINGS), at: number })),
-    ),
+    ended: v.optional(v.array(ended)),
   }),
 };

@@ -55,6 +55,7 @@ export async function leaseBest(
       lease: {
         id: claimId(number, worker),
         login,
+        host: context.hostName(),
         criteria: criteria && gradable(criteria),
         ttl,
         managed,

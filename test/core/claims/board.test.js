@@ -158,14 +158,17 @@ t.test("a lapsed Claim keeps its slot only if nobody has been admitted since", a
   ]);
 });
 
-t.test("the last 200 endings of the past day are kept", async (t) => {
+t.test("the last 1,000 Claims of the past 14 days are kept", async (t) => {
   t.strictSame(ENDINGS, ["released", "handed-off", "merged", "withdrawn", "delivered"]);
   const kept = (times, at) =>
-    withEnded({ ...EMPTY_BOARD, ended: times?.map((at) => ({ at })) }, { at }).ended.map(({ at }) => at);
+    withEnded(
+      { ...EMPTY_BOARD, ended: times?.map((at) => ({ at, claim: `c${at}` })) },
+      { at, claim: "new" },
+    ).ended.map(({ at }) => at);
   t.strictSame(kept(undefined, 5), [5]);
-  t.strictSame(kept([1, 2], 86_400_001), [2, 86_400_001]);
-  const many = Array.from({ length: 201 }, (_, i) => i);
-  t.strictSame(kept(many.slice(0, -1), 200), many.slice(1));
+  t.strictSame(kept([1, 2], 1_209_600_001), [2, 1_209_600_001]);
+  const many = Array.from({ length: 1001 }, (_, i) => i);
+  t.strictSame(kept(many.slice(0, -1), 1000), many.slice(1));
 });
 
 t.test("a renamed repository is renamed wherever the board names it", async (t) => {

@@ -1,0 +1,18 @@
+import { appendFileSync } from "node:fs";
+import process from "node:process";
+import { createFleet } from "../../adapters/fleet.ts";
+import { reportMarkdown } from "../../core/report/markdown.ts";
+import type { Handler } from "../call.ts";
+import { reportText } from "../text/report.ts";
+import { inertLines } from "../text/terminal.ts";
+
+/** `fleetgate report`. */
+export const report: Handler = async ({ flags: { since, markdown }, options, out }) => {
+  const json = await createFleet(options).report({ since });
+  const summary = process.env.GITHUB_STEP_SUMMARY;
+  if (summary) appendFileSync(summary, reportMarkdown(json));
+  return {
+    json,
+    text: () => (markdown ? inertLines(reportMarkdown(json).trimEnd()) : reportText(json, out)),
+  };
+};

@@ -1,0 +1,72 @@
+import { codeSpan } from "../claims/quoting.ts";
+import { minutes } from "../time.ts";
+import { clip } from "../words.ts";
+import type { Need } from "./needs.ts";
+import type { Report } from "./report.ts";
+import type { TicketReport } from "./tickets.ts";
+import { describeOutcomes, describePause, describeSpent, dollars, minuteOf } from "./words.ts";
+
+/** A word, or a reference such as `#12`, that is no markup, link, emoji or mention. */
+const HARMLESS = /^["'(]*(?!www\.)(?:#\d+|[\p{L}\p{N}.,'%=+-]*)["').,:;?!]*$/iu;
+
+/** The most characters of one reason. The issue has the rest. */
+const WHY_LENGTH = 600;
+
+/**
+ * Untrusted text for the middle of a line or a table's cell. Each word that GitHub might act on is a code span, so the
+ * text mentions nobody, and forges no marker.
+ */
+export function inertMarkdown(text: string): string {
+  return text
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((word) =>
+      HARMLESS.test(word) ? word : codeSpan(word).replaceAll("|", "¦").replaceAll("<!--", "<!- -"),
+    )
+    .filter((word) => word !== "``")
+    .join(" ");
+}
+
+const linkTo = ({ number, url }: { number: number; url: string | null }) =>
+  url ? `[#${number}](${url})` : `#${number}`;
+
+const needLines = (need: Need) => [
+  `- **${need.kind}** ${linkTo(need)} ${inertMarkdown(need.title)}`,
+  `  - Why: ${inertMarkdown(clip(need.why, WHY_LENGTH))}`,
+  `  - Fix: ${inertMarkdown(need.fix)}`,
+];
+
+function ticketRow(ticket: TicketReport): string {
+  const { title, outcome, why, attempts, durationMs, costUsd, host } = ticket;
+  const cells = [
+    `${linkTo(ticket)} ${inertMarkdown(title)}`,
+    why ? `${outcome}: ${inertMarkdown(why)}` : outcome,
+    attempts,
+    minutes(durationMs),
+    dollars(costUsd),
+    inertMarkdown(host ?? ""),
+  ];
+  return `| ${cells.join(" | ")} |`;
+}
+
+/** A report as Markdown, under headings of the second level. */
+export function reportMarkdown(report: Report): string {
+  const { pause, needsYou, tickets, totals, hosts, since } = report;
+  const results = [
+    [
+      "| Ticket | Outcome | Attempts | Time | Cost | Host |",
+      "| --- | --- | --: | --: | --: | --- |",
+      ...tickets.map(ticketRow),
+    ].join("\n"),
+    `**${describeOutcomes(report)}.** ${describeSpent(totals)}.`,
+    hosts.map((spent) => `- On ${inertMarkdown(spent.host)}: ${describeSpent(spent)}`).join("\n"),
+  ];
+  const paragraphs = [
+    "## Needs you",
+    pause && inertMarkdown(describePause(pause)),
+    needsYou.flatMap(needLines).join("\n") || (pause ? "" : "Nothing."),
+    `## Tickets since ${minuteOf(since)}`,
+    ...(tickets.length > 0 ? results : ["None was worked on."]),
+  ];
+  return `${paragraphs.filter(Boolean).join("\n\n")}\n`;
+}

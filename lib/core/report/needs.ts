@@ -1,0 +1,128 @@
+import type { Board, TicketKey } from "../claims/board.ts";
+import { historyOf } from "../claims/history.ts";
+import { describeGate, type Gate } from "../gate/verdict.ts";
+import { hasName, refOf, sameName } from "../names.ts";
+import type { Skipped } from "../tickets/frontier.ts";
+import type { Issue, IssueLink, TicketPolicy } from "../tickets/issue.ts";
+import { handOffReason } from "../tickets/notices.ts";
+import type { Reason } from "../tickets/reasons.ts";
+import { isTrusted } from "../tickets/trust.ts";
+import { count, listOf } from "../words.ts";
+
+/** What a person can be needed for, in the order of a report. */
+export const NEED_KINDS = [
+  "question",
+  "hand-off",
+  "review",
+  "landing",
+  "red-base",
+  "guard",
+  "gate",
+  "spec",
+] as const;
+
+/** Why a person is needed, and what they should do. */
+export interface Wanting {
+  readonly kind: (typeof NEED_KINDS)[number];
+  readonly why: string;
+  readonly fix: string;
+}
+
+/** Something that only a person can do. `number` is an issue's; for the Gate, that of a pull request in its way. */
+export interface Need extends TicketKey, Wanting {
+  readonly title: string;
+  readonly url: string;
+}
+
+/** The reasons that no wait ends. */
+const GUARDED: readonly Reason[] = [
+  "conflicting-labels",
+  "spec",
+  "too-complex",
+  "no-criteria",
+  "body-only-blockers",
+  "untrusted-edit",
+];
+
+/** Why the fleet gave an issue to a person, while nobody has closed, relabelled or taken it since. */
+export function handedOffFor(issue: Issue, board: Board, policy: TicketPolicy): string | undefined {
+  const waits =
+    issue.open && issue.assignees.length === 0 && hasName(issue.labels, policy.labels["ready-for-human"]);
+  if (!waits) return undefined;
+  const notices = issue.comments.flatMap(
+    ({ author, body }) => (isTrusted(author, policy) && handOffReason(body)) || [],
+  );
+  const last = historyOf(board, issue).at(-1);
+  if (!last) return notices.at(-1);
+  if (last.outcome !== "handed-off") return undefined;
+  // The history has only the start of a long reason, and a locked issue has no comment.
+  const start = last.why?.slice(0, -1).trim() ?? "";
+  return notices.findLast((notice) => notice.startsWith(start)) ?? last.why;
+}
+
+/** What a Ticket that was handed off for the reason `why` needs. */
+export function handOffNeed(why: string, { labels }: TicketPolicy): Wanting {
+  const giveBack = `replace the label ${labels["ready-for-human"]} with ${labels["ready-for-agent"]}`;
+  return /\?(?:\s|$)/.test(why)
+    ? { kind: "question", why, fix: `Answer in a comment, then ${giveBack}.` }
+    : { kind: "hand-off", why, fix: `Finish it yourself, or mend the cause and ${giveBack}.` };
+}
+
+/** What a skipped Candidate needs, unless it only has to wait. */
+export function guardNeed({ reason, detail, fix }: Skipped): Wanting | undefined {
+  const inCycle = reason === "blocked" && detail.startsWith("in a cycle");
+  return GUARDED.includes(reason) || inCycle
+    ? { kind: "guard", why: `agents skip it: ${detail}`, fix }
+    : undefined;
+}
+
+/** What an open Spec needs once all of its `tickets` are closed. */
+export function specNeed({ number, open }: IssueLink, tickets: readonly IssueLink[]): Wanting | undefined {
+  if (!open || tickets.length === 0 || tickets.some(({ open }) => open)) return undefined;
+  return {
+    kind: "spec",
+    why: `nothing is left open of its ${count(tickets.length, "Ticket")}`,
+    fix: `Check the whole, then: gh issue close ${number}`,
+  };
+}
+
+/** The pull requests that wait for a person, by number. */
+export interface Waiting {
+  readonly handedOff: readonly number[];
+  readonly forReview: readonly number[];
+}
+
+/** What a closed Gate needs, unless the fleet will itself clear everything in its way. */
+export function gateNeed(
+  gate: Gate,
+  { handedOff, forReview }: Waiting,
+  board: Board,
+  repo: string,
+): Need | undefined {
+  const inHand = board.entries.flatMap((entry) => {
+    const { pull: number } = entry;
+    const isOwn = sameName(entry.repo, repo);
+    if (number === undefined || entry.handedOff || (isOwn && forReview.includes(number))) return [];
+    return refOf({ repo: entry.repo, number }, repo);
+  });
+  const stuck = gate.pullRequests.filter(({ ref }) => !inHand.includes(ref));
+  const left = stuck.filter(({ ref }) => handedOff.some((number) => ref === `#${number}`));
+  const [first] = [...left, ...stuck];
+  if (gate.open || !first) return undefined;
+
+  const refs = listOf(left.map(({ ref }) => ref));
+  const why = `the Gate is closed: ${describeGate(gate)}`;
+  return {
+    repo: first.ref.split("#")[0] || repo,
+    number: first.number,
+    title: first.title,
+    url: first.url,
+    kind: "gate",
+    ...(left.length === 0
+      ? { why, fix: gate.fix ?? "" }
+      : {
+          why: `${why}. A handed-off Ticket's pull request keeps its place: ${refs}`,
+          fix: `Merge or close ${refs}, or give ${left.length === 1 ? "its Ticket" : "their Tickets"} back to the fleet.`,
+        }),
+  };
+}

@@ -1,0 +1,129 @@
+import { type Board, entriesOf, HISTORY, type Pause } from "../claims/board.ts";
+import type { Gate } from "../gate/verdict.ts";
+import { sameName } from "../names.ts";
+import type { Skipped } from "../tickets/frontier.ts";
+import type { Issue, IssueLink } from "../tickets/issue.ts";
+import { timeOf } from "../time.ts";
+import { tally } from "../words.ts";
+import { landingNeed } from "./landing-need.ts";
+import {
+  gateNeed,
+  guardNeed,
+  handedOffFor,
+  handOffNeed,
+  NEED_KINDS,
+  type Need,
+  specNeed,
+  type Wanting,
+} from "./needs.ts";
+import {
+  type Moment,
+  outcomeFor,
+  type Seen,
+  type Spent,
+  spentOn,
+  type TicketReport,
+  ticketReport,
+  workOn,
+} from "./tickets.ts";
+
+/** A pause, as reports give it. */
+export interface Paused {
+  readonly reason: string | null;
+  readonly by: string;
+  readonly at: string;
+}
+
+/** What needs a person now, and what became of each Ticket since some time. */
+export interface Report {
+  readonly repo: string;
+  /** The start of the period. It is later than was asked for if the history is full. */
+  readonly since: string;
+  readonly pause: Paused | null;
+  /** However old, until a person has dealt with it. */
+  readonly needsYou: readonly Need[];
+  /** Those that are in hand, or had a Claim in the period, by number. */
+  readonly tickets: readonly TicketReport[];
+  /** The sums over `tickets`, and how many came to each outcome. */
+  readonly totals: Spent & { readonly outcomes: Readonly<Record<string, number>> };
+  /** The same sums for each host, by name. */
+  readonly hosts: readonly (Spent & { readonly host: string })[];
+}
+
+/** All that a report is made from. */
+export interface Evidence extends Moment {
+  readonly since: number;
+  /** The Tickets of the period, and any other issue that may have been handed off. */
+  readonly seen: readonly Seen[];
+  readonly skipped: readonly { readonly skip: Skipped; readonly issue: Issue }[];
+  readonly specs: readonly { readonly issue: Issue; readonly tickets: readonly IssueLink[] }[];
+  /** Absent if the queue cannot be read. */
+  readonly gate?: Gate;
+}
+
+/** The board's pause, if it has one. */
+export function pausedOf(pause: Pause | undefined): Paused | null {
+  return pause ? { reason: pause.reason ?? null, by: pause.by, at: timeOf(pause.at) } : null;
+}
+
+/** The Tickets of `repo` that have a lease, or had a Claim at `since` or later. */
+export function ticketsSince(board: Board, repo: string, since: number): number[] {
+  const leased = [...entriesOf(board, repo).values()].filter(({ lease }) => lease);
+  const ended = (board.ended ?? []).filter((ended) => sameName(ended.repo, repo) && ended.at >= since);
+  return [...new Set([...ended, ...leased].map(({ number }) => number))];
+}
+
+/** Why a Ticket is with a person, even if no sweep has shown that on its issue yet. */
+function handOffOf(seen: Seen, moment: Moment): string | undefined {
+  const issue = seen.observed.subject?.issue;
+  if (!seen.entry.lease) return issue && handedOffFor(issue, moment.board, moment.policy);
+  const { outcome, why } = outcomeFor(seen, moment);
+  return outcome === "handed-off" ? why : undefined;
+}
+
+function needsOf(evidence: Evidence): Need[] {
+  const { board, policy, gate } = evidence;
+  const { repo } = policy;
+  const needs: Need[] = [];
+  const add = (issue: Issue | undefined, wanting: Wanting | undefined) => {
+    if (issue && wanting)
+      needs.push({ repo, number: issue.number, title: issue.title, url: issue.url, ...wanting });
+  };
+  const waiting = { handedOff: [] as number[], forReview: [] as number[] };
+  for (const seen of evidence.seen) {
+    const why = handOffOf(seen, evidence);
+    const wanting = why === undefined ? landingNeed(seen, evidence) : handOffNeed(why, policy);
+    add(seen.observed.subject?.issue, wanting);
+    const pull = seen.observed.pull?.number ?? seen.entry.pull;
+    if (pull && (why !== undefined || seen.entry.handedOff)) waiting.handedOff.push(pull);
+    else if (pull && wanting) waiting.forReview.push(pull);
+  }
+  for (const { issue, tickets } of evidence.specs) add(issue, specNeed(issue, tickets));
+  for (const { issue, skip } of evidence.skipped)
+    if (!needs.some(({ number }) => number === issue.number)) add(issue, guardNeed(skip));
+  const closed = gate && gateNeed(gate, waiting, board, repo);
+  const rank = ({ kind }: Need) => NEED_KINDS.indexOf(kind);
+  return [...needs, ...(closed ? [closed] : [])].sort((a, b) => rank(a) - rank(b) || a.number - b.number);
+}
+
+/** Makes the report. */
+export function reportOf(evidence: Evidence): Report {
+  const { board, policy } = evidence;
+  const oldestKept = board.ended?.at(-HISTORY.most)?.at ?? 0;
+  const numbers = ticketsSince(board, policy.repo, evidence.since);
+  const seen = evidence.seen
+    .filter(({ entry }) => numbers.includes(entry.number))
+    .sort((a, b) => a.entry.number - b.entry.number);
+  const tickets = seen.map((ticket) => ticketReport(ticket, evidence));
+  const work = seen.flatMap(({ entry }) => workOn(entry, evidence));
+  const hosts = [...new Set(work.flatMap(({ host }) => host ?? []))].sort();
+  return {
+    repo: policy.repo,
+    since: timeOf(Math.max(evidence.since, oldestKept)),
+    pause: pausedOf(board.pause),
+    needsYou: needsOf(evidence),
+    tickets,
+    totals: { outcomes: tally(tickets.map(({ outcome }) => outcome)), ...spentOn(work) },
+    hosts: hosts.map((host) => ({ host, ...spentOn(work.filter((done) => done.host === host)) })),
+  };
+}

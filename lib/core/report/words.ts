@@ -1,0 +1,25 @@
+import { minutes } from "../time.ts";
+import { count, countsOf, notesOf } from "../words.ts";
+import type { Paused, Report } from "./report.ts";
+import type { Spent } from "./tickets.ts";
+
+/** `$1.20`, or nothing for a cost that no agent told. */
+export const dollars = (costUsd: number | null): string => (costUsd === null ? "" : `$${costUsd.toFixed(2)}`);
+
+/** `2027-01-02 18:00 UTC`, from an ISO 8601 time. */
+export const minuteOf = (time: string): string => `${time.slice(0, 16).replace("T", " ")} UTC`;
+
+/** `3 attempts, 12 min of work, $1.20`. */
+export function describeSpent({ attempts, durationMs, costUsd }: Spent): string {
+  return notesOf(count(attempts, "attempt"), `${minutes(durationMs)} of work`, dollars(costUsd));
+}
+
+/** `3 Tickets: 2 merged, 1 failed`. */
+export function describeOutcomes({ tickets, totals }: Report): string {
+  return `${count(tickets.length, "Ticket")}: ${countsOf(totals.outcomes).join(", ")}`;
+}
+
+/** Who paused the fleet, when and why. */
+export function describePause({ by, at, reason }: Paused): string {
+  return `The fleet was paused by ${by} at ${minuteOf(at)}${reason ? `: ${reason}` : "."}`;
+}

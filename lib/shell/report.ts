@@ -1,0 +1,83 @@
+import { blankEntry, entryOf } from "../core/claims/board.ts";
+import { mentionsIn } from "../core/markdown/mentions.ts";
+import { sameName } from "../core/names.ts";
+import { type Evidence, type Report, reportOf, ticketsSince } from "../core/report/report.ts";
+import type { Seen } from "../core/report/tickets.ts";
+import type { Context } from "./context.ts";
+import { gate, leavesQueueUnknown } from "./gate/queue.ts";
+import { observe } from "./issues/observe.ts";
+import { claimPolicy, readSubjects } from "./issues/subjects.ts";
+import { surveyTickets } from "./tickets/frontier.ts";
+import { duration, validate } from "./validate.ts";
+
+/** How many of the latest Tickets are read whatever the period, to find the Specs that they finished. */
+const LATEST_TICKETS = 100;
+
+/** What a report covers. */
+export interface ReportOptions {
+  /** How far back to look, such as `"7d"`. Default: `"24h"`. */
+  readonly since?: string;
+}
+
+/** The Specs in this repository of those of `seen` that are closed, each with its sub-issues. */
+async function readSpecs(context: Context, seen: readonly Seen[]): Promise<Evidence["specs"]> {
+  const repo = context.repo();
+  const numbers = seen
+    .flatMap(({ observed: { subject } }) => (subject?.issue.open === false && subject.issue.spec) || [])
+    .flatMap(({ url }) => mentionsIn(url))
+    .filter((spec) => sameName(spec.repo ?? repo, repo))
+    .map(({ number }) => number);
+  const specs = [...(await readSubjects(context, [...new Set(numbers)])).values()].filter(
+    ({ issue }) => issue.open,
+  );
+  const tickets = await context.platform.subIssues(
+    context,
+    repo,
+    specs.map(({ issue }) => issue.number),
+  );
+  return specs.map(({ issue }, i) => ({ issue, tickets: tickets[i] ?? [] }));
+}
+
+/** Says what needs a person, and what became of each Ticket, from the store and GitHub alone. It writes nothing. */
+export async function report(context: Context, { since = "24h" }: ReportOptions = {}): Promise<Report> {
+  const { platform, config } = context;
+  const periodMs = validate(duration, since, '"since"');
+  const repo = context.repo();
+  const board = await context.boardOf(repo).read(context);
+  const { state, now } = board;
+
+  const [survey, withPeople, queue] = await Promise.all([
+    surveyTickets(context, [], { seen: board, reworks: new Map() }),
+    platform.outlines(context, repo, config.labels["ready-for-human"], {
+      allLabels: false,
+      plainUpTo: Number.POSITIVE_INFINITY,
+    }),
+    gate(context, board).catch((error) => {
+      if (!leavesQueueUnknown(error)) throw error;
+      return undefined;
+    }),
+  ]);
+  const numbers = new Set([
+    ...ticketsSince(state, repo, now - periodMs),
+    ...ticketsSince(state, repo, 0).slice(-LATEST_TICKETS),
+    ...withPeople.map(({ number }) => number),
+  ]);
+  const entries = [...numbers].map((number) => entryOf(state, repo, number) ?? blankEntry({ repo, number }));
+  const observed = await observe(context, entries, { landing: true });
+  const seen = entries.map((entry, i) => ({ entry, observed: observed[i] }) as Seen);
+
+  return reportOf({
+    board: state,
+    now,
+    since: now - periodMs,
+    seen,
+    specs: await readSpecs(context, seen),
+    skipped: survey.skipped.flatMap((skip) => {
+      const issue = survey.subjects.get(skip.number)?.issue;
+      return issue ? [{ skip, issue }] : [];
+    }),
+    gate: queue,
+    policy: await claimPolicy(context),
+    githubNow: platform.now(),
+  });
+}
