@@ -35,11 +35,11 @@ t.test("the public types", async (t) => {
     types.sort().join(" "),
     `Action ActionResult Announcement CallOptions ChainLink CheckReport CheckSource CheckedFile Claim ClaimReport Clock
     ConfigInput Diagram ErrorCode ErrorDetails Explanation Finding Fleet FleetEvent FleetOptions FleetProxy FleetSettings Frontier Gate
-    GateOptions Grading GuardReport InitReport Job JobOutcome JobReport LandReport LaneOptions LaneReport Next
+    GateOptions Grading GuardReport InitReport Job JobOutcome JobReport LandReport LaneOptions LaneReport Need Next
     NextOptions Note OpenOptions Opened PaceStatus ProxyOptions PublishReport PublishedFile RankedTicket Reason
-    Refusal RelayInstallOptions RelayInstallReport RelayOutcome ReleaseOptions RunOptions RunReport
+    Refusal RelayInstallOptions RelayInstallReport RelayOutcome ReleaseOptions Report ReportOptions RunOptions RunReport
     Skipped Snapshot Status Store Stroke StrokePacing StrokeReport SweepReport Ticket TicketCheck
-    TicketCriterion TicketStatus`.replace(/\s+/g, " "),
+    TicketCriterion TicketReport TicketStatus`.replace(/\s+/g, " "),
   );
 });
 
