@@ -29,6 +29,9 @@ export interface Flags {
   readonly timeout?: string;
   readonly land?: boolean;
   readonly watch?: boolean;
+  readonly maxTickets?: string;
+  readonly maxCost?: string;
+  readonly for?: string;
   readonly lane?: string;
   readonly claim?: string;
   readonly head?: string;

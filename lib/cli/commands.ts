@@ -11,6 +11,8 @@ export interface CommandSpec {
   /** Flags, each with its help. `required` ones must be given. */
   readonly flags?: Readonly<Record<string, string>>;
   readonly required?: Readonly<Record<string, string>>;
+  /** What its help says after the flags. */
+  readonly notes?: string;
   readonly examples: readonly string[];
   readonly load: () => Promise<Handler>;
 }
@@ -30,6 +32,19 @@ const THROUGH_GATE = {
   ...DRY_RUN,
 };
 
+const AGENT_CONTRACT = `The agent:
+  starts in its own worktree, on the Ticket's branch, with the brief on stdin
+  commits, pushes, and opens a pull request with gh or "fleetgate pr open"
+  exits 0 once that is open, or 75 to try later; all else is a failed attempt
+  asks a person with: fleetgate hand-off --reason "QUESTION"
+
+Its variables:
+  FLEETGATE_TICKET, FLEETGATE_CLAIM   the issue's number, and the Claim's id
+  FLEETGATE_BRANCH, FLEETGATE_BASE    its branch, and the one to aim at
+  FLEETGATE_BRIEF                     the path of the brief
+  FLEETGATE_USAGE                     a file for its cost: {"costUsd":0.42}`;
+
+const pause = () => import("./commands/pause.ts");
 const gate = () => import("./commands/gate.ts");
 const claims = () => import("./commands/claims.ts");
 const plans = () => import("./commands/plans.ts");
@@ -84,12 +99,16 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
         "--land": "merge the verified commit once its checks are green",
         "--base <BRANCH>": "start from and land on this branch, not the default one",
         "--watch": "wait for more Tickets instead of ending",
+        "--max-tickets <N>": "take no more after this many Tickets",
+        "--for <DURATION>": "take no more after this long, such as 8h",
+        "--max-cost <USD>": "take no more once the agents have reported this cost",
         "--timeout <DURATION>": "stop an agent after this long (default: 60m)",
         "--no-worktrees": "run every Job in this folder, as it is",
         "--no-proxy": "give agents the real token, and leave their own calls to GitHub unpaced",
         ...LANE,
         ...DRY_RUN,
       },
+      notes: AGENT_CONTRACT,
       examples: ["run -j 4 --land -- my-agent", "run 3 7 --verify ./scripts/verify -- my-agent"],
       load: async () => (await import("./commands/run.ts")).run,
     },
@@ -175,6 +194,20 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       flags: DRY_RUN,
       examples: ["sweep"],
       load: async () => (await claims()).sweep,
+    },
+    {
+      name: "pause",
+      summary: "Stop new Claims and merges on every host; work in hand finishes",
+      flags: { "--reason <TEXT>": "why, for whoever meets the pause", ...DRY_RUN },
+      examples: ['pause --reason "release day"'],
+      load: async () => (await pause()).pause,
+    },
+    {
+      name: "resume",
+      summary: "End a pause",
+      flags: DRY_RUN,
+      examples: ["resume"],
+      load: async () => (await pause()).resume,
     },
     {
       name: "status",

@@ -43,7 +43,7 @@ function createProgram(act: (spec: CommandSpec, args: string[], flags: Flags) =>
         .description(spec.summary)
         .addHelpText(
           "after",
-          `\nExamples:\n${spec.examples.map((example) => `  fleetgate ${example}`).join("\n")}`,
+          `${spec.notes ? `\n${spec.notes}\n` : ""}\nExamples:\n${spec.examples.map((example) => `  fleetgate ${example}`).join("\n")}`,
         )
         .action(() => act(spec, command.args, command.optsWithGlobals()));
       if (spec.args) command.arguments(spec.args);

@@ -27,6 +27,8 @@ export type EventBody =
   | { readonly type: "doubt"; readonly op: string; readonly until: number }
   /** A Job of a Run has moved on. */
   | { readonly type: "job"; readonly job: JobProgress }
+  /** A Run's agent is at its limit, so the Run takes nothing for a while. */
+  | { readonly type: "rest"; readonly until: number }
   /** A Run has counted the queue, and found it changed. */
   | { readonly type: "queue"; readonly message: string; readonly full: boolean }
   /** An issue was told which Guard it trips. */

@@ -21,9 +21,10 @@ t.test("every code has the exit status of its kind", async (t) => {
     "throttled",
     "gate-closed",
     "claim-lost",
+    "paused",
     "bug",
   ];
-  t.strictSame(codes.map(exitCodeOf), [2, 3, 4, 5, 6, 10, 11, 12, 70]);
+  t.strictSame(codes.map(exitCodeOf), [2, 3, 4, 5, 6, 10, 11, 12, 13, 70]);
   t.strictSame(new Set(ERROR_CODES.map(exitCodeOf)), new Set(codes.map(exitCodeOf)));
 });
 

@@ -6,6 +6,7 @@ import type { LastOutput } from "../../core/claims/evidence.ts";
 import type { Grading } from "../../core/claims/grades.ts";
 import { LOG_TAIL } from "../../core/claims/quoting.ts";
 import { FleetgateError, messageOf } from "../../core/errors.ts";
+import { limitIn } from "../../core/run/limit.ts";
 import { gradingIn } from "../../core/run/verdict.ts";
 import type { Agent, Job } from "../../shell/run/agent.ts";
 import { name, validate } from "../../shell/validate.ts";
@@ -20,6 +21,7 @@ import { keepOutput, withKeptOutput } from "./last-output.ts";
 import { writeLauncher } from "./launcher.ts";
 import { logPath, logSize, logsFolder, logTail, pruneLogs } from "./logs.ts";
 import { runInGroup } from "./process-group.ts";
+import { collectUsage, usagePath } from "./usage-file.ts";
 
 /** The grades are at the end of what verify prints; this much of it is read. */
 const VERIFY_TAIL_BYTES = 2 ** 20;
@@ -60,6 +62,7 @@ function environmentOf(context: Connection, job: Job, options: LaunchOptions): N
     FLEETGATE_BRANCH: job.branch,
     FLEETGATE_BASE: job.base,
     FLEETGATE_BRIEF: logPath(context, job.claim, "md"),
+    FLEETGATE_USAGE: usagePath(context, job),
     FLEETGATE_CHECKOUT: options.checkout,
   };
   return Object.fromEntries(Object.entries(env).filter(([, value]) => value !== undefined));
@@ -89,6 +92,7 @@ async function launch(
     });
   } finally {
     for (const descriptor of stdio) fs.closeSync(descriptor);
+    collectUsage(context, job);
   }
 }
 
@@ -140,10 +144,15 @@ function offeringProxy<Result>(
   options: LaunchOptions,
 ): ((job: Job) => Promise<Result>) | undefined {
   if (typeof step !== "function") return step;
-  return (job) =>
-    withJobProxy(context, job, { ...options, env: () => environmentOf(context, job, options) }, (proxy) =>
-      step({ ...job, proxy }),
+  return (job) => {
+    const env = () => {
+      fs.mkdirSync(dirname(usagePath(context, job)), { recursive: true, mode: 0o700 });
+      return environmentOf(context, job, options);
+    };
+    return withJobProxy(context, job, { ...options, env }, (proxy) => step({ ...job, proxy })).finally(() =>
+      collectUsage(context, job),
     );
+  };
 }
 
 /** What a Run does with each Ticket. Each part is a function, or a command whose output goes to the Job's log. */
@@ -219,7 +228,7 @@ function keepingError<Result>(
 export function agentOf(
   context: Connection,
   given: Commands & Pick<Agent, "land">,
-): Pick<Agent, "setup" | "work" | "test" | "verify"> {
+): Pick<Agent, "setup" | "setupLog" | "work" | "test" | "verify"> {
   const { work, setup, test = context.config.run.test, verify } = given;
   const { command, launcher, proxy } = validate(commandsSchema, given, "The Run");
   if (command && work) {
@@ -233,13 +242,20 @@ export function agentOf(
   function workOf([program, ...args]: readonly string[]): Agent["work"] {
     // Found from here, as the worktree may lack it.
     const found = [requireCommand(program), ...args];
-    return (job) => {
+    return async (job) => {
       try {
         pruneLogs(logsFolder(context.host), Date.now());
       } catch {
         // There are none yet, or they are not ours to delete. Neither is a reason to fail the Job.
       }
-      return launch(context, job, found, options);
+      const log = logPath(context, job.claim);
+      const since = logSize(log);
+      const exit = await launch(context, job, found, options);
+      if (exit === 0) return exit;
+      const limit = limitIn(await logTail(log, LOG_TAIL.bytes, since), context.config.run.limitPattern);
+      // The Run knows a limit by the words of what is thrown.
+      if (limit !== undefined) throw new Error(limit);
+      return exit;
     };
   }
 
@@ -250,6 +266,7 @@ export function agentOf(
       setup === undefined || typeof setup === "string"
         ? setupCommand(context, setup, options)
         : offeringProxy(context, setup, options),
+    setupLog: typeof setup === "function" ? undefined : (job) => logPath(context, job.claim),
     work: typeof agent === "function" ? (job) => agent(withKeptOutput(context, job)) : agent,
     test:
       typeof test === "string"

@@ -16,7 +16,7 @@ export const LOGS_KEPT = { mostMs: 14 * DAY_MS, leastMs: DAY_MS, bytes: 1024 * M
 
 const CUT_NOTE = "\n[fleetgate: the middle of this log was cut out]\n";
 /** A Claim's id, then the ending of a log or a brief; or a Ticket's last output. */
-const JOB_FILE = /(^|\/)\d+-\w+\.(log|test\.log|verify\.log|md|json)$/;
+const JOB_FILE = /(^|\/)\d+-\w+\.(log|test\.log|verify\.log|md|json|usage\.json)$/;
 
 /** Where the logs of every repository are. */
 export const logsFolder = (host: Host): string => join(stateFolder(host), "logs");

@@ -1,5 +1,6 @@
 import type { ClaimReport } from "../../../mod.ts";
 import { createFleet, type Fleet } from "../../adapters/fleet.ts";
+import { fleetPaused } from "../../core/claims/pause.ts";
 import { EXIT } from "../../core/errors.ts";
 import { gateClosed } from "../../core/gate/verdict.ts";
 import { type Call, defaultClaim, type Handler, listIn, numberOf } from "../call.ts";
@@ -12,10 +13,18 @@ import { reworkNote } from "../text/rework.ts";
 import { statusText } from "../text/status.ts";
 import { inert, inertLines } from "../text/terminal.ts";
 
+/** A fleet for a command whose answer already says what became of each Ticket. */
+const quietFleet = (options: Call["options"]) =>
+  createFleet({
+    ...options,
+    onEvent: (event) => (event.type === "ticket" ? undefined : options.onEvent?.(event)),
+  });
+
 /** `fleetgate next`. */
 export const next: Handler = async ({ args, flags, options, out }) => {
   const fleet = createFleet(options);
   const json = await fleet.next({ ...flags, numbers: await issueNumbersOf(args, fleet) });
+  if (json.paused) return { json, text: () => [], error: fleetPaused(json.paused) };
   const readyLabel = await readyLabelOf(fleet);
   const rework = json.rework ? ` (${reworkNote(json.rework)})` : "";
   const text = () => {
@@ -38,7 +47,7 @@ export const next: Handler = async ({ args, flags, options, out }) => {
 const onClaim =
   (act: (fleet: Fleet, claim: string, flags: Call["flags"]) => Promise<ClaimReport>): Handler =>
   async ({ args: [claim = defaultClaim() ?? ""], flags, options }) => {
-    const json = await act(createFleet(options), claim, flags);
+    const json = await act(quietFleet(options), claim, flags);
     const { number, outcome, expiresAt, pullRequest, grades } = json;
     const more = [expiresAt && `until ${expiresAt}`, pullRequest && `in pull request #${pullRequest}`].filter(
       Boolean,
@@ -84,13 +93,13 @@ export const land: Handler = async ({ args, flags, options, out }) => {
   return {
     json,
     text: () => [...landText(json, out), ...dryRunNote(flags)],
-    exit: missed ? EXIT.findings : EXIT.done,
+    exit: json.paused ? EXIT.paused : missed ? EXIT.findings : EXIT.done,
   };
 };
 
 /** `fleetgate sweep`. */
 export const sweep: Handler = async ({ flags, options }) => {
-  const json = await createFleet(options).sweep(flags);
+  const json = await quietFleet(options).sweep(flags);
   const lines = json.swept.map(
     ({ number, outcome, error }) =>
       `#${number} ${outcome ?? `is left for the next sweep: ${inert(error ?? "")}`}`,

@@ -10,6 +10,10 @@ import { dryRunNote } from "../text/dry-run.ts";
 import { createEventLog, createLiveTable } from "../text/live.ts";
 import { runText } from "../text/run.ts";
 
+/** `2.50` or `$2.50` as a number. Anything else stays text, so that the library's refusal can quote it. */
+const dollarsOf = (typed: string) =>
+  (/^\$?\d*\.?\d+$/.test(typed) ? Number(typed.replace("$", "")) : typed) as number;
+
 /** `fleetgate run`. */
 export const run: Handler = async ({ args, command, flags, options, out, err }) => {
   if (command.length === 0) {
@@ -39,9 +43,20 @@ export const run: Handler = async ({ args, command, flags, options, out, err }) 
     exit: interrupt.status ?? runStatus(json, numbers.length > 0),
   });
   try {
-    const jobs = flags.jobs === undefined ? undefined : numberOf(flags.jobs);
+    const amounts = {
+      jobs: flags.jobs === undefined ? undefined : numberOf(flags.jobs),
+      maxTickets: flags.maxTickets === undefined ? undefined : numberOf(flags.maxTickets),
+      maxCost: flags.maxCost === undefined ? undefined : dollarsOf(flags.maxCost),
+    };
     return answer(
-      await fleet.run({ ...flags, command, launcher: ownCommand(), numbers, jobs, signal: interrupt.signal }),
+      await fleet.run({
+        ...flags,
+        ...amounts,
+        command,
+        launcher: ownCommand(),
+        numbers,
+        signal: interrupt.signal,
+      }),
     );
   } catch (error) {
     if (interrupt.status && !isFleetgateError(error))

@@ -17,6 +17,8 @@ export function eventText(event: Exclude<FleetEvent, { type: "transition" }>, no
       return `waiting ${until}, for ${RULE_WORDS[event.rule]} (${event.rule})`;
     case "doubt":
       return `the reply to ${event.op} is missing; looking for the write for up to ${until}`;
+    case "rest":
+      return `the agent is at its limit; resting ${until}`;
     case "stroke":
       return `requestId ${event.requestId}: ${count(event.pacing.writes, "write")}`;
     case "batch":
@@ -43,10 +45,10 @@ export function eventText(event: Exclude<FleetEvent, { type: "transition" }>, no
 }
 
 /** `attempt 2, PR #14`. */
-export function jobNotes({ attempt, pullRequest, rework }: JobProgress): string {
+export function jobNotes({ attempt, notStarted, pullRequest, rework }: JobProgress): string {
   return notesOf(
     reworkNote(rework),
-    attempt > 1 && `attempt ${attempt}`,
+    attempt > 1 && !notStarted && `attempt ${attempt}`,
     pullRequest && `PR #${pullRequest}`,
   );
 }

@@ -5,6 +5,7 @@ import { wholeSeconds } from "../../core/time.ts";
 import { eventText, jobNotes } from "./events.ts";
 import { waitText } from "./pace.ts";
 import type { Progress } from "./progress.ts";
+import { createNewsFilter } from "./repeats.ts";
 import { fit, table } from "./table.ts";
 import { inert, type Terminal } from "./terminal.ts";
 import { clockTime, span } from "./time.ts";
@@ -12,11 +13,12 @@ import { clockTime, span } from "./time.ts";
 const REDRAW_MS = 1000;
 const UNDER_WAY = ["working", "verifying", "landing"];
 
-/** For a log: one line for each event, with its time. */
+/** For a log: one line for each event that is news, with its time. */
 export function createEventLog(err: Terminal): Progress {
+  const isNews = createNewsFilter();
   return {
     hear(event) {
-      if (event.type !== "transition")
+      if (event.type !== "transition" && isNews(event))
         err.print([`${clockTime(Date.now())} ${eventText(event, Date.now())}`]);
     },
     end: () => {},

@@ -1,4 +1,5 @@
 import type { RunReport } from "../../../mod.ts";
+import { describePause } from "../../core/claims/pause.ts";
 import { isSuccess, type JobReport, type Stop, TRY_LATER } from "../../core/run/report.ts";
 import { FAILURES_TO_STOP } from "../../core/run/state.ts";
 import { count, countsOf, listOf, tally } from "../../core/words.ts";
@@ -10,10 +11,20 @@ import { inert, type Terminal } from "./terminal.ts";
 
 const STOPS: Record<Stop, string> = {
   interrupted: "Interrupted; what it held was given back.",
-  "agent-asked": `Wound down, as the agent exited ${TRY_LATER}.`,
+  "agent-asked": `Wound down, as the agent reached its usage limit or exited ${TRY_LATER}. That cost no attempt. With --watch, a Run rests and goes on.`,
   failures: `Stopped after ${FAILURES_TO_STOP} Tickets failed in a row, which counts against none of them. Check the agent and its logs.`,
   error: "Stopped by an error.",
+  paused: 'Run "fleetgate resume" to go on. With --watch, a Run waits for that.',
+  "max-tickets": "Wound down, as it reached --max-tickets.",
+  "max-cost": "Wound down, as it reached --max-cost.",
+  "time-up": "Wound down, as the time of --for was up.",
 };
+
+/** A Ticket's detail. It names the attempt only if there was one. */
+function detailText({ detail = "", attempt, notStarted, outcome }: JobReport): string {
+  const label = notStarted ? "not started: " : outcome === "released" ? "" : `attempt ${attempt}: `;
+  return `  ${label}${inert(detail)}`;
+}
 
 /** A Run's summary: each Ticket's outcome, then what needs a person, then what is left. */
 export function runText(
@@ -21,7 +32,7 @@ export function runText(
   out: Terminal,
   readyLabel: string,
 ): string[] {
-  const { tickets, skipped, untaken, stopped, gate } = report;
+  const { tickets, skipped, untaken, stopped, gate, paused, costUsd } = report;
   const { bold, dim, green, red } = out.colors;
   const rows = table(
     tickets.map(({ number, outcome, pullRequest, title }) => [
@@ -32,20 +43,24 @@ export function runText(
     ]),
   );
   const totals = countsOf(tally(tickets.map(({ outcome }) => outcome)));
+  const cost = costUsd === undefined ? "" : `, for $${costUsd.toFixed(2)}`;
   const idle = untaken.length === 0 && !stopped ? emptyText(skipped, out, readyLabel) : [];
   return [
-    ...(tickets.length > 0 ? [bold(`${count(tickets.length, "Ticket")}: ${listOf(totals)}`)] : idle),
-    ...tickets.flatMap(({ detail, outcome, attempt, log, rework }, i) => [
+    ...(tickets.length > 0 ? [bold(`${count(tickets.length, "Ticket")}: ${listOf(totals)}${cost}`)] : idle),
+    ...tickets.flatMap(({ log, ...ticket }, i) => [
       fit(rows[i] ?? "", out),
-      ...(rework ? [dim(`  ${reworkNote(rework)}`)] : []),
-      ...(detail ? [`  attempt ${attempt}: ${inert(detail)}`] : []),
-      ...(log && !isSuccess(outcome) && outcome !== "released" ? [dim(`  log: ${log}`)] : []),
+      ...(ticket.rework ? [dim(`  ${reworkNote(ticket.rework)}`)] : []),
+      ...(ticket.detail ? [detailText(ticket)] : []),
+      ...(log && !ticket.notStarted && !isSuccess(ticket.outcome) && ticket.outcome !== "released"
+        ? [dim(`  log: ${log}`)]
+        : []),
     ]),
     ...skippedText(skipped, out),
     ...(untaken.length > 0
       ? [`Ready, and not taken: ${listOf(untaken.map(({ number }) => `#${number}`))}`]
       : []),
     ...(gate ? gateText(gate, out) : []),
+    ...(paused ? [inert(`Wound down, as the fleet is ${describePause(paused)}`)] : []),
     ...(stopped ? [STOPS[stopped]] : []),
   ];
 }

@@ -1,7 +1,8 @@
 import { sameName } from "../names.ts";
 import { listOf } from "../words.ts";
-import type { Board, Checked, Leased, TicketKey } from "./board.ts";
+import type { Board, Checked, Leased, Pause, TicketKey } from "./board.ts";
 import type { Mergeability } from "./mergeability.ts";
+import { describePause } from "./pause.ts";
 import { type Review, type Rework, reviewOf, type Times } from "./rework.ts";
 import type { ClaimPolicy, Sent } from "./situation.ts";
 
@@ -66,12 +67,12 @@ export function chooseLanding(
   entry: Leased,
   pull: Mergeability,
   policy: ClaimPolicy,
-  situation: Times & { readonly ahead?: number; readonly rework: Rework | undefined },
+  situation: Times & { readonly ahead?: number; readonly pause?: Pause; readonly rework: Rework | undefined },
 ): LandingChoice {
-  const { now, ahead, rework } = situation;
+  const { now, ahead, pause, rework } = situation;
   const review = reviewOf(entry.lease, pull, policy, situation);
   const { checked, since, checks } = review;
-  const pause = Math.min(Math.max(now - since, LOOK_MS.least), LOOK_MS.most);
+  const lookMs = Math.min(Math.max(now - since, LOOK_MS.least), LOOK_MS.most);
 
   /** It gives up its turn, so that it holds no other pull request back. */
   const leave = (why: string): LandingChoice => ({
@@ -79,7 +80,7 @@ export function chooseLanding(
     why,
     checked: { ...checked, turnUntil: undefined },
   });
-  const wait = (why: string, until = now + pause): LandingChoice =>
+  const wait = (why: string, until = now + lookMs): LandingChoice =>
     now >= since + policy.landTimeoutMs ? leave(why) : { type: "wait", why, until, checked };
   /** Only a person can end the wait, so it keeps no turn meanwhile. */
   const waitAside = (why: string, more: Partial<Checked> = {}): LandingChoice => ({
@@ -89,7 +90,7 @@ export function chooseLanding(
   const waitInLine: LandingChoice = {
     type: "wait",
     why: `#${ahead} lands first`,
-    until: now + pause,
+    until: now + lookMs,
     checked,
   };
   const send = (type: LandingWrite, more: Partial<Checked> = {}): LandingChoice => ({
@@ -102,7 +103,7 @@ export function chooseLanding(
   const refusal = checked.refused?.state === stateToMerge(pull) ? checked.refused : undefined;
   const obstacle = rework
     ? (rework.failure ?? `it needs Rework (${listOf(rework.kinds)})`)
-    : needsPerson(entry, pull, review);
+    : (needsPerson(entry, pull, review) ?? (pause && `the fleet is ${describePause(pause)}`));
   // The queue would merge it meanwhile. One that a person put there is theirs.
   const mustLeaveQueue = pull.queue === "queued" && checked.sent === "enqueue" && !refusal;
   if (obstacle) return mustLeaveQueue ? send("dequeue") : leave(obstacle);

@@ -1,7 +1,7 @@
 import type { PullRequest, TicketPolicy } from "../tickets/issue.ts";
 import type { Refusal, Subject } from "../tickets/reasons.ts";
 import type { IssueChange } from "./agreement.ts";
-import type { Checked, Ending, Entry, Phase, ReworkKind, Usage } from "./board.ts";
+import type { Checked, Ending, Entry, Pause, Phase, ReworkKind, Usage } from "./board.ts";
 import type { Branch } from "./branch.ts";
 import type { Grading } from "./grades.ts";
 import type { LandingWrite } from "./landing.ts";
@@ -95,6 +95,7 @@ export interface Situation {
   readonly sent: readonly Sent[];
   /** The other Ticket whose turn it is to land, if there is one. */
   readonly ahead?: number;
+  readonly pause?: Pause;
   readonly now: number;
   /** GitHub's time, on which its own dates are judged. Default: the store's. */
   readonly githubNow?: number;

@@ -58,7 +58,7 @@ export function isFree(board: Board, { repo, number, stranded, rework }: Wanted,
 /**
  * Leases the best Tickets that are free and that the Gate has room for. It runs inside the swap, so that rivals end
  * up with different Tickets and no two get the last slot. `gate` is the last that was asked; with `refused`, it
- * turned away the last free Ticket.
+ * turned away the last free Ticket. A paused fleet leases nothing.
  */
 export function chooseClaims(
   start: Board,
@@ -73,7 +73,7 @@ export function chooseClaims(
   let refused = false;
 
   for (const ticket of tickets) {
-    if (leasings.length === most) break;
+    if (board.pause || leasings.length === most) break;
     if (!isFree(board, ticket, now)) continue;
     const before = entryOf(board, ticket.repo, ticket.number) ?? blankEntry(ticket);
     const pull = ticket.rework && before.lease ? before.pull : queue && openPullOf(before, queue)?.number;

@@ -18,6 +18,11 @@ export interface JobReport {
   readonly pullRequest?: number;
   readonly url?: string;
   readonly detail?: string;
+  /** It could be given no worktree, so no agent started and no attempt was counted. */
+  readonly notStarted?: boolean;
+  /** What this attempt cost and used, if its agent said. */
+  readonly costUsd?: number;
+  readonly tokens?: number;
   /** Why it was taken, if it was a round of Rework. */
   readonly rework?: readonly { readonly kind: string }[];
 }
@@ -28,7 +33,8 @@ export interface JobProgress extends Omit<JobReport, "outcome"> {
 }
 
 /** Why a Run takes no more Tickets. */
-export type Stop = "interrupted" | "agent-asked" | "failures" | "error";
+export type Stop =
+  "interrupted" | "agent-asked" | "failures" | "error" | "paused" | "max-tickets" | "max-cost" | "time-up";
 
 /**
  * A Job's outcome, from what became of its Claim.
@@ -56,7 +62,7 @@ export function runStatus(
     stopped,
     gate,
   }: {
-    tickets: readonly { outcome: JobOutcome }[];
+    tickets: readonly { outcome: JobOutcome; notStarted?: boolean }[];
     untaken: readonly unknown[];
     stopped?: Stop;
     gate?: unknown;
@@ -64,7 +70,9 @@ export function runStatus(
   named: boolean,
 ): number {
   if (gate) return EXIT.gateClosed;
+  if (stopped === "paused") return EXIT.paused;
   const failed =
-    stopped === "failures" || tickets.some(({ outcome }) => outcome === "failed" || outcome === "handed-off");
+    stopped === "failures" ||
+    tickets.some(({ outcome, notStarted }) => notStarted || outcome === "failed" || outcome === "handed-off");
   return failed || (named && tickets.length + untaken.length === 0) ? EXIT.findings : EXIT.done;
 }

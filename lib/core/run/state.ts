@@ -1,6 +1,7 @@
-import type { Ending, Entry, TicketKey } from "../claims/board.ts";
+import type { Ending, Entry, TicketKey, Usage } from "../claims/board.ts";
 import { MINUTE_MS } from "../time.ts";
 import { isSuccess, type JobReport, type Stop } from "./report.ts";
+import { addUsage } from "./usage.ts";
 
 /** This many failures in a row, on different Tickets, point at the agent or its host, not at the Tickets. */
 export const FAILURES_TO_STOP = 3;
@@ -17,6 +18,9 @@ const PASS_OVER_MS = 10 * MINUTE_MS;
  */
 export type Stage = "working" | "in-doubt" | "landing";
 
+/** Stops that say nothing is wrong, and so give way to any other. */
+const PLANNED: readonly Stop[] = ["paused", "max-tickets", "max-cost", "time-up"];
+
 /** A failed attempt, with the Ticket's entry as it was before. */
 export type Failure = Pick<Entry, "repo" | "number" | "attempts" | "lastFailure">;
 
@@ -31,12 +35,21 @@ export interface RunState {
   readonly stale: boolean;
   /** Whether a Claim with no slot has found the Gate closed, so that further ones wait for a slot. */
   readonly needsSlots: boolean;
+  /** Every Ticket that it has claimed. */
+  readonly taken: ReadonlySet<string>;
+  /** What its agents have reported, in all. */
+  readonly usage?: Usage;
+  /** Whether it takes nothing for now, as its agent is at a limit. */
+  readonly resting?: boolean;
+  /** How often it has rested since the last success. */
+  readonly rests: number;
   readonly stop?: Stop;
 }
 
 /** Something that happens in a Run. */
 export type RunEvent =
-  | { readonly type: "read-started" | "changed" | "no-room" | "count-failures" }
+  | { readonly type: "read-started" | "changed" | "no-room" | "count-failures" | "rest" | "rested" }
+  | { readonly type: "used"; readonly usage: Usage }
   | { readonly type: "stop"; readonly why: Stop }
   | { readonly type: "taken"; readonly ticket: TicketKey }
   /** An `adopted` one was delivered by another Run, and says nothing of this one's agent. */
@@ -55,6 +68,8 @@ export const NEW_RUN: RunState = {
   failures: [],
   stale: true,
   needsSlots: false,
+  taken: new Set(),
+  rests: 0,
 };
 
 /** One text for a Ticket, whatever the letter case of its repository. */
@@ -86,7 +101,10 @@ function withoutDoubt(state: RunState): RunState {
 
 /** A success shows that the agent works, so the failures before it were their Tickets' own. */
 const afterSuccess = (state: RunState) =>
-  state.stop === "failures" ? state : withoutDoubt({ ...state, failures: [] });
+  state.stop === "failures" ? state : withoutDoubt({ ...state, failures: [], rests: 0 });
+
+const isStronger = (stop: Stop, than: Stop | undefined) =>
+  than === undefined || (PLANNED.includes(than) && !PLANNED.includes(stop));
 
 /** The Run after `event`. */
 export function reduce(state: RunState, event: RunEvent): RunState {
@@ -100,9 +118,15 @@ export function reduce(state: RunState, event: RunEvent): RunState {
     case "count-failures":
       return withoutDoubt(isToBlame(state) ? { ...state, stop: state.stop ?? "failures" } : state);
     case "stop":
-      return { ...state, stop: state.stop ?? event.why };
+      return isStronger(event.why, state.stop) ? { ...state, stop: event.why } : state;
+    case "rest":
+      return { ...state, resting: true, rests: state.rests + 1 };
+    case "rested":
+      return { ...state, resting: false, stale: true };
+    case "used":
+      return { ...state, usage: addUsage(state.usage, event.usage) };
     case "taken":
-      return at(state, event.ticket, "working");
+      return at({ ...state, taken: new Set(state.taken).add(keyOf(event.ticket)) }, event.ticket, "working");
     case "landing":
       return at(event.adopted ? state : afterSuccess(state), event.ticket, "landing");
     case "pass-over": {
@@ -134,6 +158,21 @@ export function reduce(state: RunState, event: RunEvent): RunState {
   }
 }
 
+/** How much a Run may take and spend. */
+export interface Budget {
+  readonly maxTickets?: number;
+  readonly maxCost?: number;
+}
+
+/** The Run, stopped if it has reached its budget. */
+export function withinBudget(
+  state: RunState,
+  { maxTickets = Infinity, maxCost = Infinity }: Budget,
+): RunState {
+  if (state.taken.size >= maxTickets) return reduce(state, { type: "stop", why: "max-tickets" });
+  return (state.usage?.costUsd ?? 0) >= maxCost ? reduce(state, { type: "stop", why: "max-cost" }) : state;
+}
+
 /** What a Run was asked for, and how long until a skipped Ticket's reason ends by itself. */
 export interface RunLimits {
   readonly jobs: number;
@@ -142,8 +181,10 @@ export interface RunLimits {
 }
 
 /** How many more Tickets it wants now. */
-export const roomIn = (state: RunState, jobs: number): number =>
-  state.stop || isToBlame(state) ? 0 : Math.max(0, jobs - countAt(state, "working"));
+export const roomIn = (state: RunState, jobs: number, maxTickets = Infinity): number =>
+  state.stop || state.resting || isToBlame(state)
+    ? 0
+    : Math.max(0, Math.min(jobs - countAt(state, "working"), maxTickets - state.taken.size));
 
 /** What a Run does next: read the Frontier and start Jobs; wait for its Jobs, or for GitHub too; count its failures; end. */
 export function nextAction(
@@ -156,6 +197,7 @@ export function nextAction(
   if (idle && isToBlame(state) && !state.stop) return "count-failures";
   if (!idle || countAt(state, "landing") > 0) return wanting ? "poll" : "wait";
   if (countAt(state, "in-doubt") > 0) return "count-failures";
+  if (state.resting && !state.stop) return "wait";
   const worthWaiting = watch || (nextDueMs !== undefined && nextDueMs <= WORTH_WAITING_MS);
   return wanting && worthWaiting ? "poll" : "end";
 }

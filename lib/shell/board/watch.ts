@@ -4,6 +4,8 @@ import type { Context } from "../context.ts";
 import { poll } from "../waiting.ts";
 
 const POLL = { firstMs: 2000, mostMs: 60_000 };
+/** A paused fleet reads the board alone, and often enough to be at work within a minute of `resume`. */
+const PAUSED_POLL = { firstMs: 2000, mostMs: 30_000 };
 /** A new link, or a blocker that closes elsewhere, changes nothing that a cheap read shows. */
 export const UNSEEN_CHANGE_MS = 300_000;
 
@@ -24,6 +26,12 @@ export interface Watch {
   change(patience?: Patience): Promise<void>;
 }
 
+/** Resolves once the fleet is not paused, or at `endAt`. */
+export async function awaitResume(context: Context, endAt?: number): Promise<void> {
+  const board = context.boardOf(context.repo());
+  await poll(context, { ...PAUSED_POLL, endAt }, async () => !(await board.read(context)).state.pause);
+}
+
 /** Creates a {@link Watch}, which polls the board and the latest activity, ever more slowly while both stand still. */
 export function createWatch(context: Context): Watch {
   const { clock, platform } = context;
@@ -36,7 +44,7 @@ export function createWatch(context: Context): Watch {
       platform.activity(context, repo),
     ]);
     const leases = state.entries.map(({ lease }) => [lease?.id, lease?.phase, isLive(lease, now)]);
-    return { activity, summary: JSON.stringify([activity, leases, state.handovers]) };
+    return { activity, summary: JSON.stringify([activity, leases, state.handovers, state.pause]) };
   }
 
   return {

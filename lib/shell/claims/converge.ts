@@ -5,6 +5,7 @@ import {
   type Entry,
   entryOf,
   isHeld,
+  type Pause,
   type TicketKey,
   withoutLostSlot,
 } from "../../core/claims/board.ts";
@@ -35,6 +36,8 @@ export interface View {
   readonly skew: number;
   /** When GitHub was asked, by the Clock. */
   readonly at: number;
+  /** The fleet's pause, where a landing depends on it. */
+  readonly pause?: Pause;
 }
 
 /** Whether a look that was taken `at` some time still stands. */
@@ -100,9 +103,11 @@ export async function converge(context: Context, request: Request): Promise<Conv
   const depth = { landing: wish?.type === "land", ...request.depth };
   let ended: Board["ended"];
   let ahead: number | undefined;
+  let pause = request.seen?.pause;
 
   function entryOn({ state, now }: AsOf<Board>): Entry {
     ended = state.ended;
+    pause = state.pause;
     ahead = landingAhead(state, ticket, now);
     return withoutLostSlot(state, entryOf(state, ticket.repo, number) ?? blankEntry(ticket), now);
   }
@@ -140,6 +145,7 @@ export async function converge(context: Context, request: Request): Promise<Conv
         worker,
         sent,
         ahead,
+        pause,
         now,
         githubNow: context.platform.now(),
       },
@@ -214,5 +220,5 @@ export async function converge(context: Context, request: Request): Promise<Conv
   if (refusedComment && wish?.type === "hand-off") throw refusedComment;
   if (refusedComment)
     context.emit({ type: "notice", message: `#${number} is handed off, but its comment was refused` });
-  return { ...view, ...(result as Decision), outcome };
+  return { ...view, ...(result as Decision), outcome, pause };
 }

@@ -1,4 +1,5 @@
 import type { Ending, Leased } from "../../core/claims/board.ts";
+import { type Paused, pausedOf } from "../../core/claims/pause.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import type { Context, DryRun } from "../context.ts";
 import { deliveredOn } from "../issues/reworks.ts";
@@ -14,6 +15,8 @@ export interface LandReport {
     readonly outcome: Ending | "not-delivered";
     readonly why?: string;
   }[];
+  /** Present when a pause kept them from landing. */
+  readonly paused?: Paused;
 }
 
 const wishToLand = ({
@@ -25,6 +28,10 @@ const wishToLand = ({
   wish: { type: "land" },
   quiet: true,
 });
+
+/** Whether a landing can go no further until the fleet is resumed. */
+export const isHeldByPause = ({ pause, outcome, rework }: Converged): boolean =>
+  pause !== undefined && outcome === "delivered" && !rework;
 
 /** Looks at delivered Tickets together, and takes each as far toward its merge as it can go now, oldest first. */
 export async function landOnce(
@@ -38,8 +45,9 @@ export async function landOnce(
     .filter(wanted)
     .sort((a, b) => since(a) - since(b));
   const results = [];
-  for (const [i, seen] of (await viewsOf(context, entries, board.now, { landing: true })).entries()) {
+  for (const [i, view] of (await viewsOf(context, entries, board.now, { landing: true })).entries()) {
     const before = entries[i] as Leased;
+    const seen = { ...view, pause: board.state.pause };
     results.push({ ...(await converge(context, { ...wishToLand(before), seen, dryRun })), before });
   }
   return results;
@@ -70,14 +78,23 @@ export async function land(
     (number) =>
       ({ number, outcome: "not-delivered", why: "the fleet has no delivered pull request for it" }) as const,
   );
-  return { tickets: [...tickets, ...others].sort((a, b) => a.number - b.number) };
+  const pause = results.find(isHeldByPause)?.pause;
+  return {
+    tickets: [...tickets, ...others].sort((a, b) => a.number - b.number),
+    ...(pause && { paused: pausedOf(pause) }),
+  };
 }
 
-/** Reconciles a delivered Ticket with the wish to land, until it ends, needs its agent or a person, or time runs out. */
+/**
+ * Reconciles a delivered Ticket with the wish to land, until it ends, needs its agent or a person, or time runs out.
+ *
+ * @param outwaitPause Says whether to go on, once a pause that holds the landing is over.
+ */
 export async function followLanding(
   context: Context,
   delivered: Converged,
   claim: string,
+  outwaitPause: () => Promise<boolean>,
 ): Promise<Converged> {
   const { clock, signal } = context;
   const request = wishToLand({ number: delivered.entry.number, lease: { id: claim } });
@@ -88,8 +105,8 @@ export async function followLanding(
       await clock.sleep(lookAt - last.skew - clock.now(), signal);
       const depth = { previous: new Map([[request.number, last.observed]]) };
       last = await retryThroughOutage(context, () => converge(context, { ...request, depth }));
-      if (last.lookAgainAt === undefined) return last;
-      lookAt = last.lookAgainAt;
+      if (last.lookAgainAt === undefined && !(isHeldByPause(last) && (await outwaitPause()))) return last;
+      lookAt = last.lookAgainAt ?? clock.now() + last.skew;
     }
   } catch (error) {
     if (signal?.aborted) return { ...last, why: "the Run was stopped" };

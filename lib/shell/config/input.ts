@@ -46,6 +46,7 @@ export interface ConfigInput {
     checks?: string[];
     timeout?: string;
     landTimeout?: string;
+    limitPattern?: string;
     mergeMethod?: "squash" | "merge" | "rebase";
   };
 }

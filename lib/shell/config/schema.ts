@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { GATE_MODES } from "../../core/gate/admission.ts";
 import { HARD_GATES, INTERNAL_LANES } from "../../core/gate/lanes.ts";
 import { DEFAULT_PACE } from "../../core/pace/ledger.ts";
+import { LIMIT_PATTERN } from "../../core/run/limit.ts";
 import { MERGE_METHODS } from "../../core/strokes/op.ts";
 import { LABEL_ROLES, LABELS } from "../../core/tickets/labels.ts";
 import { MINUTE_MS } from "../../core/time.ts";
@@ -117,6 +118,15 @@ const lanes = v.pipe(
   v.transform((lanes) => ({ ...lanes, gates: { ...HARD_GATES, ...lanes.gates } })),
 );
 
+/** One that matches an empty line would match every failure. */
+function isUsablePattern(text: string): boolean {
+  try {
+    return !new RegExp(text).test("");
+  } catch {
+    return false;
+  }
+}
+
 const run = object({
   setup: v.pipe(
     v.optional(trimmedName),
@@ -136,6 +146,14 @@ const run = object({
     duration,
     "30m",
     "How long --land waits for checks before it leaves a pull request for review.",
+  ),
+  limitPattern: key(
+    v.pipe(
+      trimmedName,
+      v.check(isUsablePattern, "Write a regular expression that does not match empty text."),
+    ),
+    LIMIT_PATTERN,
+    "A regular expression. A failed agent whose last output matches it is at its usage limit, and loses no attempt.",
   ),
   mergeMethod: v.pipe(
     v.optional(choice(MERGE_METHODS)),

@@ -1,10 +1,12 @@
+import type { Pause } from "../../core/claims/board.ts";
+import { describePause, type Paused, pausedOf } from "../../core/claims/pause.ts";
 import { labelOfLane } from "../../core/gate/lanes.ts";
 import type { Gate } from "../../core/gate/verdict.ts";
 import { renamed, sameName } from "../../core/names.ts";
 import { nextDueMs } from "../../core/tickets/frontier.ts";
 import { missingLabels } from "../../core/tickets/labels.ts";
 import { idleRestMs } from "../../core/watching/allowance.ts";
-import { createWatch } from "../board/watch.ts";
+import { awaitResume, createWatch, UNSEEN_CHANGE_MS } from "../board/watch.ts";
 import type { Taken } from "../claims/claim.ts";
 import { allEnded, type SweepReport, sweep } from "../claims/sweep.ts";
 import type { Context } from "../context.ts";
@@ -46,6 +48,8 @@ export interface Intake {
   readonly left: Survey;
   /** The Gate, if it is what ended the last taking. */
   readonly closed: Gate | undefined;
+  /** The pause, if the last taking met one. */
+  readonly paused: Paused | undefined;
   /** In a dry run, the Ticket that would have been claimed. */
   readonly wouldTake: number | undefined;
   /** Sweeps, reads the Frontier, and claims Tickets while there is room. */
@@ -87,10 +91,19 @@ export function createIntake(context: Context, demand: Demand): Intake {
   /** Whether the next taking follows a wait for a change. */
   let woken = false;
   let wouldTake: number | undefined;
+  let pause: Pause | undefined;
+
+  /** Whoever waits is told when a pause begins and ends. */
+  function notePause(latest: Pause | undefined): void {
+    if (demand.waits && latest?.at !== pause?.at)
+      context.emit({ type: "notice", message: `the fleet is ${latest ? describePause(latest) : "resumed"}` });
+    pause = latest;
+  }
 
   /** Returns what a survey that follows should know. What was given back is read directly, as listings lag. */
   async function sweepFirst() {
     const seen = await board.read(context);
+    notePause(seen.state.pause);
     const options = { dryRun, except: except(), seen };
     const { swept } = await (memory ? memory.sweep(options) : sweep(context, options));
     demand.onSwept?.(swept);
@@ -116,7 +129,7 @@ export function createIntake(context: Context, demand: Demand): Intake {
     for (;;) {
       const tickets = survey.frontier.filter(({ number }) => !except().includes(number));
       const numbers = tickets.map(({ number }) => number);
-      if (tickets.length === 0 || demand.room() === 0) return took;
+      if (pause || tickets.length === 0 || demand.room() === 0) return took;
       const needSlots = tickets.every(({ rework }) => !rework);
       recalled = Boolean(wasClosed && needSlots && memory?.wouldRefuse(numbers, await board.read(context)));
       if (recalled) {
@@ -130,6 +143,7 @@ export function createIntake(context: Context, demand: Demand): Intake {
       if (gate) demand.onGate?.(gate);
       closed = refused ? gate : undefined;
       memory?.noteRefusal(closed, numbers, clock.now() + skew);
+      if (leasings.length === 0 && !refused) notePause((await board.read(context)).state.pause);
       if (dryRun) wouldTake = leasings[0]?.entry.number;
       if (dryRun || leasings.length === 0) return took;
 
@@ -171,6 +185,9 @@ export function createIntake(context: Context, demand: Demand): Intake {
     get closed() {
       return closed;
     },
+    get paused() {
+      return pause && pausedOf(pause);
+    },
     get wouldTake() {
       return wouldTake;
     },
@@ -193,7 +210,7 @@ export function createIntake(context: Context, demand: Demand): Intake {
       // A shortlist may run out. If rivals took all of it, another would go the same way.
       for (
         let took = await fill();
-        !dryRun && demand.room() > 0 && !closed && survey.unread > 0;
+        !dryRun && demand.room() > 0 && !closed && !pause && survey.unread > 0;
         took = await fill()
       )
         await read({ all: !took });
@@ -210,7 +227,13 @@ export function createIntake(context: Context, demand: Demand): Intake {
         closed = await gate(context).then((counted) => (counted.open ? undefined : counted));
     },
 
-    async change(signal) {
+    async change(signal = context.signal) {
+      if (pause) {
+        // Sweeps go on during a pause.
+        await awaitResume({ ...context, signal }, clock.now() + UNSEEN_CHANGE_MS);
+        woken = true;
+        return;
+      }
       const { platform } = context;
       // Spread out, so that watchers who wait for the same moment do not all read, and race, at once.
       const idleMs = idleRestMs(platform.allowances(), platform.now());

@@ -1,3 +1,4 @@
+import type { Paused } from "../../core/claims/pause.ts";
 import { reworkIn } from "../../core/claims/rework.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import { type Gate, gateClosed } from "../../core/gate/verdict.ts";
@@ -20,7 +21,7 @@ export interface NextOptions extends DryRun {
   readonly ttl?: string;
   /** The kind of work. An internal Lane takes only Tickets with its label, and needs no slot. Default: `backlog`. */
   readonly lane?: string;
-  /** With nothing to take, or a closed Gate, wait until there is something. */
+  /** With nothing to take, a closed Gate or a pause, wait until there is something. */
   readonly wait?: boolean;
 }
 
@@ -29,6 +30,8 @@ export type Next = {
   readonly skipped: readonly Skipped[];
   /** Present when a closed Gate is why nothing was claimed. */
   readonly gate?: Gate;
+  /** Present when a pause is why nothing was claimed. */
+  readonly paused?: Paused;
   /** Present when the Ticket is Rework: why its pull request needs its agent again. */
   readonly rework?: readonly { readonly kind: string }[];
 } & (
@@ -58,6 +61,7 @@ export async function next(context: Context, options: NextOptions = {}): Promise
     onTaken: (one) => taken.push(one),
   });
 
+  let told: string | undefined;
   for (;;) {
     await intake.take().catch((error) => {
       if (!waits || !isFleetgateError(error, "gate-closed")) throw error;
@@ -79,9 +83,12 @@ export async function next(context: Context, options: NextOptions = {}): Promise
     if (one) continue;
     if (!waits) {
       const ticket = frontier.find(({ number }) => number === intake.wouldTake) ?? null;
-      return { claim: null, ticket, brief: null, skipped, gate: intake.closed };
+      const { closed: gate, paused } = intake;
+      return { claim: null, ticket, brief: null, skipped, gate, ...(paused && { paused }) };
     }
-    if (intake.closed) context.emit({ type: "gate", message: gateClosed(intake.closed).message });
+    const message = intake.closed && gateClosed(intake.closed).message;
+    if (message && message !== told) context.emit({ type: "gate", message });
+    told = message;
     await intake.change();
   }
 }

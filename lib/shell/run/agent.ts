@@ -1,3 +1,4 @@
+import type { Usage } from "../../core/claims/board.ts";
 import type { Grading } from "../../core/claims/grades.ts";
 import type { Ticket } from "../../core/tickets/frontier.ts";
 
@@ -17,6 +18,8 @@ export interface Job {
   readonly attempt: number;
   /** Fires on a timeout, a lost Claim, or the end of the Run. */
   readonly signal: AbortSignal;
+  /** Adds to what this attempt has used, for `maxCost` and the report. */
+  reportUsage(usage: Usage): void;
 }
 
 /** What a Run does with each Ticket. */
@@ -28,6 +31,8 @@ export interface Agent {
    * To fail, throw or return an exit status other than 0: that stops the Run, and counts against no Ticket.
    */
   setup?(job: Job): Promise<unknown>;
+  /** Where the output of `setup` is, for the message if it fails. */
+  setupLog?(job: Job): string;
   /** A pass or fail of the commit, before `verify`. To fail, throw, or return `false` or an exit status other than 0. */
   test?(job: Job): Promise<unknown>;
   /** Grades every criterion. An `unmet` one fails the attempt. */

@@ -1,10 +1,12 @@
 import { type Grading, withinLimit } from "../../core/claims/grades.ts";
 import { claimLost } from "../../core/claims/ids.ts";
 import { FleetgateError, isFleetgateError, messageOf } from "../../core/errors.ts";
+import { limitIn } from "../../core/run/limit.ts";
 import { TRY_LATER } from "../../core/run/report.ts";
 import { unmetIn, wholeGrading } from "../../core/run/verdict.ts";
 import { undelivered } from "../../core/run/worktree.ts";
 import type { PullRequest } from "../../core/tickets/issue.ts";
+import { clip } from "../../core/words.ts";
 import { converge, type View } from "../claims/converge.ts";
 import type { Context } from "../context.ts";
 import type { Workspace } from "../ports/workspaces.ts";
@@ -80,11 +82,13 @@ async function runWithTimeout(
 async function setUp(context: Context, setting: Setting): Promise<void> {
   const { agent, job, workspace } = setting;
   if (!agent.setup || !workspace || workspace.isSetUp) return;
+  const log = agent.setupLog?.(job);
   const failure = (why: string) =>
     new FleetgateError(
       "invalid-config",
       `Setup failed in the worktree of #${job.ticket.number}: ${why}`,
-      "Correct the setup, and start the Run again. No attempt was counted.",
+      `Correct the setup, and start the Run again. No attempt was counted.${log ? ` See ${log}` : ""}`,
+      log ? { log } : {},
     );
   const ended = await runWithTimeout(context, setting, (job) => agent.setup?.(job));
   if (ended === "timeout") throw failure("it ran out of time");
@@ -178,7 +182,16 @@ export async function attempt(context: Context, setting: Setting): Promise<Verdi
   await setUp(context, setting);
   const worked = await runWithTimeout(context, setting, (job) => agent.work(job));
   if (worked === "timeout") return failed("agent", "the agent ran out of time");
-  if (worked.status === "rejected") return failed("agent", "the agent failed", messageOf(worked.reason));
+  if (worked.status === "rejected") {
+    const message = messageOf(worked.reason);
+    const limit = limitIn(message, context.config.run.limitPattern);
+    if (limit === undefined) return failed("agent", "the agent failed", message);
+    return {
+      kind: "later",
+      why: "the agent is at its usage limit",
+      detail: clip(context.secrets.scrub(limit)),
+    };
+  }
   if (worked.value === TRY_LATER) return { kind: "later" };
   if (statusOf(worked.value) !== 0) return failed("agent", `the agent exited with status ${worked.value}`);
 

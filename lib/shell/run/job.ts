@@ -1,9 +1,10 @@
-import { isHard, type Leased } from "../../core/claims/board.ts";
+import { isHard, type Leased, type Usage } from "../../core/claims/board.ts";
 import { reworkIn } from "../../core/claims/rework.ts";
 import type { Sent } from "../../core/claims/situation.ts";
 import { isFleetgateError, messageOf } from "../../core/errors.ts";
 import { isSuccess, type JobProgress, type JobReport, jobOutcome } from "../../core/run/report.ts";
 import { isToBlame, keyOf, type RunEvent, type RunState } from "../../core/run/state.ts";
+import { addUsage } from "../../core/run/usage.ts";
 import type { Taken } from "../claims/claim.ts";
 import { type Converged, converge, isFresh } from "../claims/converge.ts";
 import { holdClaim } from "../claims/hold.ts";
@@ -15,6 +16,7 @@ import { randomId } from "../runtime.ts";
 import { retryThroughOutage } from "../waiting.ts";
 import type { Agent } from "./agent.ts";
 import { attempt, type Verdict } from "./attempt.ts";
+import { readUsage } from "./usage.ts";
 
 /** What the Jobs of a Run share. */
 export interface Run {
@@ -27,6 +29,10 @@ export interface Run {
   dispatch(event: RunEvent): void;
   /** Has the next taking look for Rework afresh. */
   expectRework(): void;
+  /** Its agent can do nothing for now. */
+  tryLater(): void;
+  /** Waits for the fleet to be resumed, if the Run waits at all, and says whether it was. */
+  outwaitPause(): Promise<boolean>;
   /** Ends every Job, and the Run with `error`. */
   fail(error: unknown): void;
 }
@@ -130,6 +136,15 @@ export async function runJob(
   let workspace: Workspace | undefined;
   let verdict: Verdict | undefined;
   let lost: string | undefined;
+  let usage: Usage | undefined;
+
+  function reportUsage(given: Usage): void {
+    const more = readUsage(context, number, given);
+    if (!more) return;
+    usage = addUsage(usage, more);
+    known = { ...known, ...usage };
+    run.dispatch({ type: "used", usage: more });
+  }
 
   tell("working");
   try {
@@ -137,6 +152,7 @@ export async function runJob(
     const readRepository = () => context.platform.repository(stoppable, repo);
     const base = lease.base ?? (await retryThroughOutage(stoppable, readRepository)).defaultBranch;
     ({ workspace, verdict } = await openWorkspace(stoppable, run, entry, base));
+    if (verdict) known = { ...known, notStarted: true };
     const job = {
       repo,
       ticket,
@@ -147,6 +163,7 @@ export async function runJob(
       cwd: workspace?.folder,
       attempt: known.attempt,
       signal,
+      reportUsage,
     };
     verdict ??= await attempt(stoppable, {
       agent,
@@ -163,7 +180,7 @@ export async function runJob(
   hold.signal.removeEventListener("abort", onLost);
 
   try {
-    if (verdict?.kind === "later") run.dispatch({ type: "stop", why: "agent-asked" });
+    if (verdict?.kind === "later") run.tryLater();
     if (verdict?.kind === "failed" && (await foundNoRoom(context, entry, verdict))) {
       verdict = { kind: "refused", detail: "the Gate has no room for its pull request" };
       run.dispatch({ type: "no-room" });
@@ -177,6 +194,7 @@ export async function runJob(
       failure: counts ? why : undefined,
       excused: verdict?.blame === "agent" && !counts,
       grading,
+      usage,
       checked,
     } as const;
     const request = { number, claim, wish, worker: randomId(context, 8), sent: [] as Sent[], quiet: true };
@@ -193,7 +211,7 @@ export async function runJob(
     if (result.outcome === "delivered" && agent.land) {
       run.dispatch({ type: "landing", ticket: entry });
       tell("landing");
-      result = await followLanding(context, result, claim);
+      result = await followLanding(context, result, claim, run.outwaitPause);
       if (result.rework) run.expectRework();
     }
 

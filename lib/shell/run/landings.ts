@@ -3,7 +3,7 @@ import { type JobReport, jobOutcome } from "../../core/run/report.ts";
 import { keyOf } from "../../core/run/state.ts";
 import { MINUTE_MS } from "../../core/time.ts";
 import type { Converged } from "../claims/converge.ts";
-import { followLanding, landOnce } from "../claims/land.ts";
+import { followLanding, isHeldByPause, landOnce } from "../claims/land.ts";
 import type { Context } from "../context.ts";
 import { isOutage, poll } from "../waiting.ts";
 import { landingDetail, type Run } from "./job.ts";
@@ -51,7 +51,8 @@ export async function adoptLandings(
     );
     for (const { before, ...result } of results) {
       if (result.rework) run.expectRework();
-      const follows = result.lookAgainAt !== undefined && (first || result.moves.length > 0);
+      const follows =
+        (result.lookAgainAt !== undefined || isHeldByPause(result)) && (first || result.moves.length > 0);
       if (
         ended.aborted ||
         run.state.active.has(keyOf(before)) ||
@@ -59,7 +60,7 @@ export async function adoptLandings(
       )
         continue;
       run.dispatch({ type: "landing", ticket: before, adopted: true });
-      (follows ? followLanding(context, result, before.lease.id) : Promise.resolve(result))
+      (follows ? followLanding(context, result, before.lease.id, run.outwaitPause) : Promise.resolve(result))
         .then((last) => {
           if (last.rework) run.expectRework();
           const report = reportOf(before, result, last);
