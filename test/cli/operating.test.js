@@ -3,6 +3,7 @@ import t from "tap";
 import { git } from "../support/checkout.js";
 import { DELIVER, prepare } from "../support/job.js";
 import { matches } from "../support/match.js";
+import { needs } from "../support/programs.js";
 
 t.test("next and run exit 13 during a pause, and release says its result once", async (t) => {
   const { cli } = await prepare(t);
@@ -15,7 +16,7 @@ t.test("next and run exit 13 during a pause, and release says its result once", 
   t.strictSame((released.stdout + released.stderr).match(/#1 released/g), ["#1 released"]);
 });
 
-t.test("the manual's script reports what Claude Code says that it cost", async (t) => {
+t.test("the manual's script reports what Claude Code says that it cost", needs("jq"), async (t) => {
   const { cli, agent, ticket, out } = await prepare(t);
   const page = fs.readFileSync(new URL("../../docs/runs.md", import.meta.url), "utf8");
   const [recipe] = page.match(/^result=\$\(claude[^`]+/m);
@@ -40,8 +41,7 @@ t.test("a limit in the last output costs no attempt, and a huge usage file is no
 t.test("a failed setup names its log", async (t) => {
   const { cli } = await prepare(t);
   const { error } = (await cli(["run", "--json", "--setup", "echo broken; false", "--", "true"])).json;
-  t.ok(error.fix.endsWith(error.log));
-  t.equal(fs.readFileSync(error.log, "utf8"), "broken\n");
+  t.equal(fs.readFileSync(error.fix.split(" See ")[1], "utf8"), "broken\n");
 });
 
 t.test("a Ticket that a person's branch keeps from starting is no attempt, and exits 1", async (t) => {

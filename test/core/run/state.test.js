@@ -28,7 +28,7 @@ const stages = (events) =>
 
 t.test("a Run starts with nothing, and a Frontier to read", async (t) => {
   const none = { active: new Map(), reports: new Map(), passedOver: [], failures: [] };
-  t.strictSame(NEW_RUN, { ...none, stale: true, needsSlots: false });
+  t.strictSame(NEW_RUN, { ...none, stale: true, needsSlots: false, taken: new Set(), rests: 0 });
   t.equal(after([{ type: "no-room" }]).needsSlots, true);
   t.equal(keyOf({ repo: "Acme/Shop", number: 12 }), "acme/shop#12");
 });
