@@ -50,6 +50,7 @@ export type { FleetEvent } from "./lib/shell/events.ts";
 export type { LaneOptions, LaneReport } from "./lib/shell/gate/lanes.ts";
 export type { GateOptions } from "./lib/shell/gate/passage.ts";
 export type { Next, NextOptions } from "./lib/shell/intake/next.ts";
+export type { NoteOptions, NoteReport } from "./lib/shell/notes.ts";
 export type { Announcement, PaceStatus } from "./lib/shell/pace/commands.ts";
 export type { PauseOptions, PauseReport } from "./lib/shell/pause.ts";
 export type { PublishedFile, PublishReport } from "./lib/shell/plans/publish.ts";

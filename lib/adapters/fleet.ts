@@ -25,6 +25,7 @@ import { type LaneOptions, type LaneReport, lanes } from "../shell/gate/lanes.ts
 import type { GateOptions } from "../shell/gate/passage.ts";
 import { gate } from "../shell/gate/queue.ts";
 import { type Next, type NextOptions, next } from "../shell/intake/next.ts";
+import { type NoteOptions, type NoteReport, note } from "../shell/notes.ts";
 import { type PauseOptions, type PauseReport, pause, resume } from "../shell/pause.ts";
 import type { PublishReport } from "../shell/plans/publish.ts";
 import { type Opened, type OpenOptions, openPull } from "../shell/pulls/open.ts";
@@ -91,6 +92,8 @@ export interface Fleet {
     claim: string | number,
     options: CallOptions & EndOptions & { reason: string },
   ): Promise<ClaimReport>;
+  /** Adds something found outside a Ticket to the repository's one Notes issue. Safe to repeat. */
+  note(text: string, options?: CallOptions & NoteOptions): Promise<NoteReport>;
   /** Finishes what merges, humans and crashes have left undone. */
   sweep(options?: CallOptions & DryRun): Promise<SweepReport>;
   /** Lands every delivered Ticket that is ready, or only `numbers`, and says what the others wait for. */
@@ -169,6 +172,7 @@ export function createFleet(options: FleetOptions = {}): Fleet {
     deliver: (claim, options) => deliver(contextOf(options), claim, { dryRun: options?.dryRun }),
     release: (claim, options) => release(contextOf(options), claim, options),
     handOff: (claim, options) => handOff(contextOf(options), claim, options),
+    note: (text, options) => note(contextOf(options), text, options),
     sweep: (options) => sweep(contextOf(options), { dryRun: options?.dryRun, thorough: true }),
     land: (numbers, options) => land(contextOf(options), numbers, options),
     guard: (numbers, options) => guard(contextOf(options), numbers, options),

@@ -189,6 +189,15 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       load: async () => (await claims()).handOff,
     },
     {
+      name: "note",
+      args: "<TEXT...>",
+      usage: "TEXT",
+      summary: "Add something found outside the Ticket to the Notes issue",
+      flags: { "--claim <CLAIM>": "the Claim whose Ticket it names (default: FLEETGATE_CLAIM)", ...DRY_RUN },
+      examples: ['note "the tests of the cart depend on the time zone"'],
+      load: async () => (await import("./commands/note.ts")).note,
+    },
+    {
       name: "sweep",
       summary: "Finish what merges, humans and crashes have left undone",
       flags: DRY_RUN,

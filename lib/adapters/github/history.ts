@@ -48,14 +48,23 @@ export function historyRead(transport: Transport): Platform["histories"] {
     );
 }
 
-const REVISIONS = `query Revisions($id: ID!) { node(id: $id) { ... on Comment { userContentEdits(first: 5) { nodes { diff } } } } }`;
+const REVISIONS = `query Revisions($id: ID!, $most: Int!) { node(id: $id) { ... on Comment {
+  userContentEdits(first: $most) { nodes { id diff editedAt editor ${ACTOR} } }
+} } }`;
+
+type EditNode = { id: string; diff: string | null; editedAt: string; editor: ActorNode };
 
 /** The Platform's read of a text's past. An edit's `diff` holds the whole text as it then stood. */
 export function revisionsRead(transport: Transport): Platform["revisions"] {
-  return async (call, id) => {
+  return async (call, id, most = 5) => {
     const { node } = await transport.query<{
-      node: { userContentEdits: Connection<{ diff: string | null }> | null } | null;
-    }>(call, { query: REVISIONS, variables: { id } });
-    return nodesOf(node?.userContentEdits).map(({ diff }) => diff ?? "");
+      node: { userContentEdits: Connection<EditNode> | null } | null;
+    }>(call, { query: REVISIONS, variables: { id, most } });
+    return nodesOf(node?.userContentEdits).map(({ id, diff, editedAt, editor }) => ({
+      id,
+      text: diff ?? "",
+      at: Date.parse(editedAt),
+      by: loginOf(editor),
+    }));
   };
 }

@@ -1,6 +1,7 @@
 import { isFleetgateError } from "../../core/errors.ts";
 import { canonicalLogin, sameName } from "../../core/names.ts";
 import type { Update } from "../../core/watching/activity.ts";
+import type { Call } from "../../shell/context.ts";
 import type { IssueState, Platform } from "../../shell/ports/platform.ts";
 import type { Transport } from "./transport.ts";
 
@@ -14,6 +15,9 @@ interface IssueJson {
   readonly node_id: string;
   readonly number: number;
   readonly state: string;
+  readonly html_url: string;
+  readonly body: string | null;
+  readonly updated_at: string;
   readonly repository_url: string;
   readonly labels: readonly { readonly name: string }[];
   readonly assignees: readonly { readonly login: string }[] | null;
@@ -61,12 +65,12 @@ export function activityRead(transport: Transport): Platform["activity"] {
   };
 }
 
-/** The Platform's conditional read of one issue. */
-export function issueStateRead(
+/** The Platform's conditional reads of one issue. */
+export function issueStateReads(
   transport: Transport,
   repository: Platform["repository"],
-): Platform["issueState"] {
-  return async (call, repo, number) => {
+): Pick<Platform, "issueState" | "issueText"> {
+  async function read(call: Call, repo: string, number: number): Promise<IssueJson | undefined> {
     let issue: IssueJson;
     try {
       issue = await transport.poll(call, `/repos/${repo}/issues/${number}`);
@@ -82,6 +86,19 @@ export function issueStateRead(
     const home = issue.repository_url.split("/").slice(-2).join("/");
     const isHome = async (fresh: boolean) => sameName(home, (await repository(call, repo, { fresh })).name);
     if (!sameName(home, repo) && !(await isHome(false)) && !(await isHome(true))) return undefined;
-    return stateOf(issue);
+    return issue;
+  }
+
+  return {
+    async issueState(call, repo, number) {
+      const issue = await read(call, repo, number);
+      return issue && stateOf(issue);
+    },
+    async issueText(call, repo, number) {
+      const issue = await read(call, repo, number);
+      if (!issue) return undefined;
+      const { node_id: id, html_url: url, updated_at: updatedAt } = issue;
+      return { id, number, url, open: stateOf(issue).open, body: issue.body ?? "", updatedAt };
+    },
   };
 }

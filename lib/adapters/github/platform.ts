@@ -4,7 +4,7 @@ import { discussionRead } from "./discussion.ts";
 import { checkReads } from "./failed-checks.ts";
 import { historyRead, revisionsRead } from "./history.ts";
 import { issueChange } from "./issue-changes.ts";
-import { activityRead, issueStateRead } from "./issue-state.ts";
+import { activityRead, issueStateReads } from "./issue-state.ts";
 import { issueReads } from "./issues.ts";
 import { mergeabilityRead } from "./mergeability.ts";
 import { outlinesRead } from "./outlines.ts";
@@ -30,8 +30,8 @@ export function createPlatform(transport: Transport): Platform {
     histories: historyRead(transport),
     presentNames: presentNamesRead(transport),
     activity: activityRead(transport),
-    issueState: issueStateRead(transport, repository),
     changeIssue: issueChange(transport, repository),
+    ...issueStateReads(transport, repository),
     ...actionsReads(transport),
     ...checkReads(transport),
     ...pullReads(transport),

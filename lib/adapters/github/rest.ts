@@ -56,7 +56,7 @@ function probedOf({ id, fullDatabaseId, url, body, ...authored }: ProbeNode): Po
 /** The Platform's writes, and the reads that look for them. */
 export function restCalls(
   transport: Transport,
-): Pick<Platform, "send" | "show" | "postedSince" | "commentsSince"> {
+): Pick<Platform, "send" | "show" | "postedSince" | "openedBy" | "commentsSince"> {
   async function listing(
     call: Call,
     path: string,
@@ -103,6 +103,9 @@ export function restCalls(
       const newest = listed.reduce((most, { item }) => Math.max(most, item?.number ?? 0), 0);
       return [...listed, ...(await after(call, repo, newest))].filter(({ shown }) => !old(shown));
     },
+
+    openedBy: (call, repo, login) =>
+      listing(call, `/repos/${repo}/issues?state=open&creator=${encodeURIComponent(login)}&direction=asc`),
 
     commentsSince: (call, repo, number, since) =>
       listing(call, `/repos/${repo}/issues/${number}/comments?since=${queryTime(since)}`),

@@ -52,6 +52,7 @@ export function briefOf(
       "How to deliver",
       numbered([...(entry.pull === undefined ? opening(entry) : continuing(entry)), ...ending(entry)]),
     ),
+    ...section("Notes and questions", ...asides(entry)),
   ].join("\n\n")}\n`;
 }
 
@@ -91,7 +92,14 @@ function ending({ pull, lease: { id, managed } }: Leased): string[] {
   return [
     grade,
     ...(pull === undefined ? [] : [`When you are done, even with no commit: \`fleetgate deliver ${id}\`.`]),
-    `If you cannot finish: \`fleetgate release ${id} --failed\`, or \`fleetgate hand-off ${id} --reason "…"\` when it needs a person.`,
+    `If you cannot finish: \`fleetgate release ${id} --failed\`.`,
+  ];
+}
+
+function asides({ lease: { id } }: Leased): string[] {
+  return [
+    `If you find something outside this Ticket, do not fix it or open an issue. Leave a note, and go on: \`fleetgate note --claim ${id} "…"\`.`,
+    `If you cannot go on without a person, do not guess or wait. Push what you have, ask, and stop: \`fleetgate hand-off ${id} --reason "your question"\`. The next agent's brief has the answer.`,
   ];
 }
 

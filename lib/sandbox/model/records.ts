@@ -151,6 +151,8 @@ export interface Issue extends Conversation {
   readonly type: "Issue";
   state: "open" | "closed";
   stateReason: StateReason | null;
+  /** It stays so when the issue is closed. */
+  pinned: boolean;
   blockedBy: Issue[];
   blocking: Issue[];
   parent: Issue | null;

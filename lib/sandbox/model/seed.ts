@@ -130,6 +130,7 @@ export function seedIssue(world: World, repo: Repo, seed: IssueSeed): Issue {
     blocking: [],
     parent: null,
     subIssues: [],
+    pinned: false,
     closedBy: [],
   });
   file(world, issue, seed);

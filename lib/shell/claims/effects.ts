@@ -46,7 +46,8 @@ export async function carryOut(
   );
   const text = outcome?.effect.type === "change-issue" ? outcome.effect.change.text : undefined;
   if (!outcome || !text || !due) return outcome;
-  const revisions = await context.platform.revisions(context, text.comment ?? due.issue.id);
+  const edits = await context.platform.revisions(context, text.comment ?? due.issue.id);
+  const revisions = edits.map((edit) => edit.text);
   return { ...outcome, overwrote: overwrittenEdit(revisions, textOf(due.issue, text.comment), text.body) };
 }
 

@@ -1,6 +1,7 @@
 import type { IssueChange } from "../../core/claims/agreement.ts";
 import type { Annotation, Discussion, FailedChecks, Overlap } from "../../core/claims/evidence.ts";
 import type { Check, Mergeability } from "../../core/claims/mergeability.ts";
+import type { Revision } from "../../core/dashboard/box.ts";
 import type { OpenPull } from "../../core/gate/admission.ts";
 import type { Item } from "../../core/strokes/journal.ts";
 import type { Shown } from "../../core/strokes/op.ts";
@@ -76,6 +77,11 @@ export interface Repository {
 /** What a person changes to take a Ticket from its Claim. */
 export type IssueState = Pick<Issue, "open" | "labels" | "assignees">;
 
+/** What an issue says, and where. */
+export type IssueText = Pick<Issue, "id" | "number" | "url" | "open" | "body"> & {
+  readonly updatedAt: string;
+};
+
 /** What a change made of an issue. */
 export interface ChangedIssue {
   /** The assignees afterwards, as GitHub may drop one silently. */
@@ -112,8 +118,8 @@ export interface Platform {
   referents(call: Call, repo: string, numbers: readonly number[]): Promise<Referent[]>;
   /** Who edited and labelled these issues, and when. Without `bodies` the only edits are new titles, which is cheaper. */
   histories(call: Call, ids: readonly string[], options?: { bodies?: boolean }): Promise<History[]>;
-  /** The latest few texts of an issue's body or a comment, newest first. */
-  revisions(call: Call, id: string): Promise<string[]>;
+  /** The latest texts of an issue's body or a comment, newest first: a few, or `most`. A deleted one is empty. */
+  revisions(call: Call, id: string, most?: number): Promise<Revision[]>;
   /** The latest pull requests from each of `branches`, in any state. */
   pullsFrom(call: Call, repo: string, branches: readonly string[]): Promise<PullRequest[]>;
   /** Every open pull request, never through search. Those of `expected` that the listing lacks are read directly. */
@@ -132,6 +138,8 @@ export interface Platform {
   activity(call: Call, repo: string): Promise<Activity>;
   /** An issue's state, unless it was deleted or moved. While that stays the same, it costs nothing of the hourly limit. */
   issueState(call: Call, repo: string, number: number): Promise<IssueState | undefined>;
+  /** An issue's text, read as its state is. */
+  issueText(call: Call, repo: string, number: number): Promise<IssueText | undefined>;
   /** Remembered for a few minutes. It is read again at once if `fresh`, or if it lacks one of `labels`. */
   repository(
     call: Call,
@@ -175,6 +183,8 @@ export interface Platform {
   show(call: Call, repo: string, path: string): Promise<Written>;
   /** The issues and pull requests created since `since`, including those that listings do not show yet. */
   postedSince(call: Call, repo: string, since: number): Promise<Posted[]>;
+  /** The open issues and pull requests of one author, oldest first. The listing lags. */
+  openedBy(call: Call, repo: string, login: string): Promise<Posted[]>;
   /** The comments on an issue since `since`. */
   commentsSince(call: Call, repo: string, number: number, since: number): Promise<Posted[]>;
 }

@@ -89,6 +89,7 @@ t.test("a Run's base is named", async (t) => {
   matches(
     t,
     brief({}, { lease: lease({ base: "next" }) })
+      .split("\n## Notes and questions")[0]
       .split("\n")
       .slice(-5, -3),
     [

@@ -7,11 +7,13 @@ import {
   updateComment,
   updateItem,
 } from "../../model/writes/issues.ts";
-import { requirePush } from "../../model/writes/rules.ts";
+import { invalid, requirePush } from "../../model/writes/rules.ts";
 import { addAssignees, addLabels, removeAssignees, removeLabels } from "../../model/writes/triage.ts";
 import { unresolved } from "../errors.ts";
 import type { Context, View } from "../view.ts";
 import { mutation, nodeOf } from "./mutation.ts";
+
+const MOST_PINNED = 3;
 
 /** The fields that the inputs of issues and pull requests share. */
 export interface IssueInput {
@@ -47,6 +49,9 @@ export const issueMutations: View<unknown> = {
     updateItem(context, issue, { state: "open" });
     return { issue };
   }),
+
+  pinIssue: pinning(true),
+  unpinIssue: pinning(false),
 
   transferIssue: mutation<{ issueId: string; repositoryId: string; createLabelsIfMissing?: boolean | null }>(
     (input, context) => {
@@ -85,6 +90,20 @@ export const issueMutations: View<unknown> = {
     return { assignable };
   }),
 };
+
+function pinning(pinned: boolean): View<unknown>[string] {
+  return mutation<{ issueId: string }>(({ issueId }, context) => {
+    const issue = nodeOf(context, issueId, "Issue");
+    requirePush(context, issue.repo);
+    const others = [...issue.repo.items.values()].filter(
+      (item) => item !== issue && item.type === "Issue" && item.pinned,
+    );
+    if (pinned && others.length >= MOST_PINNED)
+      invalid("Issue", `Maximum ${MOST_PINNED} pinned issues per repository`);
+    issue.pinned = pinned;
+    return { issue };
+  });
+}
 
 function labelling(write: typeof addLabels): View<unknown>[string] {
   return mutation<{ labelableId: string; labelIds: string[] }>(({ labelableId, labelIds }, context) => {

@@ -9,6 +9,7 @@ import { conversationView } from "./conversation.ts";
 export const issueView: View<Issue> = {
   ...conversationView,
   stateReason: ({ stateReason }) => stateReason?.toUpperCase(),
+  isPinned: ({ pinned }) => pinned,
   issueType: () => null,
   parent: ({ parent }, _args, { viewer }) => (parent && canSee(viewer, parent) ? parent : null),
   subIssues: ({ subIssues }, args: PageArgs, context) => connection(subIssues, args, context),
