@@ -339,3 +339,17 @@ t.test("a person's draft is marked ready only after a round that began later", a
     [{ ...draftAt(99), own: { rework: undefined } }, waits(DRAFTED)],
   ]);
 });
+
+t.test("a pause stops every write but the one that leaves the merge queue", async (t) => {
+  const pause = { by: "ana", at: 0 };
+  const held = waits("the fleet is paused by ana");
+  const queued = { pause, merge: { queue: "queued" } };
+  choices(t, delivered, [
+    [{ pause }, held],
+    [{ pause, ...behind }, held],
+    [{ pause, merge: { draft: true } }, held],
+    [{ pause, merge: { queue: "outside" } }, held],
+    [queued, held],
+    [{ ...queued, ...having({ sent: "enqueue" }) }, sends("dequeue", { sent: "enqueue" })],
+  ]);
+});

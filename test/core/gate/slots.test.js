@@ -14,7 +14,7 @@ const queueOf = (...pulls) => ({
 });
 const wanted = (number, more) => ({ repo: REPO, number, ...more });
 
-function choose({ entries = [], cap = 2, mode = "enforce", caps = {}, ...request }) {
+function choose({ entries = [], cap = 2, mode = "enforce", caps = {}, pause, ...request }) {
   const settings = { gate: { mode, cap, authors: ["@me"], caps }, lanes, claims: attemptRules };
   const all = {
     tickets: [1, 2, 3].map((n) => wanted(n)),
@@ -24,7 +24,7 @@ function choose({ entries = [], cap = 2, mode = "enforce", caps = {}, ...request
     leaseFor,
     ...request,
   };
-  return chooseClaims(boardOf(...entries), all, settings, 5000);
+  return chooseClaims({ ...boardOf(...entries), pause }, all, settings, 5000);
 }
 
 /** The Tickets leased, starred where they keep a slot; whether the last Gate was open; and `refused`. */
@@ -123,4 +123,8 @@ t.test("Rework is free while its delivery is at rest, and needs no slot of a ful
     [{ ...full, entries: [delivered({ phase: "delivered" })] }, ["12", "unasked", false]],
     [{ ...full, entries: [entry({ pull: 40 })] }, ["", false, true]],
   ]);
+});
+
+t.test("a paused fleet leases nothing", async (t) => {
+  t.strictSame(outcome({ pause: { by: "ana", at: 0 } }), ["", "unasked", false]);
 });

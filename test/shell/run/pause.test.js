@@ -91,3 +91,19 @@ t.test("pause takes a pull request out of the merge queue, though no Run follows
   await world.clock.advance(HOUR);
   t.strictSame(world.merged(), [1]);
 });
+
+t.test("a pause that comes after a landing has begun still stops its merge", async (t) => {
+  const world = await delivered();
+  let pausing;
+  const fleet = world.worker({
+    onEvent({ to }) {
+      if (to === "landing") pausing ??= world.fleet().pause();
+    },
+    async fetch(...request) {
+      await pausing;
+      return world.github.fetch(...request);
+    },
+  });
+  matches(t, await fleet.land(), { tickets: [{ outcome: "delivered", why: /paused/ }] });
+  t.strictSame([Boolean(pausing), world.merged()], [true, []]);
+});
