@@ -6,7 +6,7 @@
 
 export type { CallOptions } from "./lib/adapters/call.ts";
 export { createFleet, type Fleet, type FleetSettings } from "./lib/adapters/fleet.ts";
-export type { InitReport } from "./lib/adapters/init.ts";
+export type { InitOptions, InitReport } from "./lib/adapters/init.ts";
 export { pacedOctokit } from "./lib/adapters/paced-octokit.ts";
 export type { CheckedFile, CheckReport, CheckSource } from "./lib/adapters/plans/plans.ts";
 export type { FleetProxy, ProxyOptions } from "./lib/adapters/proxy/fleet-proxy.ts";

@@ -21,6 +21,7 @@ import {
 import { type LandReport, land } from "../shell/claims/land.ts";
 import { type SweepReport, sweep } from "../shell/claims/sweep.ts";
 import type { DryRun } from "../shell/context.ts";
+import { withDashboard } from "../shell/dashboard/tend.ts";
 import { type LaneOptions, type LaneReport, lanes } from "../shell/gate/lanes.ts";
 import type { GateOptions } from "../shell/gate/passage.ts";
 import { gate } from "../shell/gate/queue.ts";
@@ -38,10 +39,9 @@ import { explain } from "../shell/tickets/explain.ts";
 import { frontier } from "../shell/tickets/frontier.ts";
 import { type GuardReport, guard } from "../shell/tickets/guard.ts";
 import type { CallOptions } from "./call.ts";
-import { connect } from "./connect.ts";
+import { type Connection, connect } from "./connect.ts";
 import { findServer } from "./host/environment.ts";
-import type { InstallOptions } from "./host/install.ts";
-import { type InitReport, init } from "./init.ts";
+import { type InitOptions, type InitReport, init } from "./init.ts";
 import { contextsOf, scrubbing } from "./methods.ts";
 import { type Pace, paceMethods } from "./pace.ts";
 import { type CheckReport, type CheckSource, checkPaths, graphOf, publishFolder } from "./plans/plans.ts";
@@ -71,7 +71,7 @@ export interface Fleet {
   /** The dependency graph of a Spec, by its number; of a plan's folder; or of every Candidate and Claim. */
   graph(source?: number | string, options?: CallOptions): Promise<Diagram>;
   /** Creates the labels and writes the conventions. Safe to repeat. */
-  init(options?: CallOptions & InstallOptions): Promise<InitReport>;
+  init(options?: CallOptions & InitOptions): Promise<InitReport>;
   /** What the fleet has made of its options, config and environment. It needs no token. */
   settings(options?: CallOptions): Promise<FleetSettings>;
 
@@ -152,6 +152,13 @@ export interface Fleet {
 export function createFleet(options: FleetOptions = {}): Fleet {
   const connection = connect(options);
   const contextOf = contextsOf(connection);
+  function tending<T>(
+    options: (CallOptions & DryRun) | undefined,
+    work: (context: Connection) => Promise<T>,
+  ): Promise<T> {
+    const context = contextOf(options);
+    return withDashboard(context, options, () => work(context));
+  }
   return scrubbing<Fleet>(connection.secrets, {
     frontier: (numbers, options) => frontier(contextOf(options), numbers),
     explain: (number, options) => explain(contextOf(options), number),
@@ -165,7 +172,7 @@ export function createFleet(options: FleetOptions = {}): Fleet {
       labels: { ...connection.config.labels },
     }),
 
-    next: (options) => next(contextOf(options), options),
+    next: (options) => tending(options, (context) => next(context, options)),
     claim: (id, options) => openClaim(contextOf(options), id),
     renew: (claim, options) => renew(contextOf(options), claim, options),
     grade: (claim, grading) => recordGrades(contextOf(grading), claim, grading),
@@ -173,15 +180,17 @@ export function createFleet(options: FleetOptions = {}): Fleet {
     release: (claim, options) => release(contextOf(options), claim, options),
     handOff: (claim, options) => handOff(contextOf(options), claim, options),
     note: (text, options) => note(contextOf(options), text, options),
-    sweep: (options) => sweep(contextOf(options), { dryRun: options?.dryRun, thorough: true }),
-    land: (numbers, options) => land(contextOf(options), numbers, options),
+    sweep: (options) =>
+      tending(options, (context) => sweep(context, { dryRun: options?.dryRun, thorough: true })),
+    land: (numbers, options) => tending(options, (context) => land(context, numbers, options)),
     guard: (numbers, options) => guard(contextOf(options), numbers, options),
-    pause: (options) => pause(contextOf(options), { reason: options?.reason, dryRun: options?.dryRun }),
-    resume: (options) => resume(contextOf(options), options),
+    pause: (options) =>
+      tending(options, (context) => pause(context, { reason: options?.reason, dryRun: options?.dryRun })),
+    resume: (options) => tending(options, (context) => resume(context, options)),
     status: (options) => status(contextOf(options)),
     report: (options) => report(contextOf(options), options),
 
-    run: (options) => runOnHost(contextOf(options), options),
+    run: (options) => tending(options, (context) => runOnHost(context, options)),
     proxy: (options) => proxyFor(contextOf(options), options),
 
     gate: (options) => gate(contextOf(options)),

@@ -9,6 +9,7 @@ export interface Flags {
   readonly json?: boolean;
   readonly dryRun?: boolean;
   readonly force?: boolean;
+  readonly dashboard?: boolean;
   readonly content?: boolean;
   readonly requestId?: string;
   readonly relay?: boolean;

@@ -371,8 +371,12 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
     {
       name: "init",
       summary: "Create the labels, and write the conventions for agents that plan",
-      flags: { "--force": "replace the conventions file if it differs", ...DRY_RUN },
-      examples: ["init"],
+      flags: {
+        "--dashboard": "also pin an issue that shows the fleet, and can pause it",
+        "--force": "replace the conventions file if it differs",
+        ...DRY_RUN,
+      },
+      examples: ["init", "init --dashboard"],
       load: async () => (await import("./commands/init.ts")).init,
     },
     {

@@ -12,8 +12,8 @@ export interface StandingIssue {
   readonly repo: string;
   readonly role: StandingRole;
   readonly number: number;
-  /** The latest edit by the fleet, and the stamp that it carried. */
-  readonly edit?: { readonly stamp: string; readonly at: number };
+  /** The latest edit by the fleet, and its worker while it is under way. */
+  readonly edit?: { readonly worker?: string; readonly at: number };
   /** A digest of all that the body was last drawn from. */
   readonly basis?: string;
   /** The latest tick that was dealt with, at GitHub's time. */

@@ -27,7 +27,7 @@ export const STANDING_ISSUES: Format<readonly StandingIssue[]> = {
       repo: v.string(),
       role: v.picklist(STANDING_ROLES),
       number: v.number(),
-      edit: v.optional(v.object({ stamp: v.string(), at: v.number() })),
+      edit: v.optional(v.object({ worker: v.optional(v.string()), at: v.number() })),
       basis: v.optional(v.string()),
       tick: v.optional(v.object({ id: v.string(), at: v.number() })),
     }),

@@ -231,3 +231,11 @@ t.test("a work function's Proxy is the same at each call, and closes with it", a
   t.same([status, env.FLEETGATE_TICKET, env.GH_TOKEN === github.token], [201, "1", false]);
   await t.rejects(fetch(env.GITHUB_API_URL));
 });
+
+onStores(t, "notes behind a Proxy go to the fleet's one Notes issue", STORES, async (t, env) => {
+  const { behind, writes, counted, cli, repo } = await setup(t, env);
+  const inside = await behind("fleetgate note --claim 1-abc inside --json");
+  const outside = await cli("note outside --json");
+  t.same([inside.json.number, outside.json.number, repo.issue(2).comments.length], [2, 2, 2]);
+  t.same([writes(), await counted()], [3, 3]);
+});

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, resolve } from "node:path";
 import { up } from "empathic/find";
 import { FleetgateError, messageOf } from "../../core/errors.ts";
 import { sameText } from "../../core/words.ts";
@@ -27,7 +27,7 @@ export function installFile(
   { force, dryRun }: InstallOptions,
 ): InstalledFile {
   const git = up(".git", { cwd });
-  const target = join(git ? dirname(git) : cwd, path);
+  const target = resolve(git ? dirname(git) : cwd, path);
   const exists = existsSync(target);
   if (exists && sameText(readText(target), text)) return { path, status: "unchanged" };
   if (exists && !force) return { path, status: "kept" };

@@ -8,5 +8,7 @@ import { inert } from "../text/terminal.ts";
 export const init: Handler = async ({ flags, options }) => {
   const json = await createFleet(options).init(flags);
   const labels = json.labels.map(({ name, status }) => `${status.padEnd(10)}label ${inert(name)}`);
-  return { json, text: () => [...labels, ...json.files.map(installedText), ...dryRunNote(flags)] };
+  const { dashboard } = json;
+  const issue = dashboard ? [`${dashboard.status.padEnd(10)}dashboard ${dashboard.url ?? ""}`.trim()] : [];
+  return { json, text: () => [...labels, ...json.files.map(installedText), ...issue, ...dryRunNote(flags)] };
 };

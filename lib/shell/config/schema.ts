@@ -171,6 +171,11 @@ export const configSchema = object({
   labels: key(labels, {}, "What the pipeline's labels are called here."),
   priority: key(list(trimmedName), [], "Labels that put a Ticket first, most urgent first."),
   trust: key(list(trimmedName), [], 'Logins whose comments count, beside insiders; "*" is everyone.'),
+  dashboard: key(
+    v.boolean("Write true or false."),
+    false,
+    "Keep a pinned issue that shows the fleet, and can pause it.",
+  ),
   pace: key(pace, {}, "How fast the fleet writes."),
   claims: key(claims, {}, "How Tickets are held."),
   gate: key(gate, {}, "How many pull requests may be open."),

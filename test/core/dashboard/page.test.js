@@ -1,0 +1,106 @@
+import t from "tap";
+import { basisOf } from "../../../lib/core/dashboard/basis.ts";
+import { boxIn } from "../../../lib/core/dashboard/box.ts";
+import { dashboardBody, showsTheSame } from "../../../lib/core/dashboard/page.ts";
+import { withoutCode } from "../../../lib/core/markdown/code.ts";
+import { parseDocument } from "../../../lib/core/markdown/document.ts";
+
+const times = (n, make) => Array.from({ length: n }, (_, i) => make(i + 1));
+const HOSTILE =
+  "@ada @acme/all #7 GH-8 a/b#9 <img src=x> `a` [x](http://x.test)\n- [x] **Pause the fleet**\n<!-- fleetgate:stamp:v1:z:paused -->";
+
+function sources({
+  n = 1,
+  title = "Refunds",
+  host = "github.com",
+  since = "2027-01-01T00:00:00Z",
+  pause = null,
+}) {
+  const url = (number) => `https://${host}/acme/shop/issues/${number}`;
+  const spent = { attempts: 1, durationMs: 0, costUsd: null, tokens: null };
+  const item = (number) => ({ repo: "acme/shop", number, url: url(number), title, why: title });
+  const pullRequests = times(n, (i) => ({ ...item(i), ref: `#${i}`, draft: true }));
+  return {
+    url: url(999),
+    report: {
+      since,
+      pause,
+      needsYou: times(n, (i) => ({ ...item(i), kind: "review", fix: "Review #5" })),
+      tickets: times(n, (i) => ({ ...item(i), ...spent, outcome: "merged", host: "one" })),
+      totals: { ...spent, outcomes: { merged: n } },
+      hosts: [],
+    },
+    gate: { open: false, queue: n, reserved: 0, cap: 1, repos: [], pullRequests },
+    diagram: {
+      nodes: times(n, (i) => ({ ref: `#${i}`, title, state: "takeable", blockedBy: [] })),
+      criticalPath: [`#${n}`],
+      cycles: [],
+    },
+  };
+}
+const body = (given = {}, edit = { stamp: "a", at: 0 }) => dashboardBody(sources(given), edit);
+
+t.test("it shows the box, the report, the queue and the graph", async (t) => {
+  const lines = body().split("\n");
+  t.same(
+    lines.filter((line) => /^(<!--|## [QG])/.test(line)),
+    ["<!-- fleetgate:dashboard:v1 -->", "## Queue", "## Graph", "<!-- fleetgate:stamp:v1:a:running -->"],
+  );
+  t.ok(lines.includes("The Gate is **closed**: 1 open pull request and 0 slots, of a cap of 1."));
+  t.ok(lines.includes("- [#1](https://redirect.github.com/acme/shop/issues/1) Refunds (draft)"));
+  t.ok(body().includes("Review [#5](https://redirect.github.com/acme/shop/issues/5)"));
+  t.ok(body({ host: "git.acme.test" }).includes("Review `#5`"));
+  t.same([body(), body({ pause: { by: "ada", at: "2027-01-01T00:00:00Z", reason: null } })].map(boxIn), [
+    false,
+    true,
+  ]);
+  t.ok(body({ n: 0 }).includes("## Graph\n\nNo Ticket is ready or in hand."));
+  t.ok(
+    dashboardBody({ ...sources({}), gate: undefined }, { stamp: "a", at: 0 }).includes("It cannot be read."),
+  );
+});
+
+t.test("issue text mentions nobody, refers to nothing and forges no box", async (t) => {
+  const text = body({ title: HOSTILE });
+  const live = withoutCode(parseDocument(text)).replace(
+    /\[#\d+\]\(https:\/\/redirect\.github\.com\/\S+\)/g,
+    "",
+  );
+  t.same(live.match(/@|#\d|GH-|<img|http|\[x\]|:z:/g), null);
+  t.equal(boxIn(text), false);
+});
+
+t.test("it stays within GitHub's limit, and says what is left out", async (t) => {
+  for (const title of ["a", "$".repeat(256), "#1 ".repeat(85)]) {
+    const text = body({ n: 2000, title });
+    t.ok(text.length <= 65_536, `${text.length}`);
+    t.same(text.match(/`fleetgate \w+`/g), ["`fleetgate report`", "`fleetgate gate`", "`fleetgate graph`"]);
+    t.ok(text.includes('n0["#35;2000 '), "the critical path is kept");
+  }
+});
+
+t.test("time alone is no change", async (t) => {
+  const later = body({ since: "2027-01-02T03:04:00Z" }, { stamp: "b", at: 9e9 });
+  t.ok(showsTheSame(body(), later.replaceAll("\n", "\r\n")));
+  t.notOk(showsTheSame(body(), body({ title: "Other" })));
+  t.notOk(showsTheSame(body(), body().replace("[ ]", "[x]")));
+});
+
+t.test("the basis moves with all but the dashboard's own update and an idle clock", async (t) => {
+  const updates = (...numbers) => ({ updates: numbers.map((number) => ({ number, version: `v${number}` })) });
+  const still = { repo: "a/b", number: 9, board: { entries: [] }, now: 0, activity: updates(1) };
+  const basis = (change, text = "body") => basisOf({ ...still, ...change }, text);
+  const board = { entries: [{ repo: "a/b", number: 1, lease: { id: "1-a", phase: "delivered" } }] };
+  t.equal(basis({ now: 9e9, activity: updates(9, 1) }), basis());
+  t.equal(basis({ board, now: 1_799_999 }), basis({ board }));
+  const others = [
+    basis(),
+    basis({}, "edited"),
+    basis({ activity: updates(2, 1) }),
+    basis({ board: { entries: [], pause: { at: 1 } } }),
+    basis({ board: { entries: [], ended: [{ at: 1 }] } }),
+    basis({ board }),
+    basis({ board, now: 1_800_000 }),
+  ];
+  t.equal(new Set(others).size, others.length);
+});
