@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { boxIn } from "../lib/core/dashboard/box.ts";
-import { matches, rejects } from "./support/match.js";
+import { matches } from "./support/match.js";
 import { createWorld, gaps, HOUR, REPO, scratch, times } from "./support/world.js";
 
 const MINUTE = 60_000;
@@ -138,7 +138,7 @@ t.test("a tick by the fleet's own account counts, once, and before anything is c
   const { worker, ticket, tick, pass, body } = await setup();
   ticket();
   tick("x", "fleet");
-  await rejects(t, worker(on()).next(), { code: "paused" });
+  matches(t, await worker(on()).next(), { claim: null, paused: { by: "fleet" } });
   await worker().resume();
   await pass(10 * MINUTE);
   t.equal((await worker(on()).next()).ticket.number, 2);

@@ -1,7 +1,7 @@
 import t from "tap";
 import { notesDraft } from "../lib/core/standing-issues.ts";
 import { rejects } from "./support/match.js";
-import { createWorld, mortal, REPO, times } from "./support/world.js";
+import { createWorld, mortal, REPO, storeValue, times } from "./support/world.js";
 
 const issues = ({ repo }) => [...repo.items.values()].filter(({ title }) => title === "Notes");
 const texts = ({ comments }) => comments.map(({ body }) => body.replace(/\n\n<!--.*-->$/, ""));
@@ -79,4 +79,16 @@ t.test("a dry run and a bad note write nothing", async (t) => {
   for (const text of [" \n", undefined, "x".repeat(65_536)])
     await rejects(t, world.worker().note(text), { code: "invalid-input" });
   t.same(world.writes(), []);
+});
+
+t.test("version 1 of the record still opens", async (t) => {
+  const { repo, worker } = createWorld();
+  repo.addIssue({ title: "Renamed, and with no marker" });
+  const state = [
+    { repo: REPO, role: "notes", number: 1 },
+    { repo: REPO, role: "dashboard", number: 2, edit: { at: 1 }, basis: "b", tick: { id: "t", at: 1 } },
+  ];
+  const record = { format: "fleetgate-standing-issues", version: 1, writers: [], state };
+  storeValue(repo, "standing-issues_api_github_com", JSON.stringify(record));
+  t.equal((await worker().note("a")).number, 1);
 });

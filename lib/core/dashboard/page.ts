@@ -6,7 +6,7 @@ import { type IssueDraft, standingMarker } from "../standing-issues.ts";
 import { MAX_TEXT } from "../strokes/op.ts";
 import { type Diagram, mermaidOf } from "../tickets/diagram.ts";
 import { MINUTE_MS, minutes, timeOf } from "../time.ts";
-import { count, sameText } from "../words.ts";
+import { clip, count, sameText } from "../words.ts";
 import { boxLine, stampLine } from "./box.ts";
 
 /** The least time between two edits, by whichever hosts. */
@@ -17,6 +17,8 @@ const ROOM = { frame: 2000, queue: 8000, graph: 16_000 };
 const REPORT_ROOM = MAX_TEXT.body - ROOM.frame - ROOM.queue - ROOM.graph;
 /** More cannot be read on a phone. This many can have no more than the 500 edges that Mermaid draws. */
 const MOST_NODES = 32;
+/** A word cannot wrap in a table or a graph, so a longer one would push all else out of sight. */
+const LONGEST_WORD = 40;
 
 /** A code span, a link to an issue, or a reference that GitHub would make into one. */
 const REFERENCE = /`[^`\n]*`|\[([^\]\n]*)\]\((\S+)\)|#(\d+)|\bGH-\d+/gi;
@@ -62,6 +64,17 @@ function fitted(markdown: string, room: number, command: string): string {
   return `${markdown.slice(0, markdown.lastIndexOf("\n", room))}\n\nThe rest does not fit here. Run \`${command}\`.`;
 }
 
+const withShortWords = (text: string) => text.replace(/\S+/g, (word) => clip(word, LONGEST_WORD));
+
+function reportPart(report: Report): string {
+  const tickets = report.tickets.map((ticket) => ({
+    ...ticket,
+    title: withShortWords(ticket.title),
+    why: ticket.why && withShortWords(ticket.why),
+  }));
+  return reportMarkdown({ ...report, tickets }).trim();
+}
+
 function queueMarkdown(gate: Gate | undefined): string {
   if (!gate) return "## Queue\n\nIt cannot be read. Run `fleetgate gate` to see why.";
   const pulls = gate.pullRequests.map(
@@ -77,7 +90,9 @@ function graphMarkdown(diagram: Diagram, most = MOST_NODES): string {
   const rank = (ref: string) => Number(!criticalPath.includes(ref));
   const shown =
     nodes.length > most ? nodes.toSorted((a, b) => rank(a.ref) - rank(b.ref)).slice(0, most) : nodes;
-  const mermaid = mermaidOf({ ...diagram, nodes: shown });
+  const titled = shown.map((node) => ({ ...node, title: withShortWords(node.title) }));
+  // From left to right, Tickets that wait on nothing stack down the page instead of shrinking to fit across it.
+  const mermaid = mermaidOf({ ...diagram, nodes: titled }).replace("flowchart TD", "flowchart LR");
   if (mermaid.length > ROOM.graph) return graphMarkdown(diagram, shown.length - 1);
   const left = nodes.length - shown.length;
   const rest = left > 0 ? `\n\nFor ${count(left, "more issue")}, run \`fleetgate graph\`.` : "";
@@ -89,7 +104,7 @@ export function dashboardBody({ url, report, gate, diagram }: Sources, { stamp, 
   const paused = report.pause !== null;
   return [
     top(paused),
-    fitted(withQuietLinks(reportMarkdown(report).trim(), url), REPORT_ROOM, "fleetgate report"),
+    fitted(withQuietLinks(reportPart(report), url), REPORT_ROOM, "fleetgate report"),
     fitted(withQuietLinks(queueMarkdown(gate), url), ROOM.queue, "fleetgate gate"),
     graphMarkdown(diagram),
     "---",

@@ -79,6 +79,13 @@ t.test("it stays within GitHub's limit, and says what is left out", async (t) =>
   }
 });
 
+t.test("nothing makes the table or the graph wider than the page", async (t) => {
+  const text = body({ title: "W".repeat(200) });
+  const word = `${"W".repeat(39)}…`;
+  t.ok(text.includes(`) ${word} | merged: ${word} |`), text);
+  t.ok(text.includes(`flowchart LR\n  n0["#35;1 ${"W".repeat(39)}#8230;<br>`), text);
+});
+
 t.test("time alone is no change", async (t) => {
   const later = body({ since: "2027-01-02T03:04:00Z" }, { stamp: "b", at: 9e9 });
   t.ok(showsTheSame(body(), later.replaceAll("\n", "\r\n")));
