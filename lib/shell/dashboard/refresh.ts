@@ -1,7 +1,7 @@
 import type { Pause } from "../../core/claims/board.ts";
-import { pausedOf } from "../../core/report/report.ts";
 import { basisOf } from "../../core/dashboard/basis.ts";
 import { dashboardBody, EDIT_GAP_MS, type Sources, showsTheSame } from "../../core/dashboard/page.ts";
+import { pausedOf } from "../../core/report/report.ts";
 import { type StandingIssue, standingIn, withStanding } from "../../core/standing-issues.ts";
 import type { Context } from "../context.ts";
 import { gate, leavesQueueUnknown } from "../gate/queue.ts";

@@ -81,7 +81,7 @@ t.test("it stays within GitHub's limit, and says what is left out", async (t) =>
 
 t.test("nothing makes the table or the graph wider than the page", async (t) => {
   const text = body({ title: "W".repeat(200) });
-  const word = `${"W".repeat(39)}…`;
+  const word = `\`${"W".repeat(39)}…\``;
   t.ok(text.includes(`) ${word} | merged: ${word} |`), text);
   t.ok(text.includes(`flowchart LR\n  n0["#35;1 ${"W".repeat(39)}#8230;<br>`), text);
 });
