@@ -5,6 +5,7 @@
  */
 
 export type { CallOptions } from "./lib/adapters/call.ts";
+export type { DoctorOptions, DoctorReport } from "./lib/adapters/doctor/doctor.ts";
 export { createFleet, type Fleet, type FleetSettings } from "./lib/adapters/fleet.ts";
 export type { InitOptions, InitReport } from "./lib/adapters/init.ts";
 export { pacedOctokit } from "./lib/adapters/paced-octokit.ts";
@@ -17,6 +18,7 @@ export type { FleetOptions } from "./lib/adapters/setup.ts";
 export { createMemoryStore } from "./lib/adapters/stores/memory.ts";
 export type { Grading } from "./lib/core/claims/grades.ts";
 export type { Paused } from "./lib/core/claims/pause.ts";
+export type { DoctorCheck } from "./lib/core/doctor/check.ts";
 export {
   type ErrorCode,
   type ErrorDetails,

@@ -12,6 +12,10 @@ export interface Boards extends Pick<Services, "boardOf"> {
   sharedPace(call: Call): SharedPace | undefined;
 }
 
+/** A board's key in its store. Any store but GitHub's may serve several servers. */
+export const boardKeyOf = ({ config, server }: Pick<Setup, "config" | "server">): string =>
+  config.store.startsWith("github") ? "board" : `board/${server}`;
+
 /** Opens each board when it is first needed. A stop is told to all that are open, and to the fleet's own. */
 export function openBoards(
   setup: Setup,
@@ -22,14 +26,18 @@ export function openBoards(
   const services = { ...setup, platform };
   const [kind, elsewhere] = config.store.split(":");
   if (kind !== "github") {
-    const board = openBoard(services, setup.local, `board/${setup.server}`);
+    const board = openBoard(services, setup.local, boardKeyOf(setup));
     return { boardOf: () => board, sharedPace: () => undefined };
   }
 
   const paces = new Map<string, SharedPace>();
   function paceIn(repo: string): SharedPace {
     const open = (): SharedBoard =>
-      openBoard(services, scrubbed(createGitHubStore({ ...setup, ...git, repo }), secrets), "board");
+      openBoard(
+        services,
+        scrubbed(createGitHubStore({ ...setup, ...git, repo }), secrets),
+        boardKeyOf(setup),
+      );
     const pace = paces.get(repo.toLowerCase()) ?? sharePace(setup, config.pace, open());
     paces.set(repo.toLowerCase(), pace);
     return pace;

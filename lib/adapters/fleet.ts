@@ -40,6 +40,7 @@ import { frontier } from "../shell/tickets/frontier.ts";
 import { type GuardReport, guard } from "../shell/tickets/guard.ts";
 import type { CallOptions } from "./call.ts";
 import { type Connection, connect } from "./connect.ts";
+import { type DoctorOptions, type DoctorReport, doctor } from "./doctor/doctor.ts";
 import { findServer } from "./host/environment.ts";
 import { type InitOptions, type InitReport, init } from "./init.ts";
 import { contextsOf, scrubbing } from "./methods.ts";
@@ -72,6 +73,8 @@ export interface Fleet {
   graph(source?: number | string, options?: CallOptions): Promise<Diagram>;
   /** Creates the labels and writes the conventions. Safe to repeat. */
   init(options?: CallOptions & InitOptions): Promise<InitReport>;
+  /** Checks the set-up, writing nothing. With `live`, it tries GitHub itself in a scratch repository. */
+  doctor(options?: DoctorOptions): Promise<DoctorReport>;
   /** What the fleet has made of its options, config and environment. It needs no token. */
   settings(options?: CallOptions): Promise<FleetSettings>;
 
@@ -166,6 +169,7 @@ export function createFleet(options: FleetOptions = {}): Fleet {
     publish: (dir, options) => publishFolder(contextOf(options), dir, options),
     graph: (source, options) => graphOf(contextOf(options), source),
     init: (options) => init(contextOf(options), connection.host, options),
+    doctor: (given) => doctor(connection, options, given),
     settings: async (options) => ({
       server: findServer(connection.host).name,
       repo: contextOf(options).repo(),

@@ -28,6 +28,7 @@ export interface Flags {
   readonly worktrees?: boolean;
   readonly proxy?: boolean;
   readonly timeout?: string;
+  readonly live?: boolean;
   readonly land?: boolean;
   readonly watch?: boolean;
   readonly maxTickets?: string;

@@ -380,6 +380,13 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       load: async () => (await import("./commands/init.ts")).init,
     },
     {
+      name: "doctor",
+      summary: "Check the set-up, writing nothing; exit 1 if a check fails",
+      flags: { "--live": "try GitHub itself, with writes to the scratch repository of --repo" },
+      examples: ["doctor", "doctor --live --repo me/scratch"],
+      load: async () => (await import("./commands/doctor.ts")).doctor,
+    },
+    {
       name: "demo",
       summary: "Try fleetgate on a stand-in GitHub, with no token",
       examples: ["demo"],

@@ -1,4 +1,4 @@
-// A client of git's smart HTTP. Each call is one POST: what a server can do is assumed, not asked first.
+// A client of git's smart HTTP. Each read or push is one POST: what a server can do is assumed, not asked first.
 import { Buffer } from "node:buffer";
 import { getStreamAsArrayBuffer } from "get-stream";
 import { messageOf } from "../../core/errors.ts";
@@ -61,6 +61,8 @@ export interface Remote {
   fetch(id: string): Promise<Objects>;
   /** Points `ref` at `to` if it is at `from`, and tells whether it was. After `github-failed`, it may have moved. */
   push(ref: string, from: string | undefined, to: string, objects: readonly GitObject[]): Promise<boolean>;
+  /** Asks what git asks before a push, which is refused unless the token may push. It changes nothing. */
+  askToPush(): Promise<void>;
 }
 
 /** What a {@link Remote} is made from. */
@@ -90,11 +92,13 @@ export function createRemote({ url, fetch, clock, tokens, secrets, maxBytes }: R
     clip(secrets.scrub(text).replace(CREDENTIALS, MASK).replace(/\s+/g, " ").trim(), LONGEST_COMPLAINT);
   let quietUntil = Number.NEGATIVE_INFINITY;
 
-  async function send(service: Service, target: string, body: Buffer, token: string) {
+  async function send(service: Service, target: string, body: Buffer | undefined, token: string) {
     const headers = {
       authorization: basicAuthorization(token),
-      accept: `application/x-${service}-result`,
-      "content-type": `application/x-${service}-request`,
+      ...(body && {
+        accept: `application/x-${service}-result`,
+        "content-type": `application/x-${service}-request`,
+      }),
       "user-agent": "git/fleetgate",
       ...(service === "git-upload-pack" && { "git-protocol": "version=2" }),
       ...CONNECTION_HEADERS,
@@ -103,9 +107,9 @@ export function createRemote({ url, fetch, clock, tokens, secrets, maxBytes }: R
     try {
       return await withTimeout(undefined, async (signal) => {
         const response = await fetch(target, {
-          method: "POST",
+          method: body ? "POST" : "GET",
           headers,
-          body: new Uint8Array(body),
+          body: body && new Uint8Array(body),
           redirect: "manual",
           signal,
         });
@@ -122,17 +126,22 @@ export function createRemote({ url, fetch, clock, tokens, secrets, maxBytes }: R
     }
   }
 
-  async function sendAuthorized(service: Service, target: string, body: Buffer) {
+  async function sendAuthorized(service: Service, target: string, body: Buffer | undefined) {
     const token = await tokens.current();
     const reply = await send(service, target, body, token);
     const fresh = reply.status === UNAUTHORIZED && (await tokens.refresh(token));
     return fresh ? send(service, target, body, fresh) : reply;
   }
 
-  async function post<T>(service: Service, parts: Buffer[], parse: (packets: Buffer[]) => T): Promise<T> {
+  /** Without `parts`, it asks for the service's advertisement. */
+  async function ask<T>(
+    service: Service,
+    parts: Buffer[] | undefined,
+    parse: (packets: Buffer[]) => T,
+  ): Promise<T> {
     if (clock.now() < quietUntil) throw outage(`${host} has asked for a pause in git requests`);
-    const body = Buffer.concat(parts);
-    const target = `${url}/${service}`;
+    const body = parts && Buffer.concat(parts);
+    const target = body ? `${url}/${service}` : `${url}/info/refs?service=${service}`;
     let reply = await sendAuthorized(service, target, body);
     // A renamed repository is followed, but the token never goes to another origin.
     const { location } = reply.headers;
@@ -164,8 +173,9 @@ export function createRemote({ url, fetch, clock, tokens, secrets, maxBytes }: R
 
   return {
     now: time.now,
+    askToPush: () => ask("git-receive-pack", undefined, () => {}),
     resolve: (ref) =>
-      post("git-upload-pack", command("ls-refs", `ref-prefix ${ref}`), (packets) => {
+      ask("git-upload-pack", command("ls-refs", `ref-prefix ${ref}`), (packets) => {
         const listed = packets.map((payload) => lineOf(payload).split(" "));
         // Any other answer, taken for "no such ref", would read as an empty record.
         if (!listed.every(([id = ""]) => /^[\da-f]{40}$/.test(id)))
@@ -173,7 +183,7 @@ export function createRemote({ url, fetch, clock, tokens, secrets, maxBytes }: R
         return listed.find(([, name]) => name === ref)?.[0];
       }),
     fetch: (id) =>
-      post(
+      ask(
         "git-upload-pack",
         command("fetch", "no-progress", "ofs-delta", `want ${id}`, "done"),
         (packets) => {
@@ -184,7 +194,7 @@ export function createRemote({ url, fetch, clock, tokens, secrets, maxBytes }: R
       ),
     push(ref, from, to, objects) {
       const update = packet(`${from ?? NO_OBJECT} ${to} ${ref}\0 report-status side-band-64k`);
-      return post("git-receive-pack", [update, FLUSH, writePack(objects)], (packets) => {
+      return ask("git-receive-pack", [update, FLUSH, writePack(objects)], (packets) => {
         const report = readPackets(dataOf(packets)).packets.map(lineOf);
         if (report.includes(`ok ${ref}`)) return true;
         const rejected = `ng ${ref} `;

@@ -96,10 +96,16 @@ export function readTree({ data }: GitObject): Map<string, string> {
   return entries;
 }
 
-/** A commit with no parents. `author` is `Name <email>`, and `at` is in Unix milliseconds. */
-export function rootCommit(tree: GitObject, author: string, at: number, message: string): GitObject {
+/** A commit with at most one parent. `author` is `Name <email>`, and `at` is in Unix milliseconds. */
+export function commitWith(
+  tree: GitObject,
+  author: string,
+  at: number,
+  message: string,
+  parent?: string,
+): GitObject {
   const signature = `${author} ${Math.floor(at / 1000)} +0000`;
-  const text = `tree ${idOf(tree)}\nauthor ${signature}\ncommitter ${signature}\n\n${message}`;
+  const text = `tree ${idOf(tree)}\n${parent ? `parent ${parent}\n` : ""}author ${signature}\ncommitter ${signature}\n\n${message}`;
   return { type: "commit", data: Buffer.from(text) };
 }
 

@@ -11,7 +11,7 @@ const CAPACITY = 32_000_000;
 /** What a reply may hold besides the value: the commit, its tree, and the framing. */
 const OVERHEAD = 1_000_000;
 /** A new value shows within this long. */
-const LAG_MS = 1000;
+export const LAG_MS = 1000;
 /** How long a swap of this store's overrules a read that shows what it replaced. */
 const TRUSTED_MS = 5 * LAG_MS;
 /** The pauses between the tries of a read. They are short, as a lease may be running out. */

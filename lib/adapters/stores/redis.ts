@@ -36,8 +36,14 @@ function readAddress(url: string): { server: string; password: string | undefine
   );
 }
 
+/** A Store that can also describe its server. */
+export interface RedisStore extends Store {
+  /** The reply to `INFO`. */
+  info(): Promise<string>;
+}
+
 /** A Store for a whole fleet. A value is its own version, which stays true if the server loses its data. */
-export function createRedisStore(url: string): Store {
+export function createRedisStore(url: string): RedisStore {
   const { server, password } = readAddress(url);
   let connection: ReturnType<typeof connect> | undefined;
   let reached = false;
@@ -57,12 +63,12 @@ export function createRedisStore(url: string): Store {
     return { client, ready: client.connect() };
   }
 
-  async function evaluate<Reply>(script: string, key: string, ...args: string[]): Promise<Reply> {
+  async function send<Reply>(...command: string[]): Promise<Reply> {
     connection ??= connect();
     const used = connection;
     const { client, ready } = await used;
     try {
-      const sent = ready.then(() => client.sendCommand(["EVAL", script, "1", `fleetgate:${key}`, ...args]));
+      const sent = ready.then(() => client.sendCommand(command));
       const reply = await pTimeout(sent, { milliseconds: TIMEOUT_MS });
       reached = true;
       return reply as Reply;
@@ -72,6 +78,9 @@ export function createRedisStore(url: string): Store {
       throw error;
     }
   }
+
+  const evaluate = <Reply>(script: string, key: string, ...args: string[]) =>
+    send<Reply>("EVAL", script, "1", `fleetgate:${key}`, ...args);
 
   const unavailable = (error: unknown) =>
     new FleetgateError(
@@ -87,6 +96,7 @@ export function createRedisStore(url: string): Store {
     backoffMs: 0,
     lagMs: 0,
     locate: (key) => `fleetgate:${key} on ${server}`,
+    info: () => send<string>("INFO").catch((error) => Promise.reject(unavailable(error))),
 
     async read(key) {
       for (let tries = 1; ; tries++) {

@@ -1,10 +1,10 @@
 import {
+  commitWith,
   type GitObject,
   idOf,
   type Objects,
   readCommit,
   readTree,
-  rootCommit,
   treeWith,
 } from "../git/wire.ts";
 
@@ -18,10 +18,15 @@ const UPGRADE_NOTICE = JSON.stringify({ format: "fleetgate", version: 2, writers
  * The commit that holds a value, and its objects. The value is a file, where GitHub links nothing and notifies
  * nobody. `nonce` makes each commit new, since git accepts a push of the id that a ref already has.
  */
-export function commitValue(value: string, nonce: string, at: number): { id: string; objects: GitObject[] } {
+export function commitValue(
+  value: string,
+  nonce: string,
+  at: number,
+  parent?: string,
+): { id: string; objects: GitObject[] } {
   const blob: GitObject = { type: "blob", data: new TextEncoder().encode(value) };
   const tree = treeWith(FILE, blob);
-  const commit = rootCommit(tree, AUTHOR, at, `fleetgate_${nonce}\n\n${UPGRADE_NOTICE}\n`);
+  const commit = commitWith(tree, AUTHOR, at, `fleetgate_${nonce}\n\n${UPGRADE_NOTICE}\n`, parent);
   return { id: idOf(commit), objects: [commit, tree, blob] };
 }
 

@@ -1,12 +1,12 @@
 import { Buffer } from "node:buffer";
 import {
   BAND,
+  commitWith,
   FLUSH,
   type GitObject,
   idOf,
   lineOf,
   packet,
-  rootCommit,
   writePack,
 } from "../../adapters/git/wire.ts";
 import type { Repo } from "../model/records.ts";
@@ -23,7 +23,7 @@ export const CAPABILITIES: Uint8Array = Buffer.concat([
 
 // The sandbox keeps no code, so HEAD is one commit without files.
 const NO_FILES: GitObject = { type: "tree", data: new Uint8Array() };
-const HEAD = rootCommit(NO_FILES, "maintainer <maintainer@example.com>", 0, "Start\n");
+const HEAD = commitWith(NO_FILES, "maintainer <maintainer@example.com>", 0, "Start\n");
 const HEAD_ID = idOf(HEAD);
 const HEAD_OBJECTS = new Map([HEAD, NO_FILES].map((object) => [idOf(object), object]));
 

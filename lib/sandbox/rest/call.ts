@@ -6,6 +6,7 @@ import { redirectIfRenamed, withRepoName } from "./renames.ts";
 import { Moved, notFound } from "./route.ts";
 import { actionRoutes } from "./routes/actions.ts";
 import { appRoutes } from "./routes/apps.ts";
+import { branchRoutes } from "./routes/branches.ts";
 import { commentRoutes } from "./routes/comments.ts";
 import { compareRoutes } from "./routes/compare.ts";
 import { gitRoutes } from "./routes/git.ts";
@@ -31,6 +32,7 @@ const TABLE = Object.entries({
   ...runRoutes,
   ...labelRoutes,
   ...gitRoutes,
+  ...branchRoutes,
 }).map(([template, route]) => ({
   pattern: new RegExp(
     `^${template.replace(/\{(\w+)\}/g, "(?<$1>[^/]+)").replace(/\{(\w+)\*\}/g, "(?<$1>.*)")}$`,

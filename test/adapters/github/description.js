@@ -6,7 +6,8 @@ import addFormats from "ajv-formats";
 const REPOSITORY = "/repos/{owner}/{repo}";
 const JSON_TYPE = "application/json";
 // The only parameter that is sent with its slashes.
-const patternOf = (path) => new RegExp(`^${path.replace("{ref}", "(.+)").replace(/\{.+?\}/g, "([^/]+)")}$`);
+const patternOf = (path) =>
+  new RegExp(`^${path.replace(/(?<=git\/refs?\/)\{ref\}/, "(.+)").replace(/\{.+?\}/g, "([^/]+)")}$`);
 const namesIn = (path) => [...path.matchAll(/\{(.+?)\}/g)].map(([, name]) => name);
 
 /** GitHub's OpenAPI description of one product, such as `api.github.com` or `ghes-3.19`. */

@@ -4,7 +4,7 @@ import t from "tap";
 import { OPS } from "../../../lib/core/strokes/ops.ts";
 import { relayRunner } from "../../../lib/sandbox/mod.ts";
 import { matches } from "../../support/match.js";
-import { createWorld, HOUR, isWrite, scratch } from "../../support/world.js";
+import { createWorld, HOUR, isWrite, REPO, scratch } from "../../support/world.js";
 import { loadDescription } from "./description.js";
 
 if (!process.env.CI && !existsSync("node_modules/@octokit/openapi")) {
@@ -59,6 +59,8 @@ const OPERATIONS = {
   "actions/list-workflow-runs-for-repo": under("workflow_runs", "id name"),
   "actions/re-run-workflow-failed-jobs": "",
   "checks/list-annotations": "title message path start_line annotation_level",
+  "checks/list-for-ref": "",
+  "git/delete-ref": "",
   "issues/add-assignees": "assignees.login",
   "issues/add-blocked-by-dependency": "",
   "issues/add-labels": "",
@@ -66,6 +68,7 @@ const OPERATIONS = {
   "issues/create": ISSUE,
   "issues/create-comment": POST,
   "issues/create-label": "",
+  "issues/delete-label": "",
   "issues/get": ISSUE,
   "issues/get-comment": POST,
   "issues/list-comments": POST,
@@ -85,7 +88,11 @@ const OPERATIONS = {
   "pulls/update-branch": "",
   "repos/compare-commits-with-basehead": under("files", "filename previous_filename"),
   "repos/create-dispatch-event": "",
+  "repos/get": "full_name archived has_issues permissions.pull permissions.push",
+  "repos/get-branch": "name protection.enabled",
+  "repos/get-branch-rules": `type ${under("parameters", "allowed_merge_methods required_approving_review_count require_code_owner_review required_status_checks.context")}`,
   "repos/get-collaborator-permission-level": "permission",
+  "repos/get-combined-status-for-ref": "",
 };
 
 /** Lost replies make fleetgate read each op's evidence. */
@@ -135,8 +142,13 @@ async function relay({ github, repo, clock, worker }) {
   await sender.write({ actions: [{ op: "issue_create", title: "A" }] }, { relay: true });
 }
 
+async function doctor({ worker }) {
+  await worker().doctor();
+  await worker().doctor({ live: true, repo: REPO });
+}
+
 const requests = [];
-for (const scenario of [strokes, claims, landing, evidence, relay]) {
+for (const scenario of [strokes, claims, landing, evidence, relay, doctor]) {
   const world = createWorld();
   await scenario(world);
   requests.push(...world.github.requests.filter(({ path, git }) => !git && path !== "/graphql"));

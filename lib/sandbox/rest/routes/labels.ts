@@ -2,7 +2,8 @@ import * as v from "valibot";
 import { hasName } from "../../../core/names.ts";
 import { labelNamed } from "../../model/changes.ts";
 import type { Label } from "../../model/records.ts";
-import { Refusal } from "../../model/writes/rules.ts";
+import { deleteLabel } from "../../model/settings.ts";
+import { Refusal, requirePush } from "../../model/writes/rules.ts";
 import { addLabels, createLabel, removeLabels } from "../../model/writes/triage.ts";
 import type { Reply } from "../../transport/exchange.ts";
 import { optional, required, text, texts } from "../body.ts";
@@ -17,6 +18,14 @@ export const labelRoutes: Routes = {
   "GET /repos/{owner}/{repo}/labels/{name}": (request) => {
     const label = repoOf(request).labels.get(request.params.name?.toLowerCase() ?? "") ?? notFound();
     return { status: 200, body: labelJson(request, label) };
+  },
+
+  "DELETE /repos/{owner}/{repo}/labels/{name}": (request) => {
+    const repo = repoOf(request);
+    requirePush(request, repo);
+    const { name } = repo.labels.get(request.params.name?.toLowerCase() ?? "") ?? notFound();
+    deleteLabel(request.world, repo, name);
+    return { status: 204 };
   },
 
   "POST /repos/{owner}/{repo}/labels": (request) => {

@@ -1,0 +1,74 @@
+import fs from "node:fs";
+import { dirname } from "node:path";
+import { up } from "empathic/find";
+import { branchOf } from "../../core/claims/ids.ts";
+import { failed, passed, type Verdict, warning } from "../../core/doctor/check.ts";
+import { messageOf } from "../../core/errors.ts";
+import type { Checklist } from "../../shell/doctor/checklist.ts";
+import type { Connection } from "../connect.ts";
+import { outputOf } from "../host/environment.ts";
+import { remoteFor } from "../host/remotes.ts";
+import { createGit } from "../run/git.ts";
+import { stateFolder } from "../setup.ts";
+
+/** Whether `folder` can be written in, or made. */
+function checkFolder(folder: string): Verdict {
+  let existing = folder;
+  while (!fs.existsSync(existing)) existing = dirname(existing);
+  try {
+    // With the slash, a file in a folder's place is refused too.
+    fs.accessSync(`${existing}/`, fs.constants.W_OK);
+    return passed(folder);
+  } catch (error) {
+    return failed(
+      `${folder} cannot be written: ${messageOf(error)}`,
+      "Make it writable, or point FLEETGATE_STATE_DIR at another folder.",
+    );
+  }
+}
+
+/** Checks what a Run needs of this host: its state folder, git, and the checkout's remote. */
+export async function checkHost(connection: Connection, { check }: Checklist): Promise<void> {
+  const { host } = connection;
+  const git = createGit(host, connection);
+  const inCheckout = up(".git", { cwd: host.cwd }) !== undefined;
+
+  await check("state folder", [], () => checkFolder(stateFolder(host)));
+  await check("git", [], () => {
+    const version = outputOf(host, "git", "--version").trim();
+    return version ? passed(version) : failed("git cannot be run", "Install git, and put it on the PATH.");
+  });
+  await check("git author", ["git"], () =>
+    git(host.cwd, "var", "GIT_AUTHOR_IDENT").then(
+      (ident) => passed(ident.replace(/ <.*/, "")),
+      () =>
+        warning(
+          "git has no author, so an agent's commit fails",
+          "Set user.name and user.email with git config.",
+        ),
+    ),
+  );
+  await check("remote", ["git", "repository"], async () => {
+    const repo = connection.repo();
+    if (!inCheckout)
+      return warning(
+        "This folder is no checkout, so Jobs get no worktrees",
+        `Start Runs in a clone of ${repo}.`,
+      );
+    const remote = remoteFor(host, repo);
+    if (!remote) {
+      return failed(
+        `This checkout has no remote for ${repo}`,
+        'Work in a clone of it, or correct the remote with "git remote set-url".',
+      );
+    }
+    try {
+      await git(host.cwd, "ls-remote", remote, "HEAD");
+      // A dry run goes as far as the server's leave to push. Deleting needs no commit here, and no hook is run.
+      await git(host.cwd, "push", "--dry-run", "--no-verify", remote, `:refs/heads/${branchOf(0)}`);
+      return passed(`git can fetch from ${remote}, and push to it`);
+    } catch (error) {
+      return failed(messageOf(error), `Correct the URL of ${remote}, or git's credentials for it.`);
+    }
+  });
+}

@@ -1,0 +1,99 @@
+import { branchOf } from "../../core/claims/ids.ts";
+import {
+  judgeCheckAccess,
+  judgeLabels,
+  judgeLogAccess,
+  judgePush,
+  judgeRepository,
+  judgeWriting,
+  type RepositoryFacts,
+} from "../../core/doctor/access.ts";
+import {
+  type BranchFacts,
+  type BranchRule,
+  judgeBaseRules,
+  judgeMergeMethod,
+  judgeWorkRules,
+} from "../../core/doctor/branches.ts";
+import { failed, passed } from "../../core/doctor/check.ts";
+import { isFleetgateError } from "../../core/errors.ts";
+import type { Context } from "../context.ts";
+import { once } from "../once.ts";
+import type { Checklist } from "./checklist.ts";
+
+/** What git's server says against a push to a repository, if anything. Nothing is pushed. */
+export type PushRefusal = (repo: string) => Promise<string | undefined>;
+
+/** How GitHub refuses to list rules where the account's plan has none. */
+const NO_RULESETS = /upgrade to GitHub/i;
+
+/** Checks the token, its permissions, the labels and the branch rules. It only reads. */
+export async function checkGitHub(context: Context, { check }: Checklist, pushRefusal: PushRefusal) {
+  const { platform, config, repo } = context;
+  const show = async <Facts>(path: string) => (await platform.show(context, repo(), path)).shown as Facts;
+  const settings = () => platform.repository(context, repo());
+  const facts = once(() => show<RepositoryFacts>(""));
+  const base = async () => config.run.base ?? (await settings()).defaultBranch;
+  const branch = once(async () => show<BranchFacts>(`/branches/${encodeURIComponent(await base())}`));
+  const rulesOf = (name: string) =>
+    show<BranchRule[]>(`/rules/branches/${encodeURIComponent(name)}?per_page=100`).catch((error) => {
+      if (isFleetgateError(error, "no-permission") && NO_RULESETS.test(error.message)) return [];
+      throw error;
+    });
+  const baseRules = once(async () => rulesOf(await base()));
+  const mayRead = (path: string) =>
+    show(`${path}?per_page=1`).then(
+      () => true,
+      (error) => {
+        if (!isFleetgateError(error, "no-permission")) throw error;
+        return false;
+      },
+    );
+
+  await check("token", [], async () => passed(`${await platform.viewer(context)} on ${context.server}`));
+  await check("repository", ["token"], async () => {
+    // Unlike REST's bare 404, this read says which repository is missing.
+    await settings();
+    return judgeRepository(await facts());
+  });
+  await check("contents", ["repository"], async () => judgePush(repo(), await pushRefusal(repo())));
+  await check("issues", ["repository"], async () => {
+    await platform.countLabelled(context, repo(), config.labels["ready-for-agent"]);
+    // Whether or not the issue exists, a server without dependencies refuses the query.
+    await platform.issues(context, repo(), [1]);
+    return judgeWriting("Issues", await facts());
+  });
+  await check("pull requests", ["repository"], async () => {
+    await platform.openPulls(context, repo(), []);
+    return judgeWriting("Pull requests", await facts());
+  });
+  await check("labels", ["repository"], async () =>
+    judgeLabels(Object.values(config.labels), [...(await settings()).labels.keys()]),
+  );
+  await check("base branch", ["repository"], async () => {
+    try {
+      return passed((await branch()).name);
+    } catch (error) {
+      if (!isFleetgateError(error, "github-refused") || error.details.status !== 404) throw error;
+      return failed(`There is no branch ${await base()}`, 'Push it, or set "run.base" to one that exists.');
+    }
+  });
+  await check("checks", ["base branch"], async () => {
+    const commit = `/commits/${encodeURIComponent(await base())}`;
+    const lacks = [
+      ...((await mayRead(`${commit}/check-runs`)) ? [] : ["Checks"]),
+      ...((await mayRead(`${commit}/status`)) ? [] : ["Commit statuses"]),
+    ];
+    return judgeCheckAccess(lacks, config.run.checks);
+  });
+  await check("actions", ["repository"], async () => judgeLogAccess(await mayRead("/actions/runs")));
+  await check("merge method", ["repository"], async () =>
+    judgeMergeMethod(config.run.mergeMethod, (await settings()).mergeMethods, await baseRules()),
+  );
+  await check("landing rules", ["base branch"], async () =>
+    judgeBaseRules(await branch(), await baseRules()),
+  );
+  await check("push rules", ["repository"], async () =>
+    judgeWorkRules(branchOf(1), await rulesOf(branchOf(1))),
+  );
+}
