@@ -34,7 +34,7 @@ t.test("the public types", async (t) => {
   t.same(
     types.sort().join(" "),
     `Action ActionResult Announcement CallOptions ChainLink CheckReport CheckSource CheckedFile Claim ClaimReport Clock
-    ConfigInput Diagram ErrorCode ErrorDetails Explanation Finding Fleet FleetEvent FleetOptions FleetProxy FleetSettings Frontier Gate
+    ConfigInput Diagram DoctorCheck DoctorOptions DoctorReport ErrorCode ErrorDetails Explanation Finding Fleet FleetEvent FleetOptions FleetProxy FleetSettings Frontier Gate
     GateOptions Grading GuardReport InitReport Job JobOutcome JobReport LandReport LaneOptions LaneReport Need Next
     NextOptions Note OpenOptions Opened PaceStatus PauseOptions PauseReport Paused
     ProxyOptions PublishReport PublishedFile RankedTicket Reason

@@ -7,7 +7,7 @@ import { inert, type Terminal } from "./terminal.ts";
 const COLORS = { passed: "green", warning: "yellow", unknown: "dim", failed: "red" } as const;
 
 const totals = (checks: readonly DoctorCheck[]) =>
-  `${countsOf(tally(checks.map(({ status }) => status))).join(", ")}.`;
+  `${countsOf(tally(checks.map(({ status }) => (status === "warning" ? "with a warning" : status)))).join(", ")}.`;
 
 /** A server's words as a cell of Markdown, in which they stay text and mention nobody. */
 const cell = (text: string) =>

@@ -27,6 +27,7 @@ export const ASSUMPTIONS = {
   merge: ["A merge that names the head is made, and shows", "Do not use --land."],
 } as const;
 
+/** The name of an assumption. */
 export type Assumption = keyof typeof ASSUMPTIONS;
 
 /** Whether something was so, or how long it took to become so, if it did within the limit. */

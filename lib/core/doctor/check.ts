@@ -16,9 +16,13 @@ export interface DoctorCheck extends Verdict {
   readonly ok: boolean;
 }
 
+/** The verdict that all is well. */
 export const passed = (found: string): Verdict => ({ status: "passed", found, fix: null });
+/** The verdict on something that limits the fleet. */
 export const warning = (found: string, fix: string): Verdict => ({ status: "warning", found, fix });
+/** The verdict on something that stops the fleet, or breaks a promise. */
 export const failed = (found: string, fix: string): Verdict => ({ status: "failed", found, fix });
+/** The verdict on something that could not be told. */
 export const unknown = (found: string, fix: string | null = null): Verdict => ({
   status: "unknown",
   found,
@@ -28,6 +32,7 @@ export const unknown = (found: string, fix: string | null = null): Verdict => ({
 /** The verdict on a check that needs another, which has failed. */
 export const notTried = (needed: string): Verdict => unknown(`Not tried, as it needs "${needed}"`);
 
+/** The fix for what only fleetgate can mend. */
 export const REPORT_IT = "Please report it, with the doctor's output.";
 
 /** The verdict on a check that threw. */

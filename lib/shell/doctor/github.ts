@@ -31,7 +31,7 @@ const NO_RULESETS = /upgrade to GitHub/i;
 export async function checkGitHub(context: Context, { check }: Checklist, pushRefusal: PushRefusal) {
   const { platform, config, repo } = context;
   const show = async <Facts>(path: string) => (await platform.show(context, repo(), path)).shown as Facts;
-  const settings = () => platform.repository(context, repo());
+  const settings = async () => platform.repository(context, repo());
   const facts = once(() => show<RepositoryFacts>(""));
   const base = async () => config.run.base ?? (await settings()).defaultBranch;
   const branch = once(async () => show<BranchFacts>(`/branches/${encodeURIComponent(await base())}`));
@@ -50,7 +50,14 @@ export async function checkGitHub(context: Context, { check }: Checklist, pushRe
       },
     );
 
-  await check("token", [], async () => passed(`${await platform.viewer(context)} on ${context.server}`));
+  await check("token", [], async () => {
+    const login = await platform.viewer(context);
+    // A login may be remembered from before its token expired. Any other failure is the next check's.
+    await settings().catch((error) => {
+      if (isFleetgateError(error, "bad-token")) throw error;
+    });
+    return passed(`${login} on ${context.server}`);
+  });
   await check("repository", ["token"], async () => {
     // Unlike REST's bare 404, this read says which repository is missing.
     await settings();

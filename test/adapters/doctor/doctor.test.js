@@ -77,6 +77,20 @@ t.test("a fleet that is stopped sends nothing", async (t) => {
   t.equal(world.github.requests.length, sent);
 });
 
+t.test("on a host that has worked, nothing is written, and an expired token is caught", async (t) => {
+  const world = createWorld();
+  const env = envWith();
+  world.ticket();
+  await world.worker({ env }).next();
+  world.github.renameRepo("acme/shop", "acme/store");
+  const state = () => [world.writes().length, readdirSync(env.FLEETGATE_STATE_DIR, { recursive: true })];
+  const before = state();
+  t.same(namesOf(await examine(world, { env, repo: "acme/store" }), "failed"), []);
+  t.same(state(), before);
+  world.github.revokeToken(world.github.token);
+  t.same(namesOf(await examine(world, { env }), "failed"), ["token"]);
+});
+
 const RULES = /rules\/branches\/main/;
 /** Each fault: what brings it about and gives the fleet's options, the checks that it strikes, and how. */
 const FAULTS = {
