@@ -35,8 +35,8 @@ t.test("the public types", async (t) => {
     types.sort().join(" "),
     `Action ActionResult Announcement CallOptions ChainLink CheckReport CheckSource CheckedFile Claim ClaimReport Clock
     ConfigInput Diagram DoctorCheck DoctorOptions DoctorReport ErrorCode ErrorDetails Explanation Finding Fleet FleetEvent FleetOptions FleetProxy FleetSettings Frontier Gate
-    GateOptions Grading GuardReport InitReport Job JobOutcome JobReport LandReport LaneOptions LaneReport Need Next
-    NextOptions Note OpenOptions Opened PaceStatus PauseOptions PauseReport Paused
+    GateOptions Grading GuardReport InitOptions InitReport Job JobOutcome JobReport LandReport LaneOptions LaneReport Need Next
+    NextOptions Note NoteOptions NoteReport OpenOptions Opened PaceStatus PauseOptions PauseReport Paused
     ProxyOptions PublishReport PublishedFile RankedTicket Reason
     Refusal RelayInstallOptions RelayInstallReport RelayOutcome ReleaseOptions Report ReportOptions RunOptions RunReport
     Skipped Snapshot Status Store Stroke StrokePacing StrokeReport SweepReport Ticket TicketCheck
