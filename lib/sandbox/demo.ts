@@ -1,5 +1,6 @@
 import { createFleet, type Fleet } from "../adapters/fleet.ts";
 import { createMemoryStore } from "../adapters/stores/memory.ts";
+import type { Report } from "../core/report/report.ts";
 import type { Frontier } from "../core/tickets/frontier.ts";
 import { MINUTE_MS } from "../core/time.ts";
 import type { FleetEvent } from "../shell/events.ts";
@@ -22,7 +23,9 @@ export interface Audience {
 }
 
 /** Plays a night's work: scripted agents, the real fleetgate, a stand-in GitHub, and a clock that skips the waits. */
-export async function playDemo(audience: Audience): Promise<{ frontier: Frontier; run: RunReport }> {
+export async function playDemo(
+  audience: Audience,
+): Promise<{ frontier: Frontier; run: RunReport; report: Report }> {
   const clock = createManualClock();
   const start = clock.now();
   const github = createSandbox({ clock });
@@ -32,7 +35,15 @@ export async function playDemo(audience: Audience): Promise<{ frontier: Frontier
 
   const host = (name: string, own: Clock = clock): Fleet =>
     createFleet({
-      ...{ repo: REPO, token: github.token, fetch: github.fetch, clock: own, store, env: {}, cwd: "/" },
+      ...{
+        repo: REPO,
+        token: github.token,
+        fetch: github.fetch,
+        clock: own,
+        store,
+        env: { FLEETGATE_HOST: name },
+        cwd: "/",
+      },
       gate: { cap: 2 },
       claims: { coolDown: "1m" },
       onEvent: (event) => audience.event(clock.now() - start, name, event, clock.now()),
@@ -93,5 +104,6 @@ export async function playDemo(audience: Audience): Promise<{ frontier: Frontier
 
   const frontier = await clock.run(plan());
   await clock.run(crash());
-  return { frontier, run: await clock.run(drain()) };
+  const run = await clock.run(drain());
+  return { frontier, run, report: await clock.run(host("desk").report()) };
 }

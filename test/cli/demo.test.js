@@ -13,6 +13,7 @@ t.test("the demo needs no token, and sends nothing anywhere", async (t) => {
   for (const story of [
     /"test" fails on PR[\s\S]*agent repairs[\s\S]*#1 merged/,
     /conflicts[\s\S]*agent resolves the conflict[\s\S]*#3 merged/,
+    /\$ fleetgate report\nNeeds you\n[\s\S]*6 merged\n +laptop +1 attempt.*\n +server .*\n +in all .*\n$/,
     /maintainer reviews[\s\S]*agent answers the review[\s\S]*#7 merged/,
   ])
     t.ok(story.test(demo.stdout), String(story));

@@ -21,7 +21,11 @@ t.test("frontier, explain, status, next and run show Rework, and why", async (t)
   repo.review(2, "changes_requested");
   matches(t, (await cli("frontier")).stdout, /#1 .* Rework for checks and review/);
   matches(t, (await cli("explain 1")).stdout, /\nCan be taken now, as Rework for checks and review\.\n/);
-  matches(t, (await cli("status")).stdout, /#1 +rework .* Rework for checks and review/);
+  matches(
+    t,
+    (await cli("status")).stdout,
+    /#1 +rework .*checks fail \(unit\), changes requested\n +Rework for checks and review/s,
+  );
   const taken = await cli("next");
   matches(t, taken.stdout, /^Claim \S+ \(Rework for checks and review\)\n.*\nnot ok\n/s);
 

@@ -3,6 +3,7 @@ import { FleetgateError, messageOf } from "../../core/errors.ts";
 import type { Handler } from "../call.ts";
 import { eventText } from "../text/events.ts";
 import { frontierText } from "../text/frontier.ts";
+import { reportText } from "../text/report.ts";
 import { runText } from "../text/run.ts";
 import { fit } from "../text/table.ts";
 
@@ -32,13 +33,25 @@ export const demo: Handler = async ({ out }) => {
   const lines = [dim("The real fleetgate, with scripted agents, on a stand-in GitHub and a fast clock.")];
   const tell = (at: number, who: string, what: string) =>
     lines.push(fit(`${dim(`${new Date(at).toISOString().slice(11, 19)} ${who}`)} ${what}`, out));
-  const { frontier, run } = await playDemo({
-    scene: (caption, command) => lines.push("", dim(`# ${caption}`), cyan(`$ fleetgate ${command}`)),
+  const heading = (caption: string, command?: string) => [
+    "",
+    dim(`# ${caption}`),
+    cyan(`$ fleetgate ${command}`),
+  ];
+  const { frontier, run, report } = await playDemo({
+    scene: (caption, command) => lines.push(...heading(caption, command)),
     frontier: (frontier) => lines.push(...frontierText(frontier, out, READY_LABEL)),
     aside: tell,
     event(at, host, event, now) {
       if (event.type !== "transition" && isNews(event)) tell(at, host, eventText(event, now));
     },
   });
-  return { json: { ...frontier, run }, text: () => [...lines, "", ...runText(run, out, READY_LABEL)] };
+  const text = () => [
+    ...lines,
+    "",
+    ...runText(run, out, READY_LABEL),
+    ...heading("In the morning, any host can tell what happened.", "report"),
+    ...reportText(report, out),
+  ];
+  return { json: { ...frontier, run, report }, text };
 };

@@ -1,13 +1,16 @@
 import { describeCycle } from "../../core/graph.ts";
+import { minuteOf } from "../../core/report/words.ts";
 import type { ChainLink, Explanation } from "../../core/tickets/explanation.ts";
 import { listOf } from "../../core/words.ts";
 import { reworkNote } from "./rework.ts";
 import { inert, type Terminal } from "./terminal.ts";
 import { treeText } from "./tree.ts";
+import { wrapped } from "./wrap.ts";
 
 /** One issue's verdict, criteria, chain of blockers and notes, a paragraph each. */
 export function explanationText(explanation: Explanation, out: Terminal): string[] {
   const { number, title = "", reasons, criteria, nearMisses, chain, movable, cycles, notes } = explanation;
+  const { handedOff, failures = [] } = explanation;
   const { bold, green, yellow, dim } = out.colors;
   const rework = reworkNote(explanation.rework);
   const links = new Map(chain.map((link) => [link.ref, link]));
@@ -22,6 +25,14 @@ export function explanationText(explanation: Explanation, out: Terminal): string
         dim(`    fix: ${inert(fix)}`),
       ]),
     ],
+    titled("Handed off", handedOff === undefined ? [] : wrapped(inert(handedOff), 2, out)),
+    titled(
+      "What went wrong",
+      failures.flatMap(({ at, host, why }) => [
+        dim(`  ${minuteOf(at)}${host ? `, on ${inert(host)}` : ""}`),
+        ...wrapped(inert(why), 4, out),
+      ]),
+    ),
     titled(
       "Criteria",
       criteria.map(({ text }, i) => `  ${i + 1}. ${inert(text)}`),

@@ -17,6 +17,8 @@ import { OUTCOMES } from "./lifecycle.ts";
 /** The most characters of a reason that the history keeps. A Hand-off's comment has all of it. */
 const WHY_LENGTH = 200;
 
+const LAPSED = "its Claim lapsed, and was taken over";
+
 /** What one worker's move made of an entry. */
 export interface Change {
   readonly before: Entry;
@@ -46,10 +48,14 @@ export function withHistory(board: Board, { before, after, worker, now }: Change
   const wasWorking = lease.phase === "held" || (isHeld(lease) && worker !== lease.worker);
   const stops = wasWorking && !(kept && isHeld(kept));
   const outcome = after.lease ? undefined : OUTCOMES[lease.phase];
-  if (!stops && !outcome) return board;
+  const lapse = stops && after.lease && !kept ? LAPSED : undefined;
+  const failure = after.attempts > before.attempts ? after.lastFailure : lapse;
+  if (!stops && !outcome && failure === undefined) return board;
+  // Only the next Claim finds out that a delivery failed its checks.
+  const delivery = kept?.phase === "claiming" && historyOf(board, before).at(-1);
+  if (delivery && failure) return withEnded(board, { ...delivery, at: now, why: clip(failure, WHY_LENGTH) });
 
   const { host, usage, reason } = kept ?? lease;
-  const failure = after.attempts > before.attempts ? after.lastFailure : undefined;
   const why = reason ?? failure;
   const pull = after.pull ?? before.pull;
   return withEnded(board, {

@@ -27,6 +27,10 @@ export interface Explanation {
   readonly rework?: readonly { readonly kind: string }[];
   /** Every reason that applies, the deciding one first. */
   readonly reasons: readonly Refusal[];
+  /** Why the fleet gave it to a person, while it waits for one. */
+  readonly handedOff?: string;
+  /** What went wrong with its Claims of the past 14 days, oldest first. */
+  readonly failures?: readonly { readonly at: string; readonly host: string | null; readonly why: string }[];
   readonly criteria: readonly TicketCriterion[];
   readonly nearMisses: Reading["nearMisses"];
   /** The issue itself, then everything it waits on, directly or not. */

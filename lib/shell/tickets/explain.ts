@@ -1,3 +1,4 @@
+import { pastOf } from "../../core/report/past.ts";
 import { type Explanation, explainIssue } from "../../core/tickets/explanation.ts";
 import type { Issue } from "../../core/tickets/issue.ts";
 import { ignoredPullNotes } from "../../core/tickets/stranger-pulls.ts";
@@ -44,6 +45,7 @@ export async function explain(context: Context, number: number): Promise<Explana
   const goesOn = level.some((issue) => issue.blockers.some(({ id, open }) => open && !seen.has(id)));
   return {
     ...explanation,
+    ...("issue" in subject && pastOf(subject.issue, board.state, policy)),
     notes: [
       ...explanation.notes,
       ...("issue" in subject ? ignoredPullNotes(subject.issue, policy) : []),
