@@ -12,6 +12,7 @@ import { createManualClock } from "./manual-clock.ts";
 import { createSandbox } from "./sandbox.ts";
 
 const REPO = "acme/shop";
+const USD_PER_MINUTE = 0.07;
 
 /** Hears the demo as it unfolds. `at` counts milliseconds from its start. */
 export interface Audience {
@@ -90,8 +91,10 @@ export async function playDemo(
       jobs: 3,
       land: true,
       worktrees: false,
-      async work({ ticket, claim, branch, signal }) {
-        await clock.sleep((6 + 2 * ticket.number) * MINUTE_MS, signal);
+      async work({ ticket, claim, branch, signal, reportUsage }) {
+        const minutes = 6 + 2 * ticket.number;
+        await clock.sleep(minutes * MINUTE_MS, signal);
+        reportUsage({ costUsd: minutes * USD_PER_MINUTE });
         troubles.push(ticket, branch);
         await server.pr.open({ claim, title: ticket.title });
       },

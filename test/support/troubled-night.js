@@ -36,10 +36,10 @@ export function fortyTickets(impossible) {
   return [...times(3, () => impossible), ...fives.flat().filter((_, i) => !spared.includes(i))];
 }
 
-/** Plays one `run -j 4 --land --watch` at default settings, until no Ticket is left or `limitMs` is up. */
+/** Plays `run -j 4 --land --watch` on each of `hosts`, at default settings, until no Ticket is left or `limitMs` is up. */
 export async function playNight(
   troubles,
-  { realGit = false, limitMs = 24 * HOUR, seed, onEvent = () => {} } = {},
+  { realGit = false, limitMs = 24 * HOUR, seed, onEvent = () => {}, hosts = ["night"], costUsd } = {},
 ) {
   const world = createBusyWorld({ seed });
   const { repo, clock, random } = world;
@@ -72,12 +72,17 @@ export async function playNight(
     if (trouble === "a person pushes") repo.push(pull.number, { files: { [file]: "A person's change\n" } });
   }
 
-  const start = world.host({ onEvent: (event) => onEvent(event, clock.now()) });
-  async function work({ ticket: { number, title }, claim, branch, signal }) {
+  const hostNamed = (name) =>
+    world.host({
+      env: { ...world.sharedHost().env, FLEETGATE_HOST: name },
+      onEvent: (event) => onEvent(event, clock.now()),
+    });
+  async function work(start, { ticket: { number, title }, claim, branch, signal, reportUsage }) {
     const ticket = tickets[number - 1];
     const { trouble, file, pull } = ticket;
     const files = { [file]: `Version ${++ticket.starts}\n` };
     await clock.sleep(AGENT_MS * (0.75 + random() / 2), signal);
+    if (costUsd) reportUsage({ costUsd });
     if (trouble === "the agent exits 1") return 1;
     if (pull && trouble === "thread") return void repo.reply(pull.threads[0], "It is the simplest.", "fleet");
     repo.push(branch, { by: "fleet", files, merge: Boolean(pull) && trouble === "conflict" });
@@ -99,17 +104,19 @@ export async function playNight(
   const began = clock.now();
   const morning = new AbortController();
   let endedEarly = false;
-  const run = world
-    .drain(start, { jobs: 4, watch: true, work, verify, signal: morning.signal })
-    .finally(() => {
-      endedEarly = !morning.signal.aborted;
-    });
+  const runs = hosts.map(hostNamed).map((start) =>
+    world
+      .drain(start, { jobs: 4, watch: true, work: (job) => work(start, job), verify, signal: morning.signal })
+      .finally(() => {
+        endedEarly ||= !morning.signal.aborted;
+      }),
+  );
   async function watch() {
     while (!endedEarly && clock.now() < began + limitMs && tickets.some((ticket) => endOf(ticket) === "open"))
       await clock.sleep(MINUTE);
     morning.abort();
   }
-  await clock.run(Promise.all([run, watch()]));
+  await clock.run(Promise.all([...runs, watch()]));
 
   return {
     world,

@@ -1,15 +1,15 @@
 import type { Report } from "../../../mod.ts";
 import {
   describeOutcomes,
-  describePause,
   describeSpent,
   dollars,
   minuteOf,
+  pauseNotice,
+  workTime,
 } from "../../core/report/words.ts";
 import { clip } from "../../core/words.ts";
 import { fit, table } from "./table.ts";
 import { inert, type Terminal } from "./terminal.ts";
-import { span } from "./time.ts";
 import { pageWidth, wrapped } from "./wrap.ts";
 
 /** The most characters of a host's name in the table, which leaves room for the title. */
@@ -17,12 +17,12 @@ const HOST_LENGTH = 16;
 
 /** What needs a person, then each Ticket, then the totals. */
 export function reportText(report: Report, out: Terminal): string[] {
-  const { repo, since, pause, needsYou, tickets, totals, hosts } = report;
+  const { repo, since, paused, needsYou, tickets, totals, hosts } = report;
   const { bold, dim, green, yellow } = out.colors;
   const cut = (line: string) => fit(line, { ...out, columns: pageWidth(out) });
 
   const needs = [
-    ...(pause ? [...wrapped(inert(describePause(pause)), 2, out), dim("    fix: fleetgate resume")] : []),
+    ...(paused ? [...wrapped(inert(pauseNotice(paused)), 2, out), dim("    fix: fleetgate resume")] : []),
     ...needsYou.flatMap(({ number, kind, title, why, fix }) => [
       cut(`  #${number} ${yellow(`[${kind}]`)} ${inert(title)}`),
       ...wrapped(inert(why), 4, out),
@@ -36,7 +36,7 @@ export function reportText(report: Report, out: Terminal): string[] {
       `  #${number}`,
       (outcome === "merged" ? green : yellow)(outcome),
       String(attempts),
-      span(durationMs),
+      workTime(durationMs),
       dollars(costUsd),
       inert(clip(host ?? "", HOST_LENGTH)),
       inert(title),

@@ -1,5 +1,5 @@
 import type { Status, TicketStatus } from "../../../mod.ts";
-import { describePause } from "../../core/report/words.ts";
+import { pauseNotice } from "../../core/report/words.ts";
 import { clip, count, listOf, notesOf } from "../../core/words.ts";
 import { gateText } from "./gate.ts";
 import { paceText } from "./pace.ts";
@@ -55,7 +55,7 @@ function detailsOf(ticket: TicketStatus): string[] {
 }
 
 /** A pause, who holds what, the queue and the pace. */
-export function statusText({ repo, pause, tickets, gate, pace }: Status, out: Terminal): string[] {
+export function statusText({ repo, paused, tickets, gate, pace }: Status, out: Terminal): string[] {
   const { bold, dim, green, yellow } = out.colors;
   const isWell = ({ state, checks }: TicketStatus) =>
     state === "held" ||
@@ -73,12 +73,8 @@ export function statusText({ repo, pause, tickets, gate, pace }: Status, out: Te
   ]);
   const advice = [...new Set(tickets.flatMap(({ state }) => ADVICE[state] ?? []))];
   return [
-    ...(pause
-      ? [
-          ...wrapped(inert(describePause(pause)), 0, out).map(yellow),
-          '"fleetgate resume" ends the pause.',
-          "",
-        ]
+    ...(paused
+      ? [...wrapped(inert(pauseNotice(paused)), 0, out).map(yellow), '"fleetgate resume" ends the pause.', ""]
       : []),
     bold(`Tickets of ${repo}`),
     ...(rows.length > 0 ? rows : ["  none is held"]),

@@ -1,4 +1,5 @@
-import { type Board, entriesOf, HISTORY, type Pause } from "../claims/board.ts";
+import { type Board, entriesOf, HISTORY } from "../claims/board.ts";
+import { type Paused, pausedOf } from "../claims/pause.ts";
 import type { Gate } from "../gate/verdict.ts";
 import { sameName } from "../names.ts";
 import type { Skipped } from "../tickets/frontier.ts";
@@ -27,19 +28,12 @@ import {
   workOn,
 } from "./tickets.ts";
 
-/** A pause, as reports give it. */
-export interface Paused {
-  readonly reason: string | null;
-  readonly by: string;
-  readonly at: string;
-}
-
 /** What needs a person now, and what became of each Ticket since some time. */
 export interface Report {
   readonly repo: string;
   /** The start of the period. It is later than was asked for if the history is full. */
   readonly since: string;
-  readonly pause: Paused | null;
+  readonly paused: Paused | null;
   /** However old, until a person has dealt with it. */
   readonly needsYou: readonly Need[];
   /** Those that are in hand, or had a Claim in the period, by number. */
@@ -59,11 +53,6 @@ export interface Evidence extends Moment {
   readonly specs: readonly { readonly issue: Issue; readonly tickets: readonly IssueLink[] }[];
   /** Absent if the queue cannot be read. */
   readonly gate?: Gate;
-}
-
-/** The board's pause, if it has one. */
-export function pausedOf(pause: Pause | undefined): Paused | null {
-  return pause ? { reason: pause.reason ?? null, by: pause.by, at: timeOf(pause.at) } : null;
 }
 
 /** The Tickets of `repo` that have a lease, or had a Claim at `since` or later. */
@@ -120,7 +109,7 @@ export function reportOf(evidence: Evidence): Report {
   return {
     repo: policy.repo,
     since: timeOf(Math.max(evidence.since, oldestKept)),
-    pause: pausedOf(board.pause),
+    paused: board.pause ? pausedOf(board.pause) : null,
     needsYou: needsOf(evidence),
     tickets,
     totals: { outcomes: tally(tickets.map(({ outcome }) => outcome)), ...spentOn(work) },

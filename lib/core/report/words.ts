@@ -1,6 +1,7 @@
-import { minutes } from "../time.ts";
+import { describePause, type Paused } from "../claims/pause.ts";
+import { HOUR_MS, minutes } from "../time.ts";
 import { count, countsOf, notesOf } from "../words.ts";
-import type { Paused, Report } from "./report.ts";
+import type { Report } from "./report.ts";
 import type { Spent } from "./tickets.ts";
 
 /** `$1.20`, or nothing for a cost that no agent told. */
@@ -9,9 +10,13 @@ export const dollars = (costUsd: number | null): string => (costUsd === null ? "
 /** `2027-01-02 18:00 UTC`, from an ISO 8601 time. */
 export const minuteOf = (time: string): string => `${time.slice(0, 16).replace("T", " ")} UTC`;
 
+/** `12.5 min`, `3.1 h`. */
+export const workTime = (ms: number): string =>
+  ms < HOUR_MS ? minutes(ms) : `${Number((ms / HOUR_MS).toFixed(1))} h`;
+
 /** `3 attempts, 12 min of work, $1.20`. */
 export function describeSpent({ attempts, durationMs, costUsd }: Spent): string {
-  return notesOf(count(attempts, "attempt"), `${minutes(durationMs)} of work`, dollars(costUsd));
+  return notesOf(count(attempts, "attempt"), `${workTime(durationMs)} of work`, dollars(costUsd));
 }
 
 /** `3 Tickets: 2 merged, 1 failed`. */
@@ -20,6 +25,5 @@ export function describeOutcomes({ tickets, totals }: Report): string {
 }
 
 /** Who paused the fleet, when and why. */
-export function describePause({ by, at, reason }: Paused): string {
-  return `The fleet was paused by ${by} at ${minuteOf(at)}${reason ? `: ${reason}` : "."}`;
-}
+export const pauseNotice = (paused: Paused): string =>
+  `Since ${minuteOf(paused.since)}, the fleet is ${describePause(paused)}`;

@@ -1,0 +1,74 @@
+import t from "tap";
+import { matches } from "../support/match.js";
+import { createWorld, HOUR, READY } from "../support/world.js";
+
+const DAY = 24 * HOUR;
+
+/** A world in which Ticket 1 is delivered in pull request 2. */
+async function delivered(settings) {
+  const world = createWorld();
+  const worker = world.worker(settings);
+  world.ticket();
+  await world.clock.advance(HOUR);
+  const { claim } = await worker.next();
+  world.repo.push("fleetgate/1", { by: "fleet", files: { a: "ours" } });
+  await worker.pr.open({ claim: claim.id, title: "Work" });
+  await world.clock.advance(HOUR);
+  const needs = async () => (await world.worker(settings).report()).needsYou;
+  return { ...world, worker, needs, id: claim.id };
+}
+
+t.test("a review is awaited until a person merges, which shows before any sweep", async (t) => {
+  const { repo, worker, needs } = await delivered();
+  matches(t, await needs(), [{ kind: "review", number: 1, fix: /fleetgate land 1$/ }]);
+  repo.merge(2);
+  matches(t, await worker.report(), {
+    needsYou: [],
+    tickets: [{ outcome: "merged", pullRequest: 2, costUsd: null }],
+  });
+});
+
+t.test("a Gate that a handed-off pull request closes is told of, until that is closed", async (t) => {
+  const { repo, worker, needs, id, clock } = await delivered({ gate: { cap: 1 } });
+  await worker.handOff(id, { reason: "It needs a key." });
+  await clock.advance(20 * DAY);
+  const handOff = { kind: "hand-off", number: 1, why: "It needs a key." };
+  matches(t, await needs(), [
+    handOff,
+    { kind: "gate", number: 2, fix: "Merge or close #2, or give its Ticket back to the fleet." },
+  ]);
+  repo.close(2);
+  matches(t, await needs(), [handOff]);
+  repo.unlabel(1, "ready-for-human");
+  repo.label(1, READY);
+  matches(t, [await needs(), (await worker.status()).tickets], [[], []]);
+});
+
+t.test("a finished Spec is told of after the period too, until it is closed", async (t) => {
+  const { repo, ticket, worker, clock } = createWorld();
+  repo.addIssue({ title: "Refunds" });
+  ticket({ parent: 1 });
+  await clock.advance(HOUR);
+  await worker().next();
+  repo.close(2);
+  await worker().sweep();
+  await clock.advance(3 * DAY);
+  matches(t, await worker().report(), { tickets: [], needsYou: [{ kind: "spec", number: 1 }] });
+  matches(t, (await worker().report({ since: "4d" })).tickets, [{ number: 2, outcome: "withdrawn" }]);
+  repo.close(1);
+  t.strictSame((await worker().report()).needsYou, []);
+});
+
+t.test("status and explain keep a failure after its cool-down, and status shows a pause", async (t) => {
+  const { ticket, worker, clock } = createWorld();
+  ticket();
+  await clock.advance(HOUR);
+  await worker().release((await worker().next()).claim.id, { failed: true, reason: "the tests hang" });
+  await clock.advance(HOUR);
+  await worker().pause({ reason: "a release" });
+  const why = "the tests hang";
+  const paused = { by: "fleet", reason: "a release" };
+  matches(t, await worker().status(), { paused, tickets: [{ state: "failed", why }] });
+  matches(t, await worker().report(), { paused, tickets: [{ outcome: "failed", why }] });
+  matches(t, (await worker().explain(1)).failures, [{ why, host: /^[a-z]+-[a-z]+-[\da-f]{2}$/ }]);
+});
