@@ -10,6 +10,7 @@ import {
   isHeld,
   type Lease,
   type TicketKey,
+  type Usage,
   withEnded,
 } from "./board.ts";
 import { OUTCOMES } from "./lifecycle.ts";
@@ -70,4 +71,11 @@ export function withHistory(board: Board, { before, after, worker, now }: Change
     ...(why && { why: clip(why, WHY_LENGTH) }),
     ...(pull && { pull }),
   });
+}
+
+/** The board, with the `usage` of a Claim that entered the history without any. */
+export function withUsage(board: Board, claim: string, usage: Usage): Board {
+  const { ended = [] } = board;
+  const lacking = ended.find((other) => other.claim === claim && !other.usage);
+  return lacking ? { ...board, ended: ended.with(ended.indexOf(lacking), { ...lacking, usage }) } : board;
 }

@@ -9,10 +9,11 @@ import {
   type Phase,
   put,
   type TicketKey,
+  type Usage,
   withOpened,
   withoutLostSlot,
 } from "./board.ts";
-import { withHistory } from "./history.ts";
+import { withHistory, withUsage } from "./history.ts";
 import { type AttemptRules, advance, type Move } from "./lifecycle.ts";
 
 /** Every way in which the board can change. */
@@ -22,6 +23,8 @@ export type BoardMove =
   | { readonly type: "pace"; readonly change: PaceChange }
   /** Without `pause`, it resumes the fleet. */
   | { readonly type: "pause"; readonly pause?: Pause }
+  /** What a Claim that has already ended used, as when its agent handed it off before exiting. */
+  | { readonly type: "used"; readonly claim: string; readonly usage: Usage }
   | { readonly type: "unlock"; readonly worker: string }
   /** A pull request has been opened, and listings may not show it yet. */
   | { readonly type: "opened"; readonly pull: TicketKey };
@@ -93,6 +96,8 @@ export function applyMoves(
         return { ...board, paces: changePaces(board.paces, move.change, now) };
       case "pause":
         return { ...board, pause: move.pause };
+      case "used":
+        return withUsage(board, move.claim, move.usage);
       case "unlock":
         return withoutLock(board, move.worker);
       case "opened":

@@ -73,3 +73,12 @@ t.test("a full store gives up the older half of the history first", async (t) =>
   t.strictSame(shed({ ...board, ended: [1, 2, 3] }), { ...board, ended: [3] });
   t.strictSame(shed({ ...board, ended: [] }), { ...EMPTY_BOARD, ended: [] });
 });
+
+t.test("usage that is told after a Claim has ended joins it once", async (t) => {
+  const used = (board) =>
+    applyMoves(board, [{ type: "used", claim: "12-abc", usage }], 0, attemptRules).board;
+  const board = used({ ...EMPTY_BOARD, ended: [{ claim: "other" }, first] });
+  t.strictSame(board.ended, [{ claim: "other" }, { ...first, usage }]);
+  t.equal(used(board), board);
+  t.equal(used(EMPTY_BOARD), EMPTY_BOARD);
+});
