@@ -1,5 +1,6 @@
-import { type Paused, pausedOf } from "../core/claims/pause.ts";
+import type { Paused } from "../core/claims/pause.ts";
 import type { Gate } from "../core/gate/verdict.ts";
+import { pausedOf } from "../core/report/report.ts";
 import { notableEntries, type TicketStatus, ticketStatus } from "../core/report/status.ts";
 import { viewsOf } from "./claims/converge.ts";
 import type { Context } from "./context.ts";
@@ -11,7 +12,7 @@ import { outlook } from "./pace/outlook.ts";
 /** The fleet at a glance. */
 export interface Status {
   readonly repo: string;
-  readonly paused: Paused | null;
+  readonly pause: Paused | null;
   readonly tickets: readonly TicketStatus[];
   /** Null if the queue cannot be read. */
   readonly gate: Gate | null;
@@ -23,7 +24,6 @@ export async function status(context: Context): Promise<Status> {
   const repo = context.repo();
   const board = await context.boardOf(repo).read(context);
   const { now } = board;
-  const { pause } = board.state;
   const seen = { board: board.state, skew: now - context.clock.now() };
   const entries = notableEntries(board.state, repo, now);
   const unknown = (error: unknown) => {
@@ -41,7 +41,7 @@ export async function status(context: Context): Promise<Status> {
   const fleet = context.pacer.shared(context) && (await outlook(context, seen));
   return {
     repo,
-    paused: pause ? pausedOf(pause) : null,
+    pause: pausedOf(board.state.pause),
     tickets,
     gate: queue,
     pace: await paceStatus(context, fleet),

@@ -50,7 +50,7 @@ function ticketRow(ticket: TicketReport): string {
 
 /** A report as Markdown, under headings of the second level. */
 export function reportMarkdown(report: Report): string {
-  const { paused, needsYou, tickets, totals, hosts, since } = report;
+  const { pause, needsYou, tickets, totals, hosts, since } = report;
   const results = [
     [
       "| Ticket | Outcome | Attempts | Time | Cost | Host |",
@@ -62,8 +62,8 @@ export function reportMarkdown(report: Report): string {
   ];
   const paragraphs = [
     "## Needs you",
-    paused && `${inertMarkdown(pauseNotice(paused))}. To go on: \`fleetgate resume\``,
-    needsYou.flatMap(needLines).join("\n") || (paused ? "" : "Nothing."),
+    pause && `${inertMarkdown(pauseNotice(pause))}. To go on: \`fleetgate resume\``,
+    needsYou.flatMap(needLines).join("\n") || (pause ? "" : "Nothing."),
     `## Tickets since ${minuteOf(since)}`,
     ...(tickets.length > 0 ? results : ["None was worked on."]),
   ];

@@ -24,6 +24,5 @@ export function describeOutcomes({ tickets, totals }: Report): string {
   return `${count(tickets.length, "Ticket")}: ${countsOf(totals.outcomes).join(", ")}`;
 }
 
-/** Who paused the fleet, when and why. */
-export const pauseNotice = (paused: Paused): string =>
-  `Since ${minuteOf(paused.since)}, the fleet is ${describePause(paused)}`;
+/** Who paused the fleet, and why. */
+export const pauseNotice = (paused: Paused): string => `The fleet is ${describePause(paused)}`;

@@ -220,7 +220,7 @@ t.test("a report sums each Ticket's Claims, and each host's", async (t) => {
     reportMarkdown(report),
     `## Needs you
 
-Since 1970-01-01 00:00 UTC, the fleet is paused by ann. To go on: \`fleetgate resume\`
+The fleet is paused by ann. To go on: \`fleetgate resume\`
 
 - **question** ${ref}
   - Why: Ask \`@ann?\`
