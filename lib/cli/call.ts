@@ -35,6 +35,7 @@ export interface Flags {
   readonly maxCost?: string;
   readonly for?: string;
   readonly lane?: string;
+  readonly label?: string;
   readonly claim?: string;
   readonly head?: string;
   readonly title?: string;
@@ -57,6 +58,8 @@ export interface Call {
   /** Those of `args` that came after `--`. */
   readonly command: readonly string[];
   readonly flags: Flags;
+  /** Every `--repo`, if it was repeated. */
+  readonly repos?: readonly string[];
   /** What the common flags and the process make of a fleet's options. */
   readonly options: FleetOptions;
   readonly out: Terminal;

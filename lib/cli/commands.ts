@@ -8,6 +8,8 @@ export interface CommandSpec {
   /** The arguments as the help shows them, if that differs. */
   readonly usage?: string;
   readonly summary: string;
+  /** Whether `--repo` may repeat. */
+  readonly several?: boolean;
   /** Flags, each with its help. `required` ones must be given. */
   readonly flags?: Readonly<Record<string, string>>;
   readonly required?: Readonly<Record<string, string>>;
@@ -18,12 +20,13 @@ export interface CommandSpec {
 }
 
 /** A command, with what was typed after it. */
-export interface Invocation extends Pick<Call, "args" | "command" | "flags"> {
+export interface Invocation extends Pick<Call, "args" | "command" | "flags" | "repos"> {
   readonly spec: CommandSpec;
 }
 
 const TTL = { "--ttl <DURATION>": "how long the Claim lasts from now, such as 2h" };
 const LANE = { "--lane <LANE>": "the kind of work; an internal Lane needs no slot" };
+const LABEL = { "--label <NAME>": "take only Tickets with this label" };
 const FORCE = { "--force": "for humans: give the issue's number, and end whatever Claim it has" };
 const DRY_RUN = { "--dry-run": "say what would be done, and change nothing" };
 const THROUGH_GATE = {
@@ -57,6 +60,7 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
   "What may I work on?": [
     {
       name: "frontier",
+      several: true,
       args: "[N...]",
       summary: "List the Tickets that can be taken now, and why not the others",
       examples: ["frontier", "frontier 12 14 --repo acme/shop", "frontier --json | jq '.frontier[0].number'"],
@@ -88,6 +92,7 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
   Claims: [
     {
       name: "run",
+      several: true,
       args: "[N...]",
       usage: "[N...] -- CMD",
       summary: "Drain the Frontier with an agent, in parallel worktrees",
@@ -106,6 +111,7 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
         "--no-worktrees": "run every Job in this folder, as it is",
         "--no-proxy": "give agents the real token, and leave their own calls to GitHub unpaced",
         ...LANE,
+        ...LABEL,
         ...DRY_RUN,
       },
       notes: AGENT_CONTRACT,
@@ -114,11 +120,13 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
     },
     {
       name: "next",
+      several: true,
       args: "[N...]",
       summary: "Claim the best Ticket and print its brief; exit 1 with nothing to take",
       flags: {
         ...TTL,
         ...LANE,
+        ...LABEL,
         "--wait": "wait until there is something to take",
         ...DRY_RUN,
       },
@@ -220,12 +228,14 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
     },
     {
       name: "status",
+      several: true,
       summary: "Show who holds what, the queue and the pace",
       examples: ["status"],
       load: async () => (await claims()).status,
     },
     {
       name: "report",
+      several: true,
       summary: "Say what needs a person, and what became of each Ticket",
       flags: {
         "--since <DURATION>": "how far back to look, up to 14d (default: 24h)",

@@ -8,8 +8,18 @@ import { COMMANDS, type CommandSpec, type Invocation } from "./commands.ts";
 export function parse(own: readonly string[], command: readonly string[]): Invocation | undefined {
   let invocation: Invocation | undefined;
   const program = createProgram((spec, args, flags) => {
-    invocation = { spec, args, command, flags };
+    if (repos.length > 1 && !spec.several) {
+      throw new FleetgateError(
+        "invalid-input",
+        `"${spec.name}" works on one repository, and --repo names ${repos.length}`,
+        "Run it once for each.",
+      );
+    }
+    const several = repos.length > 1 ? repos : undefined;
+    invocation = { spec, args, command, flags: { ...flags, repo: repos[0] }, repos: several };
   });
+  const repos: string[] = [];
+  program.on("option:repo", (repo) => repos.push(repo));
   try {
     program.parse(own.length > 0 ? [...own, "--", ...command] : ["--help"], { from: "user" });
     return invocation;

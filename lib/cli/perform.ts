@@ -5,13 +5,13 @@ import { createProgress } from "./text/progress.ts";
 import { inert } from "./text/terminal.ts";
 
 /** Runs one command and prints its answer. */
-export async function perform({ spec, args, command, flags }: Invocation): Promise<number> {
+export async function perform({ spec, args, command, flags, repos }: Invocation): Promise<number> {
   const out = scrubbedTerminal("stdout");
   const err = scrubbedTerminal("stderr");
   const progress = createProgress(err);
   const handler = await spec.load();
   const options = { repo: flags.repo, onEvent: progress.hear, onSecret: processSecrets().add };
-  const answer = await handler({ args, command, flags, options, out, err }).finally(progress.end);
+  const answer = await handler({ args, command, flags, repos, options, out, err }).finally(progress.end);
   if (answer.error) {
     if (!flags.json) out.print(answer.text());
     return report(answer.error, Boolean(flags.json), answer.json as object);
