@@ -206,6 +206,14 @@ export async function runJob(
       ),
     );
 
+    // An agent that ended its own Claim, as with a Hand-off, did so before its usage was read.
+    if (usage && !result.entry.lease?.usage) {
+      const moves = [{ type: "used", claim, usage }] as const;
+      await retryThroughOutage(context, () =>
+        context.boardOf(repo).commit(context, () => ({ moves, result: null })),
+      );
+    }
+
     const pull = result.observed.pull ?? seen?.observed.pull;
     if (pull && pull.state !== "closed") known = { ...known, pullRequest: pull.number, url: pull.url };
     if (result.outcome === "delivered" && agent.land) {

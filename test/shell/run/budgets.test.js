@@ -28,6 +28,16 @@ t.test("--max-cost counts what the agents report", async (t) => {
   });
 });
 
+t.test("the cost of an agent that hands its own Ticket off is in the history", async (t) => {
+  const world = setup(1);
+  const agent = world.agent(async (job) => {
+    await world.fleet().handOff(job.claim, { reason: "Unclear" });
+    job.reportUsage({ costUsd: 0.6 });
+  });
+  await world.night(agent);
+  matches(t, await world.worker().report(), { tickets: [{ outcome: "handed-off", costUsd: 0.6 }] });
+});
+
 t.test("a cost that makes no sense is said and not counted, and fails nothing", async (t) => {
   const world = setup(1);
   const report = await world.night({ ...costing(world, { costUsd: -5 }), maxCost: 1 });
