@@ -24,7 +24,9 @@ export function createGit(host: Host, fleet?: CredentialNeeds): Git {
     const options = {
       nodePath: false,
       inheritEnv: false,
-      nodeOptions: { cwd, env, timeout: GIT_TIMEOUT_MS },
+      // Node's own `timeout` keeps its timer running if the program could not be started.
+      timeout: GIT_TIMEOUT_MS,
+      nodeOptions: { cwd, env },
     };
     return x("git", args, options);
   }

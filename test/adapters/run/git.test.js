@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import t from "tap";
 import { createGit } from "../../../lib/adapters/run/git.ts";
@@ -17,4 +18,13 @@ t.test("no variable that git says locates a repository reaches a Run's git", asy
     seen.split("\n").filter((line) => line.endsWith(elsewhere) || line.startsWith("KEPT=")),
     ["KEPT=yes"],
   );
+});
+
+t.test("a git that is not installed keeps no process alive", async (t) => {
+  const module = new URL("../../../lib/adapters/run/git.ts", import.meta.url);
+  const program = `import { createGit } from "${module}";
+    await createGit({ env: { PATH: ${JSON.stringify(scratch())} } })(".", "status").catch(({ code }) => console.log(code));`;
+  const args = ["--import=tsx", "--input-type=module", "-e", program];
+  const { status, stdout } = spawnSync(process.execPath, args, { encoding: "utf8", timeout: 60_000 });
+  t.same([status, stdout], [0, "ENOENT\n"]);
 });
