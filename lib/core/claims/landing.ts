@@ -80,8 +80,9 @@ export function chooseLanding(
     why,
     checked: { ...checked, turnUntil: undefined },
   });
+  const overdue = now >= since + policy.landTimeoutMs;
   const wait = (why: string, until = now + lookMs): LandingChoice =>
-    now >= since + policy.landTimeoutMs ? leave(why) : { type: "wait", why, until, checked };
+    overdue ? leave(why) : { type: "wait", why, until, checked };
   /** Only a person can end the wait, so it keeps no turn meanwhile. */
   const waitAside = (why: string, more: Partial<Checked> = {}): LandingChoice => ({
     ...wait(why),
@@ -123,7 +124,7 @@ export function chooseLanding(
   if (checks.state === "failure") return update();
   if (checks.names.length > 0) return wait(`it waits for the check ${listOf(checks.names)}`);
   if (checks.state === "pending" || pull.merge === "unknown")
-    return wait("its checks did not finish in time");
+    return wait(overdue ? "its checks did not finish in time" : "its checks are still running");
   if (pull.needsApproval) return waitAside("it waits for an approving review");
   if (pull.queue === "outside") return send("enqueue");
   if (pull.merge === "behind") return update();

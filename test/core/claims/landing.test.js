@@ -20,7 +20,7 @@ import {
 } from "../examples.js";
 
 const EARLY = "its checks may not have started yet";
-const PENDING = "its checks did not finish in time";
+const PENDING = "its checks are still running";
 const DRAFTED = "a person made its pull request a draft";
 const PUSHED = "a commit was pushed to its pull request after the work was checked";
 const QUEUED = "it is in the merge queue";
@@ -85,7 +85,7 @@ t.test("it is looked at after as long as it has waited, and still lands after it
   ]);
   choices(t, { ...delivered, now: TIMEOUT }, [
     [{}, sends("merge")],
-    [{ ...pending, ...having(newTurn) }, waits(PENDING, noted())],
+    [{ ...pending, ...having(newTurn) }, waits("its checks did not finish in time", noted())],
   ]);
 });
 
