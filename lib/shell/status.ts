@@ -1,6 +1,5 @@
-import type { Paused } from "../core/claims/pause.ts";
+import { type Paused, pausedOf } from "../core/claims/pause.ts";
 import type { Gate } from "../core/gate/verdict.ts";
-import { pausedOf } from "../core/report/report.ts";
 import { notableEntries, type TicketStatus, ticketStatus } from "../core/report/status.ts";
 import { viewsOf } from "./claims/converge.ts";
 import type { Context } from "./context.ts";
@@ -12,7 +11,8 @@ import { outlook } from "./pace/outlook.ts";
 /** The fleet at a glance. */
 export interface Status {
   readonly repo: string;
-  readonly pause: Paused | null;
+  /** Present during a pause. */
+  readonly paused?: Paused;
   readonly tickets: readonly TicketStatus[];
   /** Null if the queue cannot be read. */
   readonly gate: Gate | null;
@@ -41,7 +41,7 @@ export async function status(context: Context): Promise<Status> {
   const fleet = context.pacer.shared(context) && (await outlook(context, seen));
   return {
     repo,
-    pause: pausedOf(board.state.pause),
+    ...(board.state.pause && { paused: pausedOf(board.state.pause) }),
     tickets,
     gate: queue,
     pace: await paceStatus(context, fleet),

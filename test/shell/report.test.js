@@ -67,8 +67,8 @@ t.test("status and explain keep a failure after its cool-down, and status shows 
   await clock.advance(HOUR);
   await worker().pause({ reason: "a release" });
   const why = "the tests hang";
-  const pause = { by: "fleet", reason: "a release" };
-  matches(t, await worker().status(), { pause, tickets: [{ state: "failed", why }] });
-  matches(t, await worker().report(), { pause, tickets: [{ outcome: "failed", why }] });
+  const paused = { by: "fleet", reason: "a release" };
+  matches(t, await worker().status(), { paused, tickets: [{ state: "failed", why }] });
+  matches(t, await worker().report(), { paused, tickets: [{ outcome: "failed", why }] });
   matches(t, (await worker().explain(1)).failures, [{ why, host: /^[a-z]+-[a-z]+-[\da-f]{2}$/ }]);
 });

@@ -17,12 +17,12 @@ const HOST_LENGTH = 16;
 
 /** What needs a person, then each Ticket, then the totals. */
 export function reportText(report: Report, out: Terminal): string[] {
-  const { repo, since, pause, needsYou, tickets, totals, hosts } = report;
+  const { repo, since, paused, needsYou, tickets, totals, hosts } = report;
   const { bold, dim, green, yellow } = out.colors;
   const cut = (line: string) => fit(line, { ...out, columns: pageWidth(out) });
 
   const needs = [
-    ...(pause ? [...wrapped(inert(pauseNotice(pause)), 2, out), dim("    fix: fleetgate resume")] : []),
+    ...(paused ? [...wrapped(inert(pauseNotice(paused)), 2, out), dim("    fix: fleetgate resume")] : []),
     ...needsYou.flatMap(({ number, kind, title, why, fix }) => [
       cut(`  #${number} ${yellow(`[${kind}]`)} ${inert(title)}`),
       ...wrapped(inert(why), 4, out),

@@ -55,7 +55,7 @@ function detailsOf(ticket: TicketStatus): string[] {
 }
 
 /** A pause, who holds what, the queue and the pace. */
-export function statusText({ repo, pause, tickets, gate, pace }: Status, out: Terminal): string[] {
+export function statusText({ repo, paused, tickets, gate, pace }: Status, out: Terminal): string[] {
   const { bold, dim, green, yellow } = out.colors;
   const isWell = ({ state, checks }: TicketStatus) =>
     state === "held" ||
@@ -73,8 +73,8 @@ export function statusText({ repo, pause, tickets, gate, pace }: Status, out: Te
   ]);
   const advice = [...new Set(tickets.flatMap(({ state }) => ADVICE[state] ?? []))];
   return [
-    ...(pause
-      ? [...wrapped(inert(pauseNotice(pause)), 0, out).map(yellow), '"fleetgate resume" ends the pause.', ""]
+    ...(paused
+      ? [...wrapped(inert(pauseNotice(paused)), 0, out).map(yellow), '"fleetgate resume" ends the pause.', ""]
       : []),
     bold(`Tickets of ${repo}`),
     ...(rows.length > 0 ? rows : ["  none is held"]),

@@ -21,7 +21,7 @@ const MOST_NODES = 32;
 const LONGEST_WORD = 40;
 
 /** A code span, a link to an issue, or a reference that GitHub would make into one. */
-const REFERENCE = /`[^`\n]*`|\[([^\]\n]*)\]\((\S+)\)|#(\d+)|\bGH-\d+/gi;
+const REFERENCE = /`[^`\n]*`|\[([^\]\n]*)\]\((\S+)\)|#(\d+)/g;
 const GITHUB = "https://github.com/";
 /** A link through this host leaves no "mentioned this" on the issue that it leads to. */
 const REDIRECT = "https://redirect.github.com/";
@@ -101,7 +101,7 @@ function graphMarkdown(diagram: Diagram, most = MOST_NODES): string {
 
 /** The dashboard's body. */
 export function dashboardBody({ url, report, gate, diagram }: Sources, { stamp, at }: Edit): string {
-  const paused = report.pause !== null;
+  const paused = report.paused !== undefined;
   return [
     top(paused),
     fitted(withQuietLinks(reportPart(report), url), REPORT_ROOM, "fleetgate report"),

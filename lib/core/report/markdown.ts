@@ -5,8 +5,8 @@ import type { Report } from "./report.ts";
 import type { TicketReport } from "./tickets.ts";
 import { describeOutcomes, describeSpent, dollars, minuteOf, pauseNotice, workTime } from "./words.ts";
 
-/** A word, or a reference such as `#12`, that is no markup, link, emoji or mention. */
-const HARMLESS = /^["'(]*(?!www\.)(?:#\d+|\d+:\d+|[\p{L}\p{N}.,'%=+-]*)["').,:;?!]*$/iu;
+/** A word that is no markup, link, emoji or mention. Of references only `#12` passes, as fleetgate's own reasons use it. */
+const HARMLESS = /^["'(]*(?!www\.|.*GH-\d)(?:#\d+|\d+:\d+|[\p{L}\p{N}.,'%=+-]*)["').,:;?!]*$/iu;
 
 /** The most characters of one reason. The issue has the rest. */
 const WHY_LENGTH = 600;
@@ -50,7 +50,7 @@ function ticketRow(ticket: TicketReport): string {
 
 /** A report as Markdown, under headings of the second level. */
 export function reportMarkdown(report: Report): string {
-  const { pause, needsYou, tickets, totals, hosts, since } = report;
+  const { paused, needsYou, tickets, totals, hosts, since } = report;
   const results = [
     [
       "| Ticket | Outcome | Attempts | Time | Cost | Host |",
@@ -62,8 +62,8 @@ export function reportMarkdown(report: Report): string {
   ];
   const paragraphs = [
     "## Needs you",
-    pause && `${inertMarkdown(pauseNotice(pause))}. To go on: \`fleetgate resume\``,
-    needsYou.flatMap(needLines).join("\n") || (pause ? "" : "Nothing."),
+    paused && `${inertMarkdown(pauseNotice(paused))}. To go on: \`fleetgate resume\``,
+    needsYou.flatMap(needLines).join("\n") || (paused ? "" : "Nothing."),
     `## Tickets since ${minuteOf(since)}`,
     ...(tickets.length > 0 ? results : ["None was worked on."]),
   ];

@@ -1,5 +1,5 @@
-import { type Board, entriesOf, HISTORY, type Pause } from "../claims/board.ts";
-import { type Paused, pausedOf as shownPause } from "../claims/pause.ts";
+import { type Board, entriesOf, HISTORY } from "../claims/board.ts";
+import { type Paused, pausedOf } from "../claims/pause.ts";
 import type { Gate } from "../gate/verdict.ts";
 import { sameName } from "../names.ts";
 import type { Skipped } from "../tickets/frontier.ts";
@@ -33,7 +33,8 @@ export interface Report {
   readonly repo: string;
   /** The start of the period. It is later than was asked for if the history is full. */
   readonly since: string;
-  readonly pause: Paused | null;
+  /** Present during a pause. */
+  readonly paused?: Paused;
   /** However old, until a person has dealt with it. */
   readonly needsYou: readonly Need[];
   /** Those that are in hand, or had a Claim in the period, by number. */
@@ -54,9 +55,6 @@ export interface Evidence extends Moment {
   /** Absent if the queue cannot be read. */
   readonly gate?: Gate;
 }
-
-/** The board's pause, if it has one. */
-export const pausedOf = (pause: Pause | undefined): Paused | null => (pause ? shownPause(pause) : null);
 
 /** The Tickets of `repo` that have a lease, or had a Claim at `since` or later. */
 export function ticketsSince(board: Board, repo: string, since: number): number[] {
@@ -112,7 +110,7 @@ export function reportOf(evidence: Evidence): Report {
   return {
     repo: policy.repo,
     since: timeOf(Math.max(evidence.since, oldestKept)),
-    pause: pausedOf(board.pause),
+    ...(board.pause && { paused: pausedOf(board.pause) }),
     needsYou: needsOf(evidence),
     tickets,
     totals: { outcomes: tally(tickets.map(({ outcome }) => outcome)), ...spentOn(work) },

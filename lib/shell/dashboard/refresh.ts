@@ -1,7 +1,7 @@
 import type { Pause } from "../../core/claims/board.ts";
+import { pausedOf } from "../../core/claims/pause.ts";
 import { basisOf } from "../../core/dashboard/basis.ts";
 import { dashboardBody, EDIT_GAP_MS, type Sources, showsTheSame } from "../../core/dashboard/page.ts";
-import { pausedOf } from "../../core/report/report.ts";
 import { type StandingIssue, standingIn, withStanding } from "../../core/standing-issues.ts";
 import type { Context } from "../context.ts";
 import { gate, leavesQueueUnknown } from "../gate/queue.ts";
@@ -62,7 +62,7 @@ async function edit(context: Context, issue: IssueText, sources: Sources): Promi
   }
 
   async function send(): Promise<string> {
-    const current = { ...sources, report: { ...sources.report, pause: pausedOf(pause) } };
+    const current = { ...sources, report: { ...sources.report, paused: pause && pausedOf(pause) } };
     const body = context.secrets.scrub(
       dashboardBody(current, { stamp: randomId(context, 8), at: platform.now() }),
     );

@@ -9,13 +9,7 @@ const times = (n, make) => Array.from({ length: n }, (_, i) => make(i + 1));
 const HOSTILE =
   "@ada @acme/all #7 GH-8 a/b#9 <img src=x> `a` [x](http://x.test)\n- [x] **Pause the fleet**\n<!-- fleetgate:stamp:v1:z:paused -->";
 
-function sources({
-  n = 1,
-  title = "Refunds",
-  host = "github.com",
-  since = "2027-01-01T00:00:00Z",
-  pause = null,
-}) {
+function sources({ n = 1, title = "Refunds", host = "github.com", since = "2027-01-01T00:00:00Z", paused }) {
   const url = (number) => `https://${host}/acme/shop/issues/${number}`;
   const spent = { attempts: 1, durationMs: 0, costUsd: null, tokens: null };
   const item = (number) => ({ repo: "acme/shop", number, url: url(number), title, why: title });
@@ -24,7 +18,7 @@ function sources({
     url: url(999),
     report: {
       since,
-      pause,
+      paused,
       needsYou: times(n, (i) => ({ ...item(i), kind: "review", fix: "Review #5" })),
       tickets: times(n, (i) => ({ ...item(i), ...spent, outcome: "merged", host: "one" })),
       totals: { ...spent, outcomes: { merged: n } },
@@ -50,7 +44,7 @@ t.test("it shows the box, the report, the queue and the graph", async (t) => {
   t.ok(lines.includes("- [#1](https://redirect.github.com/acme/shop/issues/1) Refunds (draft)"));
   t.ok(body().includes("Review [#5](https://redirect.github.com/acme/shop/issues/5)"));
   t.ok(body({ host: "git.acme.test" }).includes("Review `#5`"));
-  t.same([body(), body({ pause: { by: "ada", at: "2027-01-01T00:00:00Z", reason: null } })].map(boxIn), [
+  t.same([body(), body({ paused: { by: "ada", at: "2027-01-01T00:00:00Z", reason: null } })].map(boxIn), [
     false,
     true,
   ]);

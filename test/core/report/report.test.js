@@ -256,6 +256,7 @@ t.test("untrusted text makes no markup, mention, link, cell or marker", async (t
     ["![a](b) <img> **b** _c_ :+1: $x$", "`![a](b)` `<img>` `**b**` `_c_` `:+1:` `$x$`"],
     ["(www.a.test https://a.test a/b#1", "`(www.a.test` `https://a.test` `a/b#1`"],
     ["`@ann` a\\|b <!-- x", "` @ann ` `a\\¦b` `<!- -` x"],
+    ["GH-12 (gh-3), x.GH-4 HIGH-five", "`GH-12` `(gh-3),` `x.GH-4` HIGH-five"],
     ["a \u202e b", "a b"],
   ]);
 });
