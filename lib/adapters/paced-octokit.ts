@@ -4,7 +4,8 @@ import { canonicalLogin } from "../core/names.ts";
 import { fieldsOf } from "../core/pace/mutations.ts";
 import { partlyDone } from "../core/pace/requests.ts";
 import { once } from "../shell/once.ts";
-import { callerBatch } from "../shell/pace/commands.ts";
+import { callerBatch, execPaced } from "../shell/pace/commands.ts";
+import { createLines } from "../shell/proxy/lines.ts";
 import { openBoards } from "./boards.ts";
 import { type Reply, rateLimited, rateLimitOf } from "./github/failures.ts";
 import { CONNECTION_HEADERS } from "./github/http.ts";
@@ -54,15 +55,25 @@ export function pacedOctokit(octokit: Octokit, options: { auth?: unknown; fleetg
   const pace = { ...setup, pacer: setup.pacerFor(viewer, sharedPace) };
 
   const call = setup.callOf();
+  const proxy = outerProxyOf(setup.host);
+  const inLine = createLines();
 
   octokit.hook.wrap("request", async (request, endpoint) => {
     Object.assign(endpoint.headers, CONNECTION_HEADERS);
-    if (outerProxyOf(setup.host)) {
-      const own = endpoint.request?.fetch ?? globalThis.fetch;
-      endpoint.request = { ...endpoint.request, fetch: throughOuterProxy(setup.host, own) };
-    }
     const { method, url, body } = octokit.request.endpoint.parse(endpoint);
     const content = classify({ method, path: new URL(url).pathname, parameters: fieldsOf(body) })?.content;
+    if (proxy) {
+      const own = endpoint.request?.fetch ?? globalThis.fetch;
+      const paced = content === undefined;
+      endpoint.request = { ...endpoint.request, fetch: throughOuterProxy(setup.host, own, { paced }) };
+      // Only the Proxy knows the Gate and the Claim, so it takes the turn. One by one, no write outwaits its hold.
+      if (!paced && (await tokens.current().catch(() => {})) === proxy.placeholder) {
+        const turn = { content: content > 0, proxied: true };
+        return inLine("writes", undefined, () =>
+          execPaced({ ...pace, ...call, platform: { viewer } }, async () => request(endpoint), turn),
+        );
+      }
+    }
 
     /** Sends once. A rate-limit reply stops the fleet; it is handed back as it came, with its error beside it. */
     async function attempt() {

@@ -20,3 +20,12 @@ export function splitHost(text: string): { host?: string; repo: string } {
 export function gitRootOf(apiUrl: string): string {
   return apiUrl.endsWith("/api/v3") ? apiUrl.replace(/\/api\/v3$/, "") : apiUrl.replace("//api.", "//");
 }
+
+/** Where Enterprise Server takes uploads, and so does a Proxy. */
+export const UPLOADS_PATH = "/api/uploads";
+
+/** Where the server at `apiUrl` takes uploads, such as a release's files. */
+export function uploadsRootOf(apiUrl: string): string {
+  const hasOwnHost = apiUrl.includes("//api.") && !apiUrl.endsWith("/api/v3");
+  return hasOwnHost ? apiUrl.replace("//api.", "//uploads.") : `${gitRootOf(apiUrl)}${UPLOADS_PATH}`;
+}

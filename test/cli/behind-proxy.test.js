@@ -22,6 +22,11 @@ const PATH = `${bin}:${process.env.PATH}`;
 const comment = (body) => `api POST /issues/1/comments '{"body":"${body}"}'`;
 const stroke = (body) =>
   `echo '{"actions":[{"op":"comment","issue":1,"body":"${body}"}]}' | fleetgate write -`;
+const byOctokit = (path, json) => `node --input-type=module -e '
+  import { Octokit } from "${resolve("node_modules/@octokit/core/dist-src/index.js")}";
+  import { pacedOctokit } from "${resolve("dist/mod.js")}";
+  const octokit = new (Octokit.plugin(pacedOctokit))({ auth: process.env.GH_TOKEN, baseUrl: process.env.GITHUB_API_URL });
+  await octokit.request("POST /repos/${REPO}${path}", ${JSON.stringify(json)}).catch(({ message }) => console.log(message));'`;
 
 async function setup(t, env, config) {
   const world = await serveWorld(t);
@@ -39,14 +44,10 @@ async function setup(t, env, config) {
 
 onStores(t, "fleetgate's own writes behind a Proxy are each counted once", STORES, async (t, env) => {
   const { behind, writes, counted, cli } = await setup(t, env);
-  const octokit = `import { Octokit } from "${resolve("node_modules/@octokit/core/dist-src/index.js")}";
-    import { pacedOctokit } from "${resolve("dist/mod.js")}";
-    const octokit = new (Octokit.plugin(pacedOctokit))({ auth: process.env.GH_TOKEN, baseUrl: process.env.GITHUB_API_URL });
-    await octokit.request("POST /repos/${REPO}/issues/1/comments", { body: "octokit" });`;
   const inside = await behind(`(${comment("plain")}
     ${stroke("stroke")}
     fleetgate pace exec --content -- ${comment("exec")}
-    node --input-type=module -e '${octokit}'
+    ${byOctokit("/issues/1/comments", { body: "octokit" })}
     fleetgate proxy -- ${comment("nested")}
     ${stroke("nested stroke").replace("fleetgate", "fleetgate proxy -- fleetgate")}) >&2
     env -u GH_TOKEN -u GITHUB_TOKEN fleetgate pace status --json`);
@@ -77,6 +78,22 @@ onStores(t, "Claims and pull requests behind a Proxy are on the fleet's board", 
     ],
   );
   t.equal(await counted(), writes());
+});
+
+t.test("pacedOctokit and a Stroke pass the Proxy's Gate and fence, and a Claim can still end", async (t) => {
+  const { behind, writes, counted, cli, repo } = await setup(t, {}, { gate: { cap: 1 } });
+  const { claim } = (await cli("next --json")).json;
+  const pull = (head) => byOctokit("/pulls", { title: "Work", head, base: "main" });
+  const { stdout } = await behind(
+    `${pull("one")}; ${pull("two")}
+    fleetgate hand-off ${claim} --reason Unclear >&2
+    ${byOctokit("/issues/1/comments", { body: "late" })}
+    ${stroke("late")} 2>&1 || true`,
+    ["--claim", claim],
+  );
+  t.same(stdout.match(/Gate is closed|is lost/g), ["Gate is closed", "is lost", "is lost"], stdout);
+  t.same([repo.items.size, repo.issue(1).comments.length], [2, 1]);
+  t.equal(await counted(), writes() + 1, "the Stroke had taken its turn before it was refused");
 });
 
 t.test("pr exec with no Claim holds no lock that the Proxy waits for", async (t) => {

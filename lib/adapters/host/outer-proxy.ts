@@ -1,7 +1,7 @@
 // How fleetgate works when it is itself behind a Proxy. It goes by the real server's address, so that the ledger, the
 // board and the remotes are those of the fleet outside. Only at the last moment is a request sent to the Proxy.
 import * as v from "valibot";
-import { gitRootOf } from "../../core/hosts.ts";
+import { gitRootOf, UPLOADS_PATH, uploadsRootOf } from "../../core/hosts.ts";
 import type { Identity } from "../../shell/pace/identity.ts";
 import type { Host } from "./environment.ts";
 
@@ -41,24 +41,30 @@ function tokenIn(authorization: string | null): string | undefined {
   return /^basic$/i.test(scheme) ? atob(value).split(":")[1] : value;
 }
 
-/** `fetch`, but what carries the placeholder to the fleet's server goes to the Proxy, marked as paced. */
-export function throughOuterProxy(host: Host, fetch: typeof globalThis.fetch): typeof globalThis.fetch {
+/** `fetch`, but what carries the placeholder to the fleet's server goes to the Proxy. Only what is `paced` is marked so. */
+export function throughOuterProxy(
+  host: Host,
+  fetch: typeof globalThis.fetch,
+  { paced = true } = {},
+): typeof globalThis.fetch {
   const proxy = outerProxyOf(host);
   if (!proxy) return fetch;
   const { url, apiUrl, placeholder } = proxy;
-  // REST, then Enterprise Server's GraphQL, then git. The Proxy serves all three at its root.
-  const roots = [url, apiUrl, apiUrl.replace(/\/v3$/, ""), gitRootOf(apiUrl)];
+  const uploads = uploadsRootOf(apiUrl);
+  // After uploads come REST, Enterprise Server's GraphQL and git, all of which the Proxy serves at its root.
+  const roots = [url, uploads, apiUrl, apiUrl.replace(/\/v3$/, ""), gitRootOf(apiUrl)];
   return async (target, init) => {
     const headers = new Headers(init?.headers);
     const root = roots.find((root) => String(target).startsWith(`${root}/`));
     if (!root || tokenIn(headers.get("authorization")) !== placeholder) return fetch(target, init);
-    headers.set(PACED_HEADER, "1");
+    if (paced) headers.set(PACED_HEADER, "1");
+    const served = root === uploads ? url + UPLOADS_PATH : url;
     const path = String(target).slice(root.length);
-    const reply = await fetch(url + path, { ...init, headers: Object.fromEntries(headers) });
+    const reply = await fetch(served + path, { ...init, headers: Object.fromEntries(headers) });
     const location = reply.headers.get("location");
-    if (reply.ok || !location?.startsWith(`${url}/`)) return reply;
+    if (reply.ok || !location?.startsWith(`${served}/`)) return reply;
     // A write follows a renamed repository only within its own server, so the redirect must name that.
-    const moved = { ...Object.fromEntries(reply.headers), location: root + location.slice(url.length) };
+    const moved = { ...Object.fromEntries(reply.headers), location: root + location.slice(served.length) };
     return new Response(reply.body, { status: reply.status, headers: moved });
   };
 }

@@ -5,7 +5,7 @@ import { fieldsOf } from "../../core/pace/mutations.ts";
 import { isGraphql } from "../../core/pace/requests.ts";
 import { type Destination, destinationOf, type Upstream } from "../../core/proxy/destinations.ts";
 import { refusalOf } from "../../core/proxy/refusals.ts";
-import { creationsOf } from "../../core/proxy/writes.ts";
+import { creationsOf, reopeningsOf } from "../../core/proxy/writes.ts";
 import { forwardRead } from "../../shell/proxy/hold.ts";
 import { createWrites, type ProxyOptions } from "../../shell/proxy/writes.ts";
 import type { Connection } from "../connect.ts";
@@ -97,6 +97,7 @@ export function createHandler(context: Connection, options: ProxyOptions, placeh
       left,
       repeatable,
       creations: creationsOf(write, parameters),
+      reopenings: reopeningsOf(write, parameters),
       digest: createHash("sha256")
         .update(`${method} ${to.url} `)
         .update(body instanceof Uint8Array ? body : "")

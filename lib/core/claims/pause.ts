@@ -25,3 +25,12 @@ export const fleetPaused = (paused: Paused): FleetgateError<"paused"> =>
   new FleetgateError("paused", `The fleet is ${describePause(paused)}`, 'Run "fleetgate resume".', {
     paused,
   });
+
+/** The refusal of a merge during a pause. Its sender may be an agent, so it does not say how to resume. */
+export const mergePaused = (paused: Paused): FleetgateError<"paused"> =>
+  new FleetgateError(
+    "paused",
+    `Nothing is merged while the fleet is ${describePause(paused)}`,
+    "Leave the pull request open until a person resumes the fleet.",
+    { paused },
+  );

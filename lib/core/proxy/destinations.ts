@@ -1,4 +1,4 @@
-import { isEnterpriseServer } from "../hosts.ts";
+import { isEnterpriseServer, UPLOADS_PATH, uploadsRootOf } from "../hosts.ts";
 import { isGraphql } from "../pace/requests.ts";
 
 const GIT_PATH = /^\/[\w-]+\/[\w.-]+\.git\//;
@@ -53,7 +53,7 @@ export function destinationOf(asked: Asked, upstream: Upstream, direct: boolean)
   if (GIT_PATH.test(pathname) && isOwn(git, "github.com")) return under("git", git);
   if (isOwn(rest, "api.github.com")) {
     if (isGraphql(pathname)) return { kind: "api", url: upstream.graphql };
-    if (pathname.startsWith("/api/uploads/")) return under("upload", git);
+    if (pathname.startsWith(`${UPLOADS_PATH}/`)) return under("upload", uploadsRootOf(rest), UPLOADS_PATH);
     // A root may have a path of its own, as that of Enterprise Server does.
     const ownPath = rest
       .split("/")
@@ -65,8 +65,7 @@ export function destinationOf(asked: Asked, upstream: Upstream, direct: boolean)
       return under("api", rest, API_PREFIX.exec(pathname)?.[0] ?? prefix);
   }
   if (standsIn && host === "uploads.github.com") return under("upload", rest);
-  if (!isEnterpriseServer(name) && host === `uploads.${name}`)
-    return under("upload", rest.replace("//api.", "//uploads."));
+  if (!isEnterpriseServer(name) && host === `uploads.${name}`) return under("upload", uploadsRootOf(rest));
   return { kind: "other", url: `${origin}${pathname}${search}` };
 }
 

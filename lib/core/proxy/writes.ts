@@ -44,8 +44,32 @@ const CREATING = new Map<string, readonly [Creation["kind"], string]>([
 const textOf = (value: unknown) => (typeof value === "string" ? value : undefined);
 
 /** Whether a write merges, now or once the checks pass. */
-export function isMerge({ route, mutations }: ApiWrite): boolean {
-  return MERGE_ROUTES.test(route) || mutations.some(({ name }) => MERGE_MUTATIONS.includes(name));
+export const isMerge = (write: ApiWrite): boolean => mergesOf(write).length > 0;
+
+/** The repository of a REST path, which names it outright or by id. */
+const addressOf = (repo: string) => (repo.includes("/") ? { repo } : { id: repo });
+
+/** Where each merge of a write would happen. */
+export function mergesOf({ repo, route, mutations }: ApiWrite): Address[] {
+  if (repo !== undefined) return MERGE_ROUTES.test(route) ? [addressOf(repo)] : [];
+  return mutations
+    .filter(({ name }) => MERGE_MUTATIONS.includes(name))
+    .map(({ input }) => ({ node: textOf(input.pullRequestId ?? input.repositoryId) ?? "" }));
+}
+
+/** What a write may reopen as a pull request. The REST route of issues reopens those too; GraphQL's mutations of issues do not. */
+export function reopeningsOf({ repo, route, mutations }: ApiWrite, parameters: Fields): Address[] {
+  if (repo === undefined) {
+    return mutations
+      .filter(
+        ({ name, input }) =>
+          name === "reopenPullRequest" || (name === "updatePullRequest" && input.state === "OPEN"),
+      )
+      .map(({ input }) => ({ node: textOf(input.pullRequestId) ?? "" }));
+  }
+  // GitHub takes POST in the place of PATCH.
+  const number = Number(/^(?:PATCH|POST) \/(?:pulls|issues)\/(\d+)$/.exec(route)?.[1]);
+  return number && textOf(parameters.state)?.toLowerCase() === "open" ? [{ ...addressOf(repo), number }] : [];
 }
 
 /** The issues, pull requests and comments that a write creates. `parameters` is its JSON body. */
@@ -62,17 +86,20 @@ export function creationsOf({ repo, route, mutations }: ApiWrite, parameters: Fi
       return kind ? [{ kind, key, at: { node: textOf(input[field]) ?? "" }, ...texts(input) }] : [];
     });
   }
-  const at = repo.includes("/") ? { repo } : { id: repo };
+  const at = addressOf(repo);
   const number = Number(/^POST \/issues\/(\d+)\/comments$/.exec(route)?.[1]);
   if (number) return [{ kind: "comment", at: { ...at, number }, ...texts(parameters) }];
   if (route === "POST /issues") return [{ kind: "issue", at, ...texts(parameters) }];
   return route === "POST /pulls" ? [{ kind: "pull-request", at, ...texts(parameters) }] : [];
 }
 
-/** The pull request among `creations`, if there is one. It throws for several, as each needs a place of its own. */
-export function openingOf(creations: readonly Creation[]): Creation | undefined {
-  const [opening, another] = creations.filter(({ kind }) => kind === "pull-request");
-  if (!another) return opening;
+/** The pull request among `creations`, if there is one. It throws for several, reopened ones included, as each needs a place of its own. */
+export function openingOf(
+  creations: readonly Creation[],
+  reopenings: readonly Address[] = [],
+): Creation | undefined {
+  const openings = creations.filter(({ kind }) => kind === "pull-request");
+  if (openings.length + reopenings.length <= 1) return openings[0];
   throw new FleetgateError(
     "invalid-input",
     "This request opens several pull requests, and each must pass the Gate",

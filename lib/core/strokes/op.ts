@@ -41,6 +41,9 @@ export interface Shown {
   readonly draft?: boolean;
   readonly merged?: boolean;
   readonly auto_merge?: unknown;
+  /** Present on an issue that is a pull request. */
+  readonly pull_request?: unknown;
+  readonly head?: { readonly ref: string };
   readonly repository_url?: string;
   readonly labels?: readonly { readonly name: string }[];
   readonly assignees?: readonly { readonly login: string }[];
@@ -82,6 +85,8 @@ export interface Op {
   /** What its first request makes, which then carries a marker. */
   readonly creates?: "issue" | "pull-request" | "comment";
   readonly moves?: "issue";
+  /** Whether it merges a pull request, now or once the checks pass. */
+  readonly merges?: boolean;
 }
 
 /** An {@link Action} as the code that goes by the op table reads it: with its fields by name. */

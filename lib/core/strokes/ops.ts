@@ -268,6 +268,7 @@ export const OPS: Readonly<Record<string, Op>> = {
   automerge_enable: {
     summary: "Merge a pull request once its checks pass; with `sha`, only from that commit",
     fields: { pr, method: optional(MERGE_METHODS), sha: optional("text") },
+    merges: true,
     legs: [
       {
         route: "mutation enablePullRequestAutoMerge",

@@ -52,6 +52,11 @@ export function requireClaim(board: Board, repo: string, claim: string): Entry {
   throw claimLost(claim, "it has ended");
 }
 
+/** Throws once a Claim's lease is gone. Unlike {@link requireClaim}, it lets a Claim's ending be carried out. */
+export function requireLease(board: Board, repo: string, claim: string): void {
+  if (entryOf(board, repo, numberOfClaim(claim))?.lease?.id !== claim) throw claimLost(claim, "it has ended");
+}
+
 /** Opens a pull request, only if there is room. It returns the one that was open already, if there is one. */
 export async function throughGate(
   context: Context,

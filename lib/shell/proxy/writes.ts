@@ -1,11 +1,13 @@
 import { isFleetgateError } from "../../core/errors.ts";
 import { type ApiWrite, partlyDone } from "../../core/pace/requests.ts";
 import { mergeRefused } from "../../core/proxy/refusals.ts";
-import { describeWrite, isMerge, openingOf } from "../../core/proxy/writes.ts";
+import { type Address, describeWrite, isMerge, mergesOf, openingOf } from "../../core/proxy/writes.ts";
+import { requireUnpaused } from "../board/unpaused.ts";
 import type { Context } from "../context.ts";
-import { requireClaim } from "../gate/passage.ts";
+import { requireClaim, requireLease } from "../gate/passage.ts";
 import { callerBatch } from "../pace/commands.ts";
 import { viewOf } from "../pulls/open.ts";
+import { reopenThroughGate } from "../pulls/reopen.ts";
 import type { Answer, Exchange, Locate } from "./exchange.ts";
 import { type Held, pastLimits, sendOrStop, withHold } from "./hold.ts";
 import { createOpenings, type SendInTurn } from "./opening.ts";
@@ -24,7 +26,9 @@ export interface ProxyOptions {
 /** A client's write. */
 export interface ClientWrite<A extends Answer> extends Create<A> {
   readonly write: ApiWrite;
-  /** Whether its sender is fleetgate, which has taken the turn and passed the Gate itself. */
+  /** What it may reopen as a pull request. */
+  readonly reopenings: readonly Address[];
+  /** Whether its sender is fleetgate, which has itself taken the turn, passed the Gate and heeded a pause. */
   readonly paced: boolean;
 }
 
@@ -37,12 +41,19 @@ export function createWrites<A extends Answer>(
   const landOnce = createRepeats<A>(locate);
   const openThroughGate = createOpenings(claim, locate);
 
-  function inTurn(held: Held, { content }: ApiWrite, exchange: Exchange<A>): SendInTurn<A> {
+  const readBoard = async (call: Context) => (await call.boardOf(call.repo()).read(call)).state;
+
+  async function refuseMergeIfPaused(held: Held, write: ApiWrite): Promise<void> {
+    for (const address of mergesOf(write)) await requireUnpaused(held, (await locate(held, address)).repo);
+  }
+
+  function inTurn(held: Held, write: ApiWrite, exchange: Exchange<A>): SendInTurn<A> {
+    const { content } = write;
     const turn = () => ({ content: content > 0, batch: callerBatch(held), maxWait: held.patience() });
     return async (checkGate) => {
       async function check(waited: boolean): Promise<void> {
-        if (claim !== undefined && waited)
-          requireClaim((await held.boardOf(held.repo()).read(held)).state, held.repo(), claim);
+        if (claim !== undefined && waited) requireClaim(await readBoard(held), held.repo(), claim);
+        await refuseMergeIfPaused(held, write);
         await checkGate?.(waited);
         held.signal?.throwIfAborted();
       }
@@ -58,13 +69,21 @@ export function createWrites<A extends Answer>(
   async function forward(request: ClientWrite<A>): Promise<A> {
     const { write } = request;
     if (refuseMerges && isMerge(write)) throw mergeRefused();
-    if (request.paced) return request.send();
-    const opening = openingOf(request.creations);
+    if (request.paced) {
+      // Its sender holds the turn and any lock, so this only reads. It may be ending the Claim, as a Hand-off does.
+      if (claim !== undefined) requireLease(await readBoard(context), context.repo(), claim);
+      return request.send();
+    }
+    const opening = openingOf(request.creations, request.reopenings);
+    const [reopening] = request.reopenings;
     return withHold(context, request.left, (held) => {
       async function admit(exchange: Exchange<A>): Promise<A> {
         await viewOf(held, { claim });
         const send = inTurn(held, write, exchange);
-        return opening ? openThroughGate(held, opening, send) : send();
+        if (opening) return openThroughGate(held, opening, send);
+        if (!reopening) return send();
+        const { repo, number } = await locate(held, reopening);
+        return number === undefined ? send() : reopenThroughGate(held, { repo, number, claim }, send);
       }
       return write.content > 0 ? landOnce(held, request, admit) : admit(request);
     });

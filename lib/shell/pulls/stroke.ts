@@ -3,14 +3,15 @@ import type { Stroke } from "../../core/strokes/op.ts";
 import type { Context } from "../context.ts";
 import { type SendOptions, type StrokeReport, write } from "../strokes/write.ts";
 import { deliverTo, justOpened, passGate, viewOf } from "./open.ts";
+import { reopenThroughGate } from "./reopen.ts";
 
 /** How a Stroke is sent, and for which Claim. */
-export interface GatedOptions extends Omit<SendOptions, "check" | "admitPull"> {
+export interface GatedOptions extends Omit<SendOptions, "check" | "admitPull" | "admitReopening"> {
   /** The Stroke's first `pr_create` in the call's repository uses this Claim's slot, and is its pull request. */
   readonly claim?: string;
 }
 
-/** Sends a Stroke, each of whose `pr_create` actions passes the Gate of its own repository. */
+/** Sends a Stroke, in which each pull request that is opened or reopened passes the Gate of its own repository. */
 export function writeThroughGate(
   context: Context,
   stroke: Stroke,
@@ -18,6 +19,7 @@ export function writeThroughGate(
 ): Promise<StrokeReport> {
   return write(context, stroke, {
     ...options,
+    admitReopening: (place, send) => reopenThroughGate(context, { ...place, claim }, send),
     async admitPull({ repo, head, isFirstInRepo }, send) {
       const there = { ...context, repo: () => repo };
       const gate = claim !== undefined && isFirstInRepo && sameName(repo, context.repo()) ? { claim } : {};

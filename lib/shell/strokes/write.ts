@@ -6,13 +6,14 @@ import { type ActionResult, type Item, statusesOf } from "../../core/strokes/jou
 import { DIGEST_LENGTH } from "../../core/strokes/marker.ts";
 import type { Stroke } from "../../core/strokes/op.ts";
 import { type Step, type StrokePacing, stepsOf, strokePacing } from "../../core/strokes/pacing.ts";
+import { requireUnpaused } from "../board/unpaused.ts";
 import type { Context, DryRun } from "../context.ts";
 import { callerBatch, type Wait, waitOf } from "../pace/commands.ts";
 import { outlook } from "../pace/outlook.ts";
 import type { TurnRequest } from "../pace/pacer.ts";
 import { randomId } from "../runtime.ts";
 import { createExecutor } from "./executor.ts";
-import type { Sending } from "./resolver.ts";
+import { createResolver, type Sending } from "./resolver.ts";
 import { validateStroke } from "./schema.ts";
 
 /** What became of a Stroke. When it fails, the error's `details` hold the same fields. */
@@ -37,6 +38,11 @@ export interface SendOptions extends DryRun, Pick<TurnRequest, "check"> {
   readonly admitPull?: (
     pull: PullToOpen,
     send: (check: TurnRequest["check"]) => Promise<Item | undefined>,
+  ) => Promise<void>;
+  /** The same, for each action that sets the state of an issue or pull request to open. */
+  readonly admitReopening?: (
+    subject: Pick<Item, "repo" | "number">,
+    send: (check?: TurnRequest["check"]) => Promise<void>,
   ) => Promise<void>;
 }
 
@@ -91,12 +97,13 @@ export async function write(
   stroke: Stroke,
   options: SendOptions = {},
 ): Promise<StrokeReport> {
-  const { dryRun, quiet, until, check, confined, admitPull } = options;
+  const { dryRun, quiet, until, check, confined, admitPull, admitReopening } = options;
   const sending = { ...prepare(context, stroke), confined };
   const { requestId, steps, actions } = sending;
   const rules = context.config.pace;
   const pacing = strokePacing(sending, rules);
   const executor = createExecutor(context, sending);
+  const { subjectOf } = createResolver(context, sending);
   const emit: Context["emit"] = quiet ? () => {} : (event) => context.emit({ repo: stroke.repo, ...event });
 
   const batch = `stroke:${requestId}`;
@@ -123,13 +130,27 @@ export async function write(
   }
 
   async function sendNext(): Promise<void> {
-    const { done: position, sentAt } = executor.journal;
-    const { creates, index } = steps[position] as Step;
+    const { done: position, sentAt, items } = executor.journal;
+    const step = steps[position] as Step;
+    const { creates, index, op, action } = step;
+    async function finishStep(check: TurnRequest["check"]): Promise<void> {
+      while (executor.journal.done === position) await advance(check);
+    }
+
     // A write in doubt is only looked for. If it must be sent again, it comes back here.
-    if (!admitPull || creates !== "pull-request" || sentAt !== undefined) return advance(check);
+    if (sentAt !== undefined) return advance(check);
+    const subject = subjectOf(step, items);
+    if (subject && op.merges) {
+      return advance(async (waited) => {
+        await requireUnpaused(context, subject.repo);
+        await check?.(waited);
+      });
+    }
+    if (subject && admitReopening && action.state === "open") return admitReopening(subject, finishStep);
+    if (!admitPull || creates !== "pull-request") return advance(check);
     try {
       await admitPull(pullAt(sending, index), async (check) => {
-        while (executor.journal.done === position) await advance(check);
+        await finishStep(check);
         return executor.journal.items[index];
       });
     } catch (error) {

@@ -116,6 +116,76 @@ t.test("with no Claim, pull requests sent at once by REST and GraphQL keep the c
   );
 });
 
+t.test("a pull request is reopened only if the Gate has room, by whichever route", async (t) => {
+  const world = await proxied(t, { fleet: { gate: { cap: 1 } } });
+  const { run, rest, graphql, repo } = world;
+  const [a, b] = ["a", "b"].map((head) => repo.addPullRequest({ head }).number);
+  const issue = world.ticket().number;
+  const setState = (path, state) => rest(`PATCH ${SHOP}${path}`, { state });
+  for (const number of [a, b, issue]) repo.close(number);
+  const both = await run(Promise.all([a, b].map((number) => setState(`/pulls/${number}`, "open"))));
+  t.same(statuses(both), [200, 403]);
+
+  const [open, closed] = both[0].status === 200 ? [a, b] : [b, a];
+  const message = /The Gate is closed: 1 open/;
+  matches(t, await run(setState(`/issues/${closed}`, "open")), { status: 403, json: { message } });
+  const id = await nodeOf(world, `/pulls/${closed}`);
+  const reopen = `reopenPullRequest(input: { pullRequestId: "${id}" }) { clientMutationId }`;
+  const update = `updatePullRequest(input: { pullRequestId: "${id}", state: OPEN }) { clientMutationId }`;
+  for (const field of [reopen, update])
+    matches(t, await run(graphql(`mutation { ${field} }`)), { json: { errors: [{ message }] } });
+  matches(t, await run(graphql(`mutation { ${reopen} ${update} }`)), {
+    json: { errors: [{ message: /Open one in each request/ }] },
+  });
+  const actions = [{ op: "issue_patch", issue: closed, state: "open" }];
+  const worker = world.worker({ gate: { cap: 1 } });
+  await rejects(t, worker.write({ actions }), { code: "gate-closed" });
+
+  // None of these takes a place.
+  t.equal((await run(setState(`/issues/${issue}`, "open"))).status, 200);
+  t.equal((await run(setState(`/pulls/${open}`, "open"))).status, 200);
+  t.equal((await run(setState("/issues/99", "open"))).status, 404);
+  repo.close(open);
+  await world.clock.advance(60_000);
+  await worker.write({ actions });
+  t.equal(repo.items.get(closed).state, "open");
+});
+
+t.test("a Claim's slot reopens the pull request of its own branch, and no other", async (t) => {
+  const world = await claimed(t);
+  const { run, rest, repo } = world;
+  async function reopen(head) {
+    const { number } = repo.addPullRequest({ head });
+    repo.close(number);
+    await world.clock.advance(60_000);
+    return (await run(rest(`PATCH ${SHOP}/pulls/${number}`, { state: "open" }))).status;
+  }
+  t.same([await reopen("other"), await reopen(world.board().entries[0].lease.branch)], [403, 200]);
+});
+
+t.test("during a pause no merge passes, of an agent or of a Stroke, and other writes do", async (t) => {
+  const world = await proxied(t);
+  const { run, rest, graphql, repo, worker } = world;
+  const { number } = repo.addPullRequest({ head: "work" });
+  const id = await nodeOf(world, `/pulls/${number}`);
+  const merge = () => run(rest(`PUT ${SHOP}/pulls/${number}/merge`, {}));
+  await worker().pause({ reason: "release day" });
+  const message = /Nothing is merged while the fleet is paused by fleet: release day/;
+  matches(t, await merge(), { status: 403, json: { message } });
+  for (const name of ["mergePullRequest", "enablePullRequestAutoMerge", "enqueuePullRequest"]) {
+    const query = `mutation { ${name}(input: { pullRequestId: "${id}" }) { clientMutationId } }`;
+    matches(t, await run(graphql(query)), { json: { errors: [{ message }] } });
+  }
+  await rejects(t, worker().write({ actions: [{ op: "automerge_enable", pr: number }] }), {
+    code: "paused",
+    message,
+  });
+  t.same(sent(world), []);
+  t.equal((await run(rest(`POST ${SHOP}/issues`, { title: "x" }))).status, 201);
+  await worker().resume();
+  t.equal((await merge()).status, 200);
+});
+
 t.test("a Claim's slot is good for one pull request, which is recorded as its own", async (t) => {
   const world = await claimed(t);
   const replies = await world.run(Promise.all([openPull(world, "one"), openPull(world, "two")]));
@@ -165,6 +235,7 @@ t.test("a lost Claim's writes are refused, also one that was held; it may still 
   const lost = { status: 403, json: { message: /^fleetgate: The Claim \S+ is lost/ } };
   matches(t, (await run(Promise.all([releasing, held])))[1], lost);
   matches(t, await run(comment()), lost);
+  matches(t, await run(rest(`POST ${SHOP}/issues/1/comments`, { body: "Paced" }, PACED)), lost);
   t.equal((await run(rest(`GET ${SHOP}`))).status, 200);
 });
 

@@ -156,3 +156,24 @@ t.test("on Deno it serves both sockets, and sees a client leave", async (t) => {
   t.same(result.json, { statuses: [200, 201], lines: ["HTTP 201", "dropped, as its client left"] });
   t.equal(world.repo.items.size, 1);
 });
+
+t.test("a nested Proxy sends an upload through the outer one, which adds the token", async (t) => {
+  const { proxy: outer, seen, github } = await spied(t, () => Response.json({}, { status: 201 }));
+  const { url, token: placeholder } = outer;
+  const described = JSON.stringify({ url, apiUrl: "https://api.github.com", placeholder, login: "fleet" });
+  const env = { FLEETGATE_STATE_DIR: scratch(), FLEETGATE_PROXY: described };
+  const onlyToOuter = (to, init) => (to.startsWith(url) ? fetch(to, init) : Promise.reject(new Error(to)));
+  const { proxy } = await live(t, { fetch: onlyToOuter, env, token: placeholder, store: "memory" });
+  const path = `${SHOP}/releases/1/assets?name=a`;
+  const { status, text } = await overSocket(proxy, {
+    host: "uploads.github.com",
+    method: "POST",
+    path,
+    body: "a",
+  });
+  t.equal(status, 201, text);
+  t.same(
+    seen.map(({ url, headers }) => [url, headers.authorization]),
+    [[`https://uploads.github.com${path}`, `token ${github.token}`]],
+  );
+});

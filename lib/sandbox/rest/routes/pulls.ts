@@ -4,6 +4,7 @@ import { tipOf } from "../../model/heads.ts";
 import { itemOrder, listItems, sorted } from "../../model/listing.ts";
 import { headLabel, webUrl } from "../../model/present.ts";
 import type { PullRequest } from "../../model/records.ts";
+import { updateItem } from "../../model/writes/issues.ts";
 import { mergePull } from "../../model/writes/merging.ts";
 import { createPull, requestReviews, updateBranch } from "../../model/writes/pulls.ts";
 import { flag, optional, required, text, texts } from "../body.ts";
@@ -37,6 +38,18 @@ export const pullRoutes: Routes = {
       draft: optional(request, "draft", flag) ?? false,
     });
     return { status: 201, body: pullJson(request, pull) };
+  },
+
+  "PATCH /repos/{owner}/{repo}/pulls/{number}": (request) => {
+    const pull = pullOf(request);
+    if ((optional(request, "base", text) ?? pull.base) !== pull.base)
+      throw new Error("The sandbox does not model a change of base");
+    updateItem(request, pull, {
+      title: optional(request, "title", text),
+      body: optional(request, "body", text),
+      state: optional(request, "state", v.picklist(["open", "closed"])),
+    });
+    return { status: 200, body: pullJson(request, pull) };
   },
 
   "POST /repos/{owner}/{repo}/pulls/{number}/requested_reviewers": (request) => {
