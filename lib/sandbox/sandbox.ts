@@ -1,7 +1,7 @@
 import { systemClock } from "../adapters/system-clock.ts";
 import type { Clock } from "../shell/ports/clock.ts";
 import { type AppAccount, addApp } from "./model/apps.ts";
-import { type RepoSeed, seedRepo } from "./model/seed.ts";
+import { type RepoSeed, seedFork, seedRepo } from "./model/seed.ts";
 import { renameRepo } from "./model/settings.ts";
 import { createWorld, FLEET, fullLogin, issueToken, userNamed } from "./model/world.ts";
 import { type SandboxRepo, withActions } from "./sandbox-repo.ts";
@@ -59,6 +59,8 @@ export interface Sandbox {
   /** Adds a GitHub App, whose installation tokens last an hour. */
   addApp(slug: string): AppAccount;
   addRepo(nameWithOwner: string, seed?: RepoSeed): SandboxRepo;
+  /** Adds a fork of `parent`. Only its owner may push to it, unless `collaborators` names others. */
+  addFork(parent: SandboxRepo, nameWithOwner: string, seed?: RepoSeed): SandboxRepo;
   /**
    * Renames a repository, or moves it to another owner. Until the old name is taken again, GraphQL answers
    * under it with the new `nameWithOwner`, and REST redirects: reads with a 301 and writes with a 307.
@@ -115,6 +117,8 @@ export function createSandbox(options: SandboxOptions = {}): Sandbox {
     },
     addApp: (slug) => addApp(world, slug),
     addRepo: (nameWithOwner, seed = {}) => withActions(world, seedRepo(world, nameWithOwner, seed)),
+    addFork: (parent, nameWithOwner, seed = {}) =>
+      withActions(world, seedFork(world, parent, nameWithOwner, seed)),
     renameRepo: (from, to) => renameRepo(world, from, to),
     inject: faults.inject,
     listen: () => listen(handle),

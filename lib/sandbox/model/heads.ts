@@ -1,14 +1,20 @@
 // Where branches and the heads of pull requests are, and what follows when they move.
+import { sameName } from "../../core/names.ts";
 import { ROOT } from "./history.ts";
 import { headBranch, headOwner } from "./present.ts";
 import { leaveQueue } from "./queue.ts";
 import type { PullRequest, Repo } from "./records.ts";
 import type { World } from "./world.ts";
 
+/** The repository that holds a head: its own, or a fork. A fork that was never added is like one that was deleted. */
+export function headRepo(pull: Pick<PullRequest, "head" | "repo">): Repo | undefined {
+  return [pull.repo, ...pull.repo.forks].find(({ owner }) => sameName(owner, headOwner(pull)));
+}
+
 /** Where `repo.headOf` says a head is: null if it does not know the branch, undefined if it has no say. */
 export function liveHead(pull: Pick<PullRequest, "head" | "repo">): string | null | undefined {
-  const { headOf, owner } = pull.repo;
-  return headOf && headOwner(pull) === owner ? (headOf(headBranch(pull)) ?? null) : undefined;
+  const headOf = headRepo(pull)?.headOf;
+  return headOf && (headOf(headBranch(pull)) ?? null);
 }
 
 /** A branch's last commit. One that nobody has pushed to is at the root. */
@@ -55,7 +61,7 @@ export function announceHead(world: World, pull: PullRequest, sha: string): void
 
 /** Moves a pull request's branch. */
 export function moveHead(world: World, pull: PullRequest, sha: string): void {
-  if (headOwner(pull) === pull.repo.owner) pull.repo.history.moveTip(headBranch(pull), sha);
+  headRepo(pull)?.history.moveTip(headBranch(pull), sha);
   pull.updatedAt = world.clock.now();
   pull.headSha = sha;
 }

@@ -58,6 +58,9 @@ export interface Repo {
   readonly name: string;
   readonly nameWithOwner: string;
   private: boolean;
+  /** The repository that it is a fork of. */
+  parent: Repo | null;
+  readonly forks: Repo[];
   defaultBranch: string;
   readonly collaborators: Map<User, Permission>;
   /** By lower-case name. */

@@ -82,6 +82,8 @@ export function seedRepo(world: World, nameWithOwner: string, seed: RepoSeed): R
       type: "Repository",
       ...names,
       private: seed.private ?? false,
+      parent: null,
+      forks: [],
       defaultBranch: "main",
       collaborators: new Map(grants.map(([login, permission]) => [userNamed(world, login), permission])),
       labels: new Map(),
@@ -114,6 +116,27 @@ export function seedRepo(world: World, nameWithOwner: string, seed: RepoSeed): R
   world.repos.set(nameWithOwner.toLowerCase(), repo);
   for (const label of seed.labels ?? LABEL_ROLES) labelNamed(world, repo, label);
   return repo;
+}
+
+/** Adds a fork, with no labels and with its owner as admin. It shares its parent's commits, and has its own branches. */
+export function seedFork(world: World, parent: Repo, nameWithOwner: string, seed: RepoSeed): Repo {
+  const owner = nameWithOwner.split("/")[0] as string;
+  const collaborators = { [FLEET]: "none", [MAINTAINER]: "none", [owner]: "admin" } as const;
+  const fork = seedRepo(world, nameWithOwner, {
+    labels: [],
+    ...seed,
+    collaborators: { ...collaborators, ...seed.collaborators },
+  });
+  const tips = new Map([[fork.defaultBranch, tipOf(parent, parent.defaultBranch)]]);
+  fork.history = {
+    ...parent.history,
+    tipOf: (branch) => tips.get(branch),
+    moveTip: (branch, sha) => void tips.set(branch, sha),
+  };
+  fork.headOf = (branch) => fork.history.tipOf(branch);
+  fork.parent = parent;
+  parent.forks.push(fork);
+  return fork;
 }
 
 /** Adds an issue. Throws, having added nothing, if a blocker or the parent does not exist. */

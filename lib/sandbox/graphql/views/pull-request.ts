@@ -1,5 +1,5 @@
 import { checksOf } from "../../model/checks.ts";
-import { tipOf } from "../../model/heads.ts";
+import { headRepo, tipOf } from "../../model/heads.ts";
 import { type ChangedFile, ownChanges } from "../../model/history.ts";
 import { isMergeable, mergeState, reviewDecision, rulesOf } from "../../model/merge-state.ts";
 import { headBranch, headOwner, isoTime } from "../../model/present.ts";
@@ -43,8 +43,7 @@ export const pullRequestView: View<PullRequest> = {
   baseRefName: ({ base }) => base,
   isCrossRepository: (pull) => headOwner(pull) !== pull.repo.owner,
   headRepositoryOwner: (pull, _args, context) => actor(context, headOwner(pull)),
-  // Forks are not modelled, so each looks like one that was deleted.
-  headRepository: (pull) => (headOwner(pull) === pull.repo.owner ? pull.repo : null),
+  headRepository: (pull) => headRepo(pull) ?? null,
   maintainerCanModify: () => false,
   // The sandbox compares whole files, so each counts as one line.
   additions: (pull) => changesOf(pull).filter(({ status }) => status !== "removed").length,

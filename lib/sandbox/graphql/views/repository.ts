@@ -1,4 +1,4 @@
-import { permissionOf } from "../../model/access.ts";
+import { canSee, isCollaborator, permissionOf } from "../../model/access.ts";
 import { itemOrder, listItems, type Order } from "../../model/listing.ts";
 import { headBranch, webUrl } from "../../model/present.ts";
 import type { Item, Label, Repo, User } from "../../model/records.ts";
@@ -40,7 +40,13 @@ export const repositoryView: View<Repo> = {
   hasIssuesEnabled: () => true,
   hasWikiEnabled: () => false,
   description: () => null,
-  parent: () => null,
+  parent: ({ parent }) => parent,
+  forks: ({ forks }, args: PageArgs & { affiliations?: string[] | null }, context) =>
+    connection(
+      forks.filter((fork) => (args.affiliations ? isCollaborator : canSee)(context.viewer, fork)),
+      args,
+      context,
+    ),
   defaultBranchRef: (repo) => refOf(repo, repo.defaultBranch),
   object: (repo, { oid }: { oid?: string | null }) => {
     if (!oid) throw new Error("The sandbox models Repository.object only by oid");

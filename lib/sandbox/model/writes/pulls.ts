@@ -1,6 +1,6 @@
 import { isCollaborator, sameLogin, type Visit } from "../access.ts";
 import { amend, changeDraft } from "../changes.ts";
-import { liveHead } from "../heads.ts";
+import { headRepo, liveHead } from "../heads.ts";
 import { hasConflict, isBehind } from "../merge-state.ts";
 import { headLabel } from "../present.ts";
 import { pushToPull } from "../pushes.ts";
@@ -14,14 +14,23 @@ export function createPull(
   visit: Visit,
   repo: Repo,
   fields: { title: string; body: string; head: string; base: string; draft: boolean },
+  maintainerCanModify = false,
 ): PullRequest {
   const { world, viewer } = visit;
   const { head, base } = fields;
   const label = headLabel({ head, repo });
-  // Anyone may propose from a fork.
-  if (label.startsWith(`${repo.owner}:`)) requirePush(visit, repo);
-  checkText("PullRequest", fields);
+  const source = headRepo({ head, repo });
+  // A head with no owner is looked for in the repository itself, never in the viewer's fork.
   if (liveHead({ head, repo }) === null) invalid("PullRequest", "head is invalid", "head", "invalid");
+  // Anyone may propose from a fork, but only its owner may let maintainers push to it.
+  if (source === repo) requirePush(visit, repo);
+  else if (source && maintainerCanModify && !sameLogin(source.owner, viewer.login))
+    invalid(
+      "PullRequest",
+      "fork_collab Fork collab can't be granted by someone without permission",
+      "fork_collab",
+    );
+  checkText("PullRequest", fields);
   if (label === `${repo.owner}:${base}`) invalid("PullRequest", `No commits between ${base} and ${base}`);
   for (const other of repo.items.values())
     if (

@@ -30,13 +30,18 @@ export const pullRoutes: Routes = {
   }),
 
   "POST /repos/{owner}/{repo}/pulls": (request) => {
-    const pull = createPull(request, repoOf(request), {
-      title: required(request, "title", text),
-      body: optional(request, "body", text) ?? "",
-      head: required(request, "head", text),
-      base: required(request, "base", text),
-      draft: optional(request, "draft", flag) ?? false,
-    });
+    const pull = createPull(
+      request,
+      repoOf(request),
+      {
+        title: required(request, "title", text),
+        body: optional(request, "body", text) ?? "",
+        head: required(request, "head", text),
+        base: required(request, "base", text),
+        draft: optional(request, "draft", flag) ?? false,
+      },
+      optional(request, "maintainer_can_modify", flag) ?? true,
+    );
     return { status: 201, body: pullJson(request, pull) };
   },
 
