@@ -11,6 +11,9 @@ export function sameName(a: string, b: string): boolean {
   return a.toLowerCase() === b.toLowerCase();
 }
 
+/** The `OWNER` of `OWNER/REPO`. */
+export const ownerOf = (repo: string): string => repo.replace(/\/.*/, "");
+
 /** Whether `names` holds `name`, in any letter case. */
 export function hasName(names: readonly string[], name: string): boolean {
   return names.some((other) => sameName(other, name));

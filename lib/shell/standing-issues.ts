@@ -12,6 +12,7 @@ import {
 import { DIGEST_LENGTH } from "../core/strokes/marker.ts";
 import { withLock } from "./board/lock.ts";
 import type { Context } from "./context.ts";
+import { upstreamOf } from "./issues/repository.ts";
 import type { IssueText } from "./ports/platform.ts";
 import { type Format, openRecord, type SharedRecord } from "./records/record.ts";
 import { write } from "./strokes/write.ts";
@@ -32,6 +33,11 @@ export const STANDING_ISSUES: Format<readonly StandingIssue[]> = {
       tick: v.optional(v.object({ id: v.string(), at: v.number() })),
     }),
   ),
+};
+
+const IN_PLACE_OF: Record<StandingRole, string> = {
+  notes: "Mention what you found in your pull request.",
+  dashboard: 'Turn "dashboard" off, and use "fleetgate report".',
 };
 
 /** The record of the standing issues, beside the board. */
@@ -70,6 +76,13 @@ export async function ensureStanding(
   const repo = context.repo();
   const found = await findStanding(context, role);
   if (found.open) return { issue: found.open, created: false };
+
+  if (await upstreamOf(context))
+    throw new FleetgateError(
+      "no-permission",
+      `The fleet may not push to ${repo}, so it opens no issue of its own there`,
+      IN_PLACE_OF[role],
+    );
 
   const name = `${role}:${repo.toLowerCase()}`;
   const digest = context.digest(JSON.stringify([name, draft])).slice(0, DIGEST_LENGTH);

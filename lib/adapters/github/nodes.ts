@@ -83,7 +83,7 @@ export function linkOf({ id, number, title, state, stateReason, repository }: Li
 }
 
 /** Selects a pull request. */
-export const PULL = `url closedAt headRefName headRefOid baseRefName isDraft ${AUTHORED} ${NUMBERED}`;
+export const PULL = `url closedAt headRefName headRefOid isCrossRepository headRepositoryOwner { login } baseRefName isDraft ${AUTHORED} ${NUMBERED}`;
 /** The answer to {@link PULL}. */
 export type PullNode = NumberedNode &
   AuthoredNode & {
@@ -91,6 +91,8 @@ export type PullNode = NumberedNode &
     closedAt: string | null;
     headRefName: string;
     headRefOid: string;
+    isCrossRepository: boolean;
+    headRepositoryOwner: { login: string } | null;
     baseRefName: string;
     isDraft: boolean;
   };
@@ -106,6 +108,7 @@ export function pullOf(node: PullNode): PullRequest {
     author: login,
     insider,
     branch: node.headRefName,
+    ...(node.isCrossRepository && { forkOwner: node.headRepositoryOwner?.login ?? "ghost" }),
     sha: node.headRefOid,
     base: node.baseRefName,
     draft: node.isDraft,

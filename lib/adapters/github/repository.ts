@@ -12,26 +12,56 @@ const REMEMBERED_MS = 5 * MINUTE_MS;
 const REPOSITORY = `query Repository($owner: String!, $name: String!, $first: Int!, $after: String) {
   viewer { id login }
   repository(owner: $owner, name: $name) {
-    id nameWithOwner defaultBranchRef { name }
+    id nameWithOwner viewerPermission defaultBranchRef { name }
     squash: squashMergeAllowed merge: mergeCommitAllowed rebase: rebaseMergeAllowed
     labels(first: $first, after: $after) { ${PAGE_INFO} nodes { id name } }
   }
 }`;
 
+const FORKS = `query Forks($owner: String!, $name: String!, $first: Int!, $after: String) {
+  repository(owner: $owner, name: $name) {
+    forks(
+      affiliations: [OWNER, COLLABORATOR, ORGANIZATION_MEMBER], orderBy: { field: CREATED_AT, direction: ASC }
+      first: $first, after: $after
+    ) { ${PAGE_INFO} nodes { nameWithOwner viewerPermission } }
+  }
+}`;
+
+interface RepositoryNode {
+  nameWithOwner: string;
+  /** Null for an App. */
+  viewerPermission: string | null;
+}
+
+const isReadOnly = ({ viewerPermission }: RepositoryNode) =>
+  viewerPermission === "READ" || viewerPermission === "TRIAGE";
+
 interface Data {
-  viewer: { id: string };
-  repository: Record<(typeof MERGE_METHODS)[number], boolean> & {
-    id: string;
-    nameWithOwner: string;
-    defaultBranchRef: { name: string } | null;
-    labels: Connection<{ id: string; name: string }>;
-  };
+  viewer: { id: string; login: string };
+  repository: Record<(typeof MERGE_METHODS)[number], boolean> &
+    RepositoryNode & {
+      id: string;
+      defaultBranchRef: { name: string } | null;
+      labels: Connection<{ id: string; name: string }>;
+    };
 }
 
 /** The Platform's read of a repository, remembered for a few minutes. */
 export function repositoryRead(transport: Transport): Platform["repository"] {
   const readers = new Map<string, (call: Call, fresh?: boolean) => Promise<Repository>>();
   const known = new Map<string, { facts: Repository; askedAt: number }>();
+
+  async function readForks(call: Call, repo: string): Promise<string[]> {
+    const forks = [];
+    const listing = pages(
+      transport,
+      call,
+      { query: FORKS, variables: repoVariables(repo) },
+      (page: { repository: { forks: Connection<RepositoryNode> } }) => page.repository.forks,
+    );
+    for await (const page of listing) forks.push(...nodesOf(page));
+    return forks.filter((fork) => !isReadOnly(fork)).map(({ nameWithOwner }) => nameWithOwner);
+  }
 
   async function read(call: Call, repo: string): Promise<Repository> {
     let data: Data | undefined;
@@ -55,6 +85,9 @@ export function repositoryRead(transport: Transport): Platform["repository"] {
       node: repository.id,
       defaultBranch: repository.defaultBranchRef?.name ?? "main",
       labels,
+      ...(isReadOnly(repository) && {
+        upstream: { repo: repository.nameWithOwner, me: viewer.login, forks: await readForks(call, repo) },
+      }),
     };
   }
 
@@ -67,10 +100,11 @@ export function repositoryRead(transport: Transport): Platform["repository"] {
     return facts;
   }
 
-  return async (call, repo, { fresh = false, labels = [] } = {}) => {
+  return async (call, repo, { fresh = false, stale = false, labels = [] } = {}) => {
     const key = repo.toLowerCase();
     const last = known.get(key);
-    const current = last && transport.now() - last.askedAt < REMEMBERED_MS ? last.facts : undefined;
+    const current =
+      last && (stale || transport.now() - last.askedAt < REMEMBERED_MS) ? last.facts : undefined;
     const lacking = labels.some((label) => current?.labels.has(label.toLowerCase()) === false);
     if (current && !fresh && !lacking) return current;
     const reader = readers.get(key) ?? sharedRead((call) => learn(call, repo));

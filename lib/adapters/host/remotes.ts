@@ -10,11 +10,15 @@ interface Remote {
   readonly name: string;
   /** Absent unless the remote is on the fleet's server. */
   readonly repo?: string;
+  readonly url: string;
   readonly onDisk: boolean;
 }
 
 /** Git's short form for SSH, `[USER@]HOST:PATH`. */
 const SCP_LIKE = /^([^/:]+):(?!\/\/)\/?/;
+
+/** The `OWNER/REPO` that an address ends in. */
+const REPO_IN_URL = /[\w-]+\/[\w.-]+?(?=(?:\.git)?\/?$)/;
 
 /** `given`, else the environment's repository, else that of the checkout. */
 export function findRepo(host: Host, given?: string): string {
@@ -49,11 +53,21 @@ export function ghRepoFor(host: Host, repo: string): string {
 /** The remote through which the working folder is a checkout of `repo`. One on disk is taken for its mirror. */
 export function remoteFor(host: Host, repo: string): string | undefined {
   const remotes = remotesOf(host);
-  return (
-    remotes.find((remote) => sameName(remote.repo ?? "", repo)) ??
-    remotes.slice(0, 1).find(({ onDisk }) => onDisk)
-  )?.name;
+  return (remotes.find((remote) => leadsTo(remote, repo)) ?? remotes.slice(0, 1).find(({ onDisk }) => onDisk))
+    ?.name;
 }
+
+/** The checkout's remote for `fork`; or else the address that one would have, made from that of the remote `upstream`. */
+export function forkRemoteFor(host: Host, fork: string, upstream: string): { name?: string; url?: string } {
+  const remotes = remotesOf(host);
+  const name = remotes.find((remote) => leadsTo(remote, fork))?.name;
+  const model = remotes.find((remote) => remote.name === upstream && remote.repo);
+  return name ? { name } : { url: model?.url.replace(REPO_IN_URL, fork) };
+}
+
+/** A remote on disk is known by the end of its path. */
+const leadsTo = ({ repo, url, onDisk }: Remote, wanted: string) =>
+  sameName((onDisk ? REPO_IN_URL.exec(url)?.[0] : repo) ?? "", wanted);
 
 /** The choice of `gh repo set-default`, else the repository of the first remote on the server. */
 function repoOfCheckout(host: Host): string | undefined {
@@ -71,7 +85,7 @@ function remotesOf(host: Host): Remote[] {
   const lines = outputOf(host, "git", "remote", "-v").matchAll(/^(\S+)\t(.+) \(fetch\)/gm);
   const remotes = [...lines].map(([, name = "", url = ""]) => {
     const onDisk = isAbsolute(url) || url.startsWith("file:") || !/^[^/]+:/.test(url);
-    return { name, onDisk, repo: onDisk ? undefined : repoAt(host, url) };
+    return { name, url, onDisk, repo: onDisk ? undefined : repoAt(host, url) };
   });
   return remotes.sort((a, b) => Number(b.name === "origin") - Number(a.name === "origin"));
 }

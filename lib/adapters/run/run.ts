@@ -52,7 +52,7 @@ async function runInCheckout(
     throw new FleetgateError(
       "no-repository",
       `The checkout in ${dirname(checkout)} has no remote for ${context.repo()}, so its Jobs can have no worktrees`,
-      'Start the Run in a checkout of that repository, or correct the remote with "git remote set-url". To let agents work in this very folder, pass --no-worktrees (in a program, worktrees: false).',
+      'Start the Run in a checkout of that repository, or correct the remote with "git remote set-url". In the checkout of a fork, add it with "git remote add upstream". To let agents work in this very folder, pass --no-worktrees (in a program, worktrees: false).',
     );
   }
   const root = join(

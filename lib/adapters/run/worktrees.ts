@@ -1,10 +1,12 @@
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import pLimit from "p-limit";
+import { ownerOf } from "../../core/names.ts";
 import { type BranchState, openingFor } from "../../core/run/worktree.ts";
 import type { Workspace, WorkspaceRequest, Workspaces } from "../../shell/ports/workspaces.ts";
 import type { CredentialNeeds } from "../git/credentials.ts";
 import type { Host } from "../host/environment.ts";
+import { forkRemoteFor } from "../host/remotes.ts";
 import { createGit, inSubmodules, linesOf } from "./git.ts";
 import { hideUntracked, restoreUntracked } from "./untracked.ts";
 
@@ -13,40 +15,58 @@ const MARKS = { made: "fleetgate-made", setUp: "fleetgate-set-up" };
 /** Where git notes the branch of a worktree that is detached for a rebase. */
 const REBASE_NOTES = ["rebase-merge/head-name", "rebase-apply/head-name"];
 
+/** How the name of a fork's remote starts, in a checkout that had none. */
+const FORK_REMOTE = "fleetgate-fork";
+
 const local = (branch: string) => `refs/heads/${branch}`;
+const tracking = (remote: string, branch: string) => `refs/remotes/${remote}/${branch}`;
 /** The ref that remembers where a Run left a branch. One that is elsewhere has been moved by a person. */
 const leftRef = (branch: string) => `refs/fleetgate-left/${branch}`;
 
 /** Git worktrees of the checkout around `host.cwd`, kept under `root`. Nothing unpushed is ever removed. */
 export function createWorktrees(
   host: Host,
-  remote: string,
+  baseRemote: string,
   root: string,
   fleet?: CredentialNeeds,
 ): Workspaces {
   // Git takes locks that its own parallel commands would trip over.
   const oneAtATime = pLimit(1);
   const git = createGit(host, fleet);
-  const tracking = (branch: string) => `refs/remotes/${remote}/${branch}`;
   const gitDirOf = (folder: string) => git(folder, "rev-parse", "--absolute-git-dir");
   const tipOf = (ref: string) => git(host.cwd, "rev-parse", "--verify", ref).catch(() => undefined);
   const branches = async () =>
     linesOf(await git(host.cwd, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"));
 
   /** Tried twice, in case an agent was fetching too. */
-  async function fetch(branch: string): Promise<void> {
-    const refspec = `+${local(branch)}:${tracking(branch)}`;
+  async function fetch(remote: string, branch: string): Promise<void> {
+    const refspec = `+${local(branch)}:${tracking(remote, branch)}`;
     const once = () =>
       git(host.cwd, "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", remote, refspec);
     await once().catch(once);
   }
 
   /** Fetches a branch, and says whether the remote has it. A remote that does not answer is an error, never a no. */
-  async function fetchIfPushed(branch: string): Promise<boolean> {
+  async function fetchIfPushed(remote: string, branch: string): Promise<boolean> {
     const listed = linesOf(await git(host.cwd, "ls-remote", remote, local(branch)));
     const pushed = listed.some((line) => line.endsWith(`\t${local(branch)}`));
-    if (pushed) await fetch(branch);
+    if (pushed) await fetch(remote, branch);
     return pushed;
+  }
+
+  /** The remote of a fork. It is added if the checkout lacks it, and its address can be told. */
+  async function remoteOfFork(fork: string): Promise<string | undefined> {
+    const { name, url } = forkRemoteFor(host, fork, baseRemote);
+    if (!url) return name;
+    const added = `${FORK_REMOTE}-${ownerOf(fork)}`;
+    await git(host.cwd, "remote", "add", added, url);
+    return added;
+  }
+
+  /** Has a plain `git push` or `git pull` of a branch, and gh, go to `remote`, whatever the person's defaults are. */
+  async function tieTo(remote: string, branch: string): Promise<void> {
+    for (const [key, value] of Object.entries({ remote, pushRemote: remote, merge: local(branch) }))
+      await git(host.cwd, "config", `branch.${branch}.${key}`, value);
   }
 
   /** Whether `tips` lead to a commit that none of `known` leads to. */
@@ -93,7 +113,7 @@ export function createWorktrees(
   }
 
   /** Whether removing a worktree and its branches would lose nothing but ignored files. */
-  async function isSpent(folder: string, made: string[], known: string[]): Promise<boolean> {
+  async function isSpent(folder: string, remote: string, made: string[], known: string[]): Promise<boolean> {
     if (await git(folder, "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none"))
       return false;
     if (await inSubmodules(git, folder, "git rev-list -1 --all --not --remotes --tags")) return false;
@@ -101,11 +121,16 @@ export function createWorktrees(
     if (!(await isAhead(folder, tips, known))) return true;
     // The remote is asked, as a tracking ref outlives its branch.
     const pushed: string[] = [];
-    for (const branch of made) if (await fetchIfPushed(branch)) pushed.push(tracking(branch));
+    for (const branch of made) if (await fetchIfPushed(remote, branch)) pushed.push(tracking(remote, branch));
     return !(await isAhead(folder, tips, [...known, ...pushed]));
   }
 
-  async function workspaceIn(folder: string, { branch, base }: WorkspaceRequest): Promise<Workspace> {
+  async function workspaceIn(
+    folder: string,
+    remote: string,
+    { branch, base }: WorkspaceRequest,
+  ): Promise<Workspace> {
+    const baseRef = tracking(baseRemote, base);
     const gitDir = await gitDirOf(folder);
     const mark = (name: string) => fs.writeFileSync(join(gitDir, name), "");
     const remember = (name: string) => git(host.cwd, "update-ref", leftRef(name), local(name));
@@ -129,7 +154,7 @@ export function createWorktrees(
     async function close(delivered?: string): Promise<void> {
       const made = await branchesMade();
       for (const name of made) await remember(name);
-      if (!(await isSpent(folder, made, [tracking(base), ...(delivered ? [delivered] : [])]))) return;
+      if (!(await isSpent(folder, remote, made, [baseRef, ...(delivered ? [delivered] : [])]))) return;
       // Unforced, git removes none that has submodules.
       await git(host.cwd, "worktree", "remove", "--force", folder);
       for (const name of made) {
@@ -148,10 +173,10 @@ export function createWorktrees(
         const changed = await git(folder, "status", "--porcelain", "-uno", "--ignore-submodules=untracked");
         if ((await git(folder, "rev-parse", "HEAD")) === head.sha) return { same: !changed, unpushed: false };
         // Someone may have pushed on top. If that cannot be fetched, the work is not known to be there.
-        await oneAtATime(fetch, head.branch).catch(() => {});
+        await oneAtATime(fetch, remote, head.branch).catch(() => {});
         return {
           same: false,
-          unpushed: await isAhead(folder, ["HEAD", local(branch)], [head.sha, tracking(base)]),
+          unpushed: await isAhead(folder, ["HEAD", local(branch)], [head.sha, baseRef]),
         };
       },
 
@@ -166,10 +191,15 @@ export function createWorktrees(
   }
 
   async function open(request: WorkspaceRequest): ReturnType<Workspaces["open"]> {
-    const { number, branch, base } = request;
+    const { number, branch, base, fork } = request;
+    const remote = fork ? await remoteOfFork(fork) : baseRemote;
+    if (!remote)
+      return { refused: `the checkout has no remote for the fork ${fork}. Add one with "git remote add".` };
+    const branchRef = tracking(remote, branch);
+    const baseRef = tracking(baseRemote, base);
     fs.mkdirSync(root, { recursive: true });
-    await fetch(base);
-    const pushed = await fetchIfPushed(branch);
+    await fetch(baseRemote, base);
+    const pushed = await fetchIfPushed(remote, branch);
     const opening = openingFor(branch, {
       pushed,
       holder: await holderOf(branch),
@@ -184,13 +214,14 @@ export function createWorktrees(
       const start =
         opening.from === "local"
           ? [folder, branch]
-          : ["--no-track", "-b", branch, folder, tracking(opening.from === "remote" ? branch : base)];
+          : ["--no-track", "-b", branch, folder, opening.from === "remote" ? branchRef : baseRef];
       // Forced over git's record of a folder that has been deleted.
       await git(host.cwd, "worktree", "add", "--quiet", "--force", ...start);
     }
+    if (fork) await tieTo(remote, branch);
     restoreUntracked(folder);
-    await catchUp(folder, (pushed ? [branch, base] : [base]).map(tracking));
-    return { ...(await workspaceIn(folder, request)), setAside };
+    await catchUp(folder, pushed ? [branchRef, baseRef] : [baseRef]);
+    return { ...(await workspaceIn(folder, remote, request)), setAside };
   }
 
   return { open: (request) => oneAtATime(open, request) };

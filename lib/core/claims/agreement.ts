@@ -83,9 +83,18 @@ export function labelsOf(lease: Lease | undefined, own: LabelNames): LabelNames 
 
 /** Whether a person has asked for the agent again, by labelling a delivered Ticket as ready. */
 export function isRequested(lease: Lease, issue: IssueState | undefined, labels: LabelNames): boolean {
-  if (!issue || !isDelivered(lease) || issue.assignees.some((login) => login !== lease.login)) return false;
+  // A Ticket that is worked on in a fork has that label all along.
+  if (!issue || lease.fork || !isDelivered(lease) || issue.assignees.some((login) => login !== lease.login))
+    return false;
   const stages = otherStages(issue, labels);
   return stages.length === 1 && hasName(stages, labels["ready-for-agent"]);
+}
+
+/** Whether an issue's labels still leave it to a Claim. One in a fork leaves it labelled as ready, and a maintainer may mark it. */
+function isLabelledFor({ fork }: Lease, issue: IssueState, labels: LabelNames): boolean {
+  const stages = otherStages(issue, labels);
+  const ready = fork !== undefined && hasName(stages, labels["ready-for-agent"]);
+  return ready ? stages.length === 1 : isMarked(issue, labels) && stages.length === 0;
 }
 
 /** What a human did to take an issue from its Claim, if anything. */
@@ -97,7 +106,7 @@ export function takenAway(
   if (!issue) return "deleted or moved";
   if (!issue.open) return "closed";
   if (isRequested(lease, issue, labels)) return undefined;
-  if (!isMarked(issue, labels) || otherStages(issue, labels).length > 0) return "relabelled";
+  if (!isLabelledFor(lease, issue, labels)) return "relabelled";
   const reassigned = lease.assigned
     ? !issue.assignees.includes(lease.login)
     : issue.assignees.some((login) => login !== lease.login);
@@ -109,6 +118,7 @@ export function takenAway(
  * a Claim adds and the last that its end removes, so that it marks every request that was only half done.
  */
 export function changeFor(lease: Lease, issue: Issue, labels: LabelNames): IssueChange | undefined {
+  if (lease.fork) return undefined;
   const marked = isMarked(issue, labels);
   const mine = issue.assignees.includes(lease.login);
   const onlyIf = <T>(condition: boolean, value: T) => (condition ? value : undefined);

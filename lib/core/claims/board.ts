@@ -93,6 +93,11 @@ export interface Lease {
   readonly checked?: Checked;
   /** The branch that its work goes into, if not the default. */
   readonly base?: string;
+  /**
+   * The fork that its work is pushed to, as `OWNER/REPO`, where the fleet may only read the Ticket's repository.
+   * The lease alone is then the Claim: its issue is never written to, and its pull request is never landed.
+   */
+  readonly fork?: string;
   /** Why it was taken, if it is a round of Rework. */
   readonly rework?: readonly ReworkKind[];
   /** The ids of the feedback that its brief had, which its delivery answers. */
@@ -121,6 +126,8 @@ export interface Entry extends TicketKey {
   readonly pull?: number;
   /** With a human. If it comes back, it starts afresh. */
   readonly handedOff?: boolean;
+  /** A Hand-off that its issue cannot show. It holds while `handedOff` is set, and is then kept for the next brief. */
+  readonly handOff?: { readonly reason: string; readonly answer?: string };
   readonly touchedAt: number;
 }
 
@@ -247,6 +254,13 @@ export function isCooling({ coolsUntil = 0, handedOff }: Entry, now: number): bo
   return coolsUntil > now && !handedOff;
 }
 
+/** Why a Ticket is with a person, where only the board says so. Such an entry never ages off the board. */
+export const boardHandOff = ({ handedOff, handOff }: Entry): string | undefined =>
+  handedOff ? handOff?.reason : undefined;
+
+/** Whether an entry is all that keeps workers off its Ticket. */
+export const isBinding = (entry: Entry): boolean => isLeased(entry) || boardHandOff(entry) !== undefined;
+
 /** Whether an attempt has failed since a person last had the Ticket. */
 export function hasFailed({ attempts, failedAt, handedOff }: Entry): boolean {
   return !handedOff && (attempts > 0 || failedAt !== undefined);
@@ -261,13 +275,16 @@ export function isHard({ deliveredAt = 0 }: Board, { failedAt }: Entry): boolean
 export function put(board: Board, entry: Entry, now: number): Board {
   const before = entryOf(board, entry.repo, entry.number);
   const remembers = (entry: Entry) =>
-    hasFailed(entry) || entry.pull !== undefined || Object.keys(entry.grades).length > 0;
+    hasFailed(entry) ||
+    entry.pull !== undefined ||
+    entry.handOff !== undefined ||
+    Object.keys(entry.grades).length > 0;
   const entries = [...board.entries.filter((other) => other !== before), { ...entry, touchedAt: now }];
   const { repo, pull } = entry;
   return {
     ...(pull === undefined || pull === before?.pull ? board : withOpened(board, { repo, number: pull }, now)),
     entries: entries.filter(
-      (other) => other.lease || (remembers(other) && other.touchedAt > now - FORGET_MS),
+      (other) => isBinding(other) || (remembers(other) && other.touchedAt > now - FORGET_MS),
     ),
     handovers: board.handovers + Number(Boolean(before?.lease?.slot) && !entry.lease?.slot),
   };
@@ -326,10 +343,10 @@ export function lateToList({ opened }: Board, repo: string, now: number): number
     .map(({ number }) => number);
 }
 
-/** The board without the history that has lain idle longest, or nothing if only leases are left. */
+/** The board without the history that has lain idle longest, or nothing if only binding entries are left. */
 export function shed(board: Board): Board | undefined {
   if (board.ended?.length) return { ...board, ended: board.ended.slice(Math.ceil(board.ended.length / 2)) };
   // An entry goes to the end whenever it is touched.
-  const oldest = board.entries.findIndex(({ lease }) => !lease);
+  const oldest = board.entries.findIndex((entry) => !isBinding(entry));
   return oldest < 0 ? undefined : { ...board, entries: board.entries.toSpliced(oldest, 1) };
 }

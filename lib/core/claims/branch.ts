@@ -1,4 +1,4 @@
-import { sameName } from "../names.ts";
+import { ownerOf, sameName } from "../names.ts";
 import type { PullRequest } from "../tickets/issue.ts";
 import { claimsPull } from "./agreement.ts";
 import type { Entry, Lease } from "./board.ts";
@@ -36,11 +36,13 @@ export function branchFor(
   if (own?.state === "open")
     return { branch: own.branch === defaultBranch ? first : own.branch, pull: own.number };
 
+  // A stranger's fork may have a branch of the same name.
+  const isOurs = (forkOwner = "") => sameName(forkOwner, ownerOf(lease.fork ?? ""));
   const ended = pulls.filter(
-    ({ repo, state, author, branch }) =>
+    ({ repo, state, author, branch, forkOwner }) =>
       state !== "open" &&
       sameName(repo, entry.repo) &&
-      (author === lease.login || branch === first || branch.startsWith(`${first}-`)),
+      (author === lease.login || (isOurs(forkOwner) && (branch === first || branch.startsWith(`${first}-`)))),
   );
   if (ended.length > 0) return { branch: `${first}-after-${Math.max(...ended.map(({ number }) => number))}` };
   return { branch: reopened ? `${first}-reopened` : first };

@@ -8,6 +8,7 @@ import { isTrusted } from "../tickets/trust.ts";
 import { listOf } from "../words.ts";
 import type { Leased, ReworkKind } from "./board.ts";
 import { type Evidence, evidenceText, type Unread } from "./evidence.ts";
+import { headFor } from "./fork.ts";
 import { section } from "./quoting.ts";
 
 const REWORK_CAUSES: Record<ReworkKind, string> = {
@@ -45,12 +46,18 @@ export function briefOf(
     body.trim(),
     ...section("Criteria", numbered(criteria)),
     ...section("Comments", ...commentsText(subject, policy)),
+    ...section("The Hand-off of an earlier agent", entry.handOff?.reason),
+    ...section("The answer to that Hand-off", entry.handOff?.answer),
     ...section("The Spec that this is part of", ...specText),
     ...section(`Why attempt ${entry.attempts} failed`, entry.attempts > 0 && entry.lastFailure),
     ...(evidence ? evidenceText(evidence, policy) : []),
     ...section(
       "How to deliver",
-      numbered([...(entry.pull === undefined ? opening(entry) : continuing(entry)), ...ending(entry)]),
+      numbered([
+        ...forking(entry),
+        ...(entry.pull === undefined ? opening(entry) : continuing(entry)),
+        ...ending(entry),
+      ]),
     ),
     ...section("Notes and questions", ...asides(entry)),
   ].join("\n\n")}\n`;
@@ -67,13 +74,22 @@ function commentsText({ issue }: Subject, policy: TicketPolicy): string[] {
     });
 }
 
-function opening({ number, lease: { id, branch, base } }: Leased): string[] {
+function forking({ repo, lease: { fork, branch, managed } }: Leased): string[] {
+  if (!fork) return [];
+  const inWorktree = managed ? " In a worktree that fleetgate made, a plain `git push` does that." : "";
+  return [
+    `You may not push to ${repo}, label or edit its issues, or merge there. Push \`${branch}\` to the fork ${fork}.${inWorktree} Take the base branch from ${repo}, as the fork's copy may be old.`,
+  ];
+}
+
+function opening({ number, lease }: Leased): string[] {
+  const { id, branch, base } = lease;
   const from = base === undefined ? "" : `, which starts from \`${base}\``;
   const into = base === undefined ? "" : ` into \`${base}\``;
   const flag = base === undefined ? "" : ` --base ${base}`;
   return [
     `Commit your work on the branch \`${branch}\`${from}, and push it.`,
-    `Open a pull request${into} that closes the Ticket: \`fleetgate pr open --claim ${id} --head ${branch}${flag} --title "…"\`, or any other way with \`Closes #${number}\` in its body.`,
+    `Open a pull request${into} that closes the Ticket: \`fleetgate pr open --claim ${id} --head ${headFor(lease, branch)}${flag} --title "…"\`, or any other way with \`Closes #${number}\` in its body.`,
   ];
 }
 
@@ -96,9 +112,12 @@ function ending({ pull, lease: { id, managed } }: Leased): string[] {
   ];
 }
 
-function asides({ lease: { id } }: Leased): string[] {
+function asides({ lease: { id, fork } }: Leased): string[] {
+  const note = fork
+    ? "Mention it in your pull request, and go on."
+    : `Leave a note, and go on: \`fleetgate note --claim ${id} "…"\`.`;
   return [
-    `If you find something outside this Ticket, do not fix it or open an issue. Leave a note, and go on: \`fleetgate note --claim ${id} "…"\`.`,
+    `If you find something outside this Ticket, do not fix it or open an issue. ${note}`,
     `If you cannot go on without a person, do not guess or wait. Push what you have, ask, and stop: \`fleetgate hand-off ${id} --reason "your question"\`. The next agent's brief has the answer.`,
   ];
 }

@@ -2,7 +2,7 @@ import { hasName } from "../names.ts";
 import { handOffNotice } from "../tickets/notices.ts";
 import type { Refusal, Subject } from "../tickets/reasons.ts";
 import { changeFor, releaseOf } from "./agreement.ts";
-import { type Entry, isDelivered, type Leased } from "./board.ts";
+import { type Entry, isDelivered, type Lease, type Leased } from "./board.ts";
 import { endedOnGitHub } from "./catch-up.ts";
 import { gradable } from "./grades.ts";
 import { afterWrite, chooseLanding, uncheckedNote } from "./landing.ts";
@@ -23,6 +23,8 @@ const NO_REWORK: Refusal = {
   detail: "its pull request gets no Rework now",
   fix: 'See where it stands with "fleetgate status".',
 };
+
+const MERGED_BUT_OPEN = "Its pull request was merged, and only a maintainer can close its issue.";
 
 /** What a landing waits for after each write that does not end it. */
 const UNDER_WAY: Partial<Record<Effect["type"], string>> = {
@@ -83,7 +85,9 @@ function show(intent: Intent, policy: ClaimPolicy): Choice {
   // The label that asked for the Rework is gone once this Claim has been written.
   const asked = sent.some(({ effect }) => effect.type === "change-issue" && effect.change.removeLabel);
   const rework = wasDelivered ? reworkOf(before, observed, policy, intent, asked) : undefined;
-  if (wasDelivered && !rework) return { moves: [giveBack], refusal: NO_REWORK };
+  // A pull request from the repository's own branch is beyond a worker that pushes to a fork.
+  if (wasDelivered && (!rework || before.lease?.fork !== lease.fork))
+    return { moves: [giveBack], refusal: NO_REWORK };
   const ending = rework && exhausted(before, rework, policy);
   if (ending) return { moves: [ending], refusal: NO_REWORK };
 
@@ -140,12 +144,19 @@ function land(intent: Intent, policy: ClaimPolicy): Choice {
   };
 }
 
+/** Why the board must keep a Ticket from the fleet after a Claim in a fork, as its issue will still look ready. */
+function handOffInFork({ phase, reason = "" }: Lease, { issue }: Subject): string | undefined {
+  if (phase === "handing-off") return reason;
+  return OUTCOMES[phase] === "merged" && issue.open ? MERGED_BUT_OPEN : undefined;
+}
+
 /** Changes the issue to match a Claim that is ending, and frees the lease last. */
 function tidyUp({ entry, observed: { subject }, sent }: Intent, { labels }: ClaimPolicy): Choice {
   const { lease } = entry;
   const outcome = OUTCOMES[lease.phase];
   const free: Choice = { moves: [{ type: "free" }], outcome };
   if (!subject) return free;
+  if (lease.fork) return { moves: [{ type: "free", handOff: handOffInFork(lease, subject) }], outcome };
 
   // A refused comment, as on a locked conversation, must not keep the Ticket from its human.
   if (lease.phase === "handing-off" && (lastSent(sent, "comment")?.result ?? "unanswered") === "unanswered") {

@@ -1,6 +1,7 @@
 import { sameName } from "../names.ts";
 import { listOf } from "../words.ts";
 import type { Board, Checked, Leased, Pause, TicketKey } from "./board.ts";
+import { neverLands } from "./fork.ts";
 import type { Mergeability } from "./mergeability.ts";
 import { describePause } from "./pause.ts";
 import { type Review, type Rework, reviewOf, type Times } from "./rework.ts";
@@ -46,9 +47,14 @@ export function landingAhead(board: Board, { repo, number }: TicketKey, now: num
 }
 
 /** Why only a person can get a pull request merged, if that is so. */
-function needsPerson({ lease, grades }: Leased, pull: Mergeability, review: Review): string | undefined {
+function needsPerson(
+  { repo, lease, grades }: Leased,
+  pull: Mergeability,
+  review: Review,
+): string | undefined {
   const graded = lease.criteria.map((key) => grades[key]);
   const base = lease.base ?? pull.defaultBranch;
+  if (lease.fork) return neverLands(repo);
   if (review.leftAlone) return review.leftAlone;
   if (pull.base !== base) return `its pull request is aimed at ${pull.base}, and the base branch is ${base}`;
   if (graded.includes("unmet")) return "a criterion is graded unmet";

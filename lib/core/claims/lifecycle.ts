@@ -1,5 +1,6 @@
 import {
   blankEntry,
+  boardHandOff,
   type Checked,
   type Ending,
   type Entry,
@@ -16,7 +17,10 @@ import { branchOf } from "./ids.ts";
 export const INTENT_MS = 90_000;
 
 /** What a Claim starts with. */
-export type NewLease = Pick<Lease, "id" | "login" | "host" | "ttl" | "slot" | "managed" | "labels" | "base"> &
+export type NewLease = Pick<
+  Lease,
+  "id" | "login" | "host" | "ttl" | "slot" | "managed" | "labels" | "base" | "fork"
+> &
   Partial<Pick<Lease, "criteria">>;
 
 /** How failed attempts are treated. Durations are milliseconds. */
@@ -66,8 +70,10 @@ export type Move =
   | { readonly type: "withdraw" }
   /** A new worker takes up an intent. */
   | { readonly type: "resume" }
-  /** GitHub matches the intent, so the lease is freed. */
-  | { readonly type: "free" }
+  /** GitHub matches the intent, so the lease is freed. With `handOff`, the board keeps the Ticket for a person, for that reason. */
+  | { readonly type: "free"; readonly handOff?: string }
+  /** A person gives back a Ticket that the board kept for them. */
+  | { readonly type: "hand-back"; readonly answer?: string }
   /** Its issue is closed, so its attempts and grades no longer matter. */
   | { readonly type: "forget" }
   /** Its last failure was not its fault. The fields are as they were before that attempt. */
@@ -98,7 +104,7 @@ const AT_WORK: readonly Phase[] = ["held", "delivered", "landing"];
 const ENDING: readonly Phase[] = ["releasing", "handing-off", "merging", "withdrawing"];
 
 /** The phases in which each move on a lease is possible. */
-const FROM: Record<Exclude<Move["type"], "claim" | "forget" | "refund">, readonly Phase[]> = {
+const FROM: Record<Exclude<Move["type"], "claim" | "forget" | "refund" | "hand-back">, readonly Phase[]> = {
   shown: ["claiming"],
   round: ["claiming"],
   restore: ["claiming"],
@@ -140,10 +146,15 @@ function claimed(entry: Entry, move: Move & { type: "claim" }, { worker, now }: 
   const fresh = { phase: "claiming", worker, since, expiresAt: now } as const;
   // A pull request stays aimed where it is, whichever Run continues it.
   const base = move.lease.base ?? entry.lease?.base;
+  // Its work stays in its fork, even once the fleet may push to the Ticket's repository.
+  const fork = entry.lease?.fork ?? move.lease.fork;
   return {
     ...(entry.handedOff ? blankEntry(entry) : entry),
     pull: move.pull ?? entry.pull,
-    lease: renewed({ criteria: [], ...move.lease, ...fresh, assigned, branch, labelId, base }, now),
+    lease: renewed(
+      { criteria: [], ...move.lease, ...fresh, assigned, branch, labelId, base, ...(fork && { fork }) },
+      now,
+    ),
   };
 }
 
@@ -153,6 +164,11 @@ export function advance(entry: Entry, move: Move, mover: Mover): Entry {
   const { lease } = entry;
   if (move.type === "claim") return claimed(entry, move, mover);
   if (move.type === "forget") return lease ? entry : blankEntry(entry);
+  if (move.type === "hand-back") {
+    const reason = boardHandOff(entry);
+    if (reason === undefined) return entry;
+    return { ...blankEntry(entry), pull: entry.pull, handOff: { reason, answer: move.answer } };
+  }
   if (move.type === "refund") {
     const { attempts, lastFailure } = move;
     return entry.attempts === attempts + 1 && !entry.refunded
@@ -230,8 +246,17 @@ export function advance(entry: Entry, move: Move, mover: Mover): Entry {
       return intend(lease.phase);
     case "free": {
       const outcome = OUTCOMES[lease.phase];
+      if (move.handOff !== undefined) {
+        const pull = outcome === "merged" ? undefined : entry.pull;
+        return { ...entry, lease: undefined, pull, handedOff: true, handOff: { reason: move.handOff } };
+      }
       if (outcome === "merged" || outcome === "withdrawn") return blankEntry(entry);
-      return { ...entry, lease: undefined, handedOff: outcome === "handed-off" || undefined };
+      return {
+        ...entry,
+        lease: undefined,
+        handedOff: outcome === "handed-off" || undefined,
+        ...(outcome === "handed-off" && entry.handOff && { handOff: undefined }),
+      };
     }
   }
 }

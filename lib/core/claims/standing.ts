@@ -3,6 +3,7 @@ import type { Issue, TicketPolicy } from "../tickets/issue.ts";
 import { type Refusal, refusalsOf, type Subject } from "../tickets/reasons.ts";
 import { changeFor, type IssueChange, isMarked, isRequested, labelsOf, takenAway } from "./agreement.ts";
 import {
+  boardHandOff,
   type Entry,
   hasFailed,
   isCooling,
@@ -15,7 +16,11 @@ import {
 
 /** `issue` as it would be without the label and assignees that `leases` left on it. */
 export function unmarked(issue: Issue, leases: readonly Lease[], { labels }: TicketPolicy): Issue {
-  if (!leases.some((lease) => isMarked(issue, labels) || isRequested(lease, issue, labels))) return issue;
+  const shows = (lease: Lease) =>
+    lease.fork
+      ? !takenAway(lease, issue, labels)
+      : isMarked(issue, labels) || isRequested(lease, issue, labels);
+  if (!leases.some(shows)) return issue;
   const assignees = issue.assignees.filter((login) => !leases.some((lease) => lease.login === login));
   const kept = issue.labels.filter((name) => !sameName(name, labels["in-progress"]));
   return { ...issue, assignees, labels: [...kept, labels["ready-for-agent"]] };
@@ -41,6 +46,8 @@ export function withStanding(
   if (!entry) return subject;
   const { lease, coolsUntil, attempts } = entry;
   const seen = ignoringOwnPull(subject, entry, policy);
+  const handOff = boardHandOff(entry);
+  if (handOff !== undefined) return { ...seen, standing: { handOff } };
   if (!lease) {
     const cooling = isCooling(entry, now) && { coolsUntil, attempts };
     return hasFailed(entry) || cooling ? { ...seen, standing: { failed: true, ...cooling } } : seen;

@@ -1,5 +1,6 @@
 // What the repository and the token allow.
 import { describeGate, type Gate } from "../gate/verdict.ts";
+import { labelsFix } from "../tickets/labels.ts";
 import { listOf } from "../words.ts";
 import { failed, passed, unknown, type Verdict, warning } from "./check.ts";
 
@@ -43,6 +44,12 @@ export function judgeWriting(permission: string, { permissions }: RepositoryFact
   );
 }
 
+/** What can be said of opening pull requests in a repository that the account may only read. */
+export const PROPOSING: Verdict = unknown(
+  "The token can read them. Only a write can show whether it may open one",
+  "Use gh's login or a classic token. A fine-grained one cannot write to a repository of another owner.",
+);
+
 /** Whether checks can be told apart, given the permissions that the token `lacks` and the checks `named` in the config. */
 export function judgeCheckAccess(lacks: readonly string[], named: readonly string[]): Verdict {
   if (lacks.length === 0) return passed("The token can read checks and commit statuses");
@@ -60,11 +67,15 @@ export const judgeLogAccess = (readable: boolean): Verdict =>
     : warning("The token cannot read workflow runs, so Rework gets no logs", "Grant it Actions: read.");
 
 /** Whether the pipeline's labels are among those `present`, which are in lower case. */
-export function judgeLabels(wanted: readonly string[], present: readonly string[]): Verdict {
+export function judgeLabels(
+  wanted: readonly string[],
+  present: readonly string[],
+  readOnly = false,
+): Verdict {
   const missing = wanted.filter((name) => !present.includes(name.toLowerCase()));
   return missing.length === 0
-    ? passed(`All ${wanted.length} exist`)
-    : failed(`The repository lacks ${listOf(missing)}`, 'Run "fleetgate init".');
+    ? passed(readOnly ? `${listOf(wanted)} exists, and no other is needed` : `All ${wanted.length} exist`)
+    : failed(`The repository lacks ${listOf(missing)}`, labelsFix(readOnly));
 }
 
 /** Whether a fleet that starts now could open a pull request. */

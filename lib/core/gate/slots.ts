@@ -3,6 +3,7 @@ import {
   blankEntry,
   type Entry,
   entryOf,
+  isBinding,
   isCooling,
   isLeased,
   isStranded,
@@ -50,7 +51,7 @@ export function isFree(board: Board, { repo, number, stranded, rework }: Wanted,
   const entry = entryOf(board, repo, number);
   if (!entry) return true;
   const { lease } = entry;
-  if (!lease) return !isCooling(entry, now);
+  if (!lease) return !isCooling(entry, now) && !isBinding(entry);
   if (rework) return lease.phase === "delivered" || (lease.phase === "landing" && lease.expiresAt <= now);
   return Boolean(stranded) && isStranded(entry, now);
 }

@@ -17,6 +17,8 @@ export function landingNeed(seen: Seen, moment: Moment): Wanting | undefined {
   const { checked, checks, since } = reviewOf(entry.lease, pull, policy, moment);
   const choice = chooseLanding(entry, pull, policy, { ...moment, rework: undefined });
   const review = { kind: "review", why: `pull request ${ref} waits for a review` } as const;
+  if (entry.lease.fork)
+    return { ...review, fix: `Wait for the maintainers of ${entry.repo}, or ask them on ${ref}.` };
   const unasked = checked.land
     ? undefined
     : { ...review, fix: `Review ${ref}, then merge it or run: ${land}` };

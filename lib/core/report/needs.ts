@@ -1,11 +1,11 @@
-import type { Board, TicketKey } from "../claims/board.ts";
+import { type Board, boardHandOff, type Entry, entryOf, type TicketKey } from "../claims/board.ts";
 import { historyOf } from "../claims/history.ts";
 import { describeGate, type Gate } from "../gate/verdict.ts";
 import { hasName, refOf, sameName } from "../names.ts";
 import type { Skipped } from "../tickets/frontier.ts";
 import type { Issue, IssueLink, TicketPolicy } from "../tickets/issue.ts";
 import { handOffReason } from "../tickets/notices.ts";
-import type { Reason } from "../tickets/reasons.ts";
+import { handBackCommand, type Reason } from "../tickets/reasons.ts";
 import { isTrusted } from "../tickets/trust.ts";
 import { count, listOf } from "../words.ts";
 
@@ -46,6 +46,9 @@ const GUARDED: readonly Reason[] = [
 
 /** Why the fleet gave an issue to a person, while nobody has closed, relabelled or taken it since. */
 export function handedOffFor(issue: Issue, board: Board, policy: TicketPolicy): string | undefined {
+  const entry = entryOf(board, issue.repo, issue.number);
+  const onBoard = entry && boardHandOff(entry);
+  if (onBoard !== undefined) return issue.open ? onBoard : undefined;
   const waits =
     issue.open && issue.assignees.length === 0 && hasName(issue.labels, policy.labels["ready-for-human"]);
   if (!waits) return undefined;
@@ -61,10 +64,14 @@ export function handedOffFor(issue: Issue, board: Board, policy: TicketPolicy): 
 }
 
 /** What a Ticket that was handed off for the reason `why` needs. */
-export function handOffNeed(why: string, { labels }: TicketPolicy): Wanting {
-  const giveBack = `replace the label ${labels["ready-for-human"]} with ${labels["ready-for-agent"]}`;
+export function handOffNeed(why: string, { labels }: TicketPolicy, entry?: Entry): Wanting {
+  const command = entry && (entry.lease?.fork || boardHandOff(entry)) && handBackCommand(entry.number);
+  const giveBack = command
+    ? `run "${command}"`
+    : `replace the label ${labels["ready-for-human"]} with ${labels["ready-for-agent"]}`;
+  const answer = command ? `Answer with: ${command} --reason "…"` : `Answer in a comment, then ${giveBack}.`;
   return /\?(?:\s|$)/.test(why)
-    ? { kind: "question", why, fix: `Answer in a comment, then ${giveBack}.` }
+    ? { kind: "question", why, fix: answer }
     : { kind: "hand-off", why, fix: `Finish it yourself, or mend the cause and ${giveBack}.` };
 }
 

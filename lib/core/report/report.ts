@@ -1,4 +1,4 @@
-import { type Board, entriesOf, HISTORY } from "../claims/board.ts";
+import { type Board, entriesOf, HISTORY, isBinding } from "../claims/board.ts";
 import { type Paused, pausedOf } from "../claims/pause.ts";
 import type { Gate } from "../gate/verdict.ts";
 import { sameName } from "../names.ts";
@@ -56,9 +56,9 @@ export interface Evidence extends Moment {
   readonly gate?: Gate;
 }
 
-/** The Tickets of `repo` that have a lease, or had a Claim at `since` or later. */
+/** The Tickets of `repo` that have a lease or wait on the board for a person, or had a Claim at `since` or later. */
 export function ticketsSince(board: Board, repo: string, since: number): number[] {
-  const leased = [...entriesOf(board, repo).values()].filter(({ lease }) => lease);
+  const leased = [...entriesOf(board, repo).values()].filter(isBinding);
   const ended = (board.ended ?? []).filter((ended) => sameName(ended.repo, repo) && ended.at >= since);
   return [...new Set([...ended, ...leased].map(({ number }) => number))];
 }
@@ -82,7 +82,7 @@ function needsOf(evidence: Evidence): Need[] {
   const waiting = { handedOff: [] as number[], forReview: [] as number[] };
   for (const seen of evidence.seen) {
     const why = handOffOf(seen, evidence);
-    const wanting = why === undefined ? landingNeed(seen, evidence) : handOffNeed(why, policy);
+    const wanting = why === undefined ? landingNeed(seen, evidence) : handOffNeed(why, policy, seen.entry);
     add(seen.observed.subject?.issue, wanting);
     const pull = seen.observed.pull?.number ?? seen.entry.pull;
     if (pull && (why !== undefined || seen.entry.handedOff)) waiting.handedOff.push(pull);

@@ -1,4 +1,12 @@
-import { type Board, blankEntry, type Entry, entriesOf, hasFailed, isCooling } from "../claims/board.ts";
+import {
+  type Board,
+  blankEntry,
+  type Entry,
+  entriesOf,
+  hasFailed,
+  isBinding,
+  isCooling,
+} from "../claims/board.ts";
 import { type CheckResult, judgeChecks } from "../claims/checks.ts";
 import { isAtWork } from "../claims/lifecycle.ts";
 import type { Mergeability } from "../claims/mergeability.ts";
@@ -39,7 +47,7 @@ export interface TicketStatus {
 export function notableEntries(board: Board, repo: string, now: number): Entry[] {
   const entries = entriesOf(board, repo);
   const notable = [...entries.values()].filter(
-    (entry) => entry.lease || hasFailed(entry) || isCooling(entry, now),
+    (entry) => isBinding(entry) || hasFailed(entry) || isCooling(entry, now),
   );
   const history = (board.ended ?? []).filter((ended) => sameName(ended.repo, repo));
   const latest = new Map(history.map((ended) => [ended.number, ended]));

@@ -1,4 +1,12 @@
-import { type Board, type Ended, type Entry, isHeld, isLeased, type TicketKey } from "../claims/board.ts";
+import {
+  type Board,
+  boardHandOff,
+  type Ended,
+  type Entry,
+  isHeld,
+  isLeased,
+  type TicketKey,
+} from "../claims/board.ts";
 import { catchUp } from "../claims/catch-up.ts";
 import { historyOf, workedMsOf } from "../claims/history.ts";
 import { advance, outcomeOf } from "../claims/lifecycle.ts";
@@ -92,7 +100,13 @@ export function outcomeFor(seen: Seen, moment: Moment): { outcome: TicketOutcome
   const { entry, observed } = seen;
   const { board, policy, now } = moment;
   if (!isLeased(entry)) {
-    const { outcome = "released", why, pull } = historyOf(board, entry).at(-1) ?? {};
+    // A Hand-off on the board outlasts the history.
+    const handOff = boardHandOff(entry);
+    const {
+      outcome = handOff ? "handed-off" : "released",
+      why = handOff,
+      pull,
+    } = historyOf(board, entry).at(-1) ?? {};
     const pulls = observed.subject?.issue.pullRequests ?? [];
     if (pulls.some(({ number, state }) => number === pull && state === "merged"))
       return { outcome: "merged" };

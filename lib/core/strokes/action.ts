@@ -134,6 +134,7 @@ export type Action =
       readonly base?: string;
       readonly body?: string;
       readonly draft?: boolean;
+      readonly maintainerCanModify?: boolean;
       readonly labels?: readonly string[];
     }
   | {

@@ -220,13 +220,18 @@ export const OPS: Readonly<Record<string, Op>> = {
       base: optional("text"),
       body: optional("body"),
       draft: optional("flag"),
+      maintainerCanModify: optional("flag"),
       labels: optional("names"),
     },
     creates: "pull-request",
     legs: [
       {
         route: "POST /pulls",
-        send: { ...same("title", "head", "body", "draft"), base: "base.orDefaultBranch" },
+        send: {
+          ...same("title", "head", "body", "draft"),
+          base: "base.orDefaultBranch",
+          maintainer_can_modify: "maintainerCanModify",
+        },
       },
       addLabels("created"),
     ],

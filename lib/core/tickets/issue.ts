@@ -37,6 +37,8 @@ export interface PullRequest {
   /** Its author is an owner, member or collaborator of the repository that it is in. */
   readonly insider: boolean;
   readonly branch: string;
+  /** The owner of the fork that its branch is in, if it is in one. */
+  readonly forkOwner?: string;
   /** The branch that it is aimed at, unless it has only just been opened. */
   readonly base?: string;
   readonly draft?: boolean;

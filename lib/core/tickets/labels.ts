@@ -27,11 +27,13 @@ export function stagesBeside(role: LabelRole, carried: readonly string[], labels
   return carried.filter((name) => hasName(stages, name) && !sameName(name, labels[role]));
 }
 
+/** What to do about a missing label, which the fleet cannot create in a repository that is `readOnly` to it. */
+export const labelsFix = (readOnly: boolean): string =>
+  readOnly
+    ? 'Name the label that its maintainers put on work for others, as in "labels": { "ready-for-agent": "help wanted" }. It needs no other label, and no "fleetgate init".'
+    : 'Run "fleetgate init".';
+
 /** The refusal of a repository that lacks some of them. */
-export function missingLabels(repo: string, names: readonly string[]): FleetgateError {
-  return new FleetgateError(
-    "missing-label",
-    `${repo} lacks the label ${listOf(names)}`,
-    'Run "fleetgate init".',
-  );
+export function missingLabels(repo: string, names: readonly string[], readOnly = false): FleetgateError {
+  return new FleetgateError("missing-label", `${repo} lacks the label ${listOf(names)}`, labelsFix(readOnly));
 }

@@ -17,6 +17,8 @@ export interface Subject {
 export interface Standing {
   readonly held?: "live" | "delivered" | "unfinished";
   readonly stranded?: boolean;
+  /** Why it is with a person, where its issue cannot show that. */
+  readonly handOff?: string;
   /** Why its pull request needs its agent again. */
   readonly rework?: readonly string[];
   readonly failed?: boolean;
@@ -30,6 +32,7 @@ export type Reason =
   | "pull-request"
   | "closed"
   | "claimed"
+  | "handed-off"
   | "not-ready"
   | "conflicting-labels"
   | "settling"
@@ -92,6 +95,12 @@ const RULES: Record<Exclude<Reason, "no-issue" | "pull-request">, Rule> = {
           detail: `assigned to ${listOf(issue.assignees)}`,
           fix: `Leave it to them, or: gh issue edit ${issue.number} --remove-assignee ${issue.assignees.map(assigneeForGh).join(",")}`,
         },
+
+  "handed-off": ({ issue, standing }) =>
+    standing?.handOff !== undefined && {
+      detail: `with a person: ${clip(standing.handOff)}`,
+      fix: `To give it back to the fleet: ${handBackCommand(issue.number)}`,
+    },
 
   "not-ready": ({ issue }, { labels }) =>
     !hasName(issue.labels, labels["ready-for-agent"]) && {
@@ -237,6 +246,9 @@ export function missingLinks({
     }),
   };
 }
+
+/** The command that ends a Hand-off which only the board holds. */
+export const handBackCommand = (number: number): string => `fleetgate release --force ${number}`;
 
 /** The command that adds an issue's missing links. */
 export function linkCommand(subject: Subject): string {

@@ -46,6 +46,7 @@ const lease = v.object({
   labelId: v.optional(text),
   checked: v.optional(checked),
   base: v.optional(text),
+  fork: v.optional(text),
   rework: v.optional(v.array(v.picklist(REWORK_KINDS))),
   usage: v.optional(usage),
   answering: v.optional(v.array(text)),
@@ -65,6 +66,7 @@ const entry = v.object({
   grades: v.record(text, v.picklist(GRADES)),
   pull: v.optional(number),
   handedOff: v.optional(flag),
+  handOff: v.optional(v.object({ reason: text, answer: v.optional(text) })),
   touchedAt: number,
 });
 

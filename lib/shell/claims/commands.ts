@@ -1,6 +1,14 @@
 import * as v from "valibot";
-import { blankEntry, type Ending, entryOf, GRADES, type Grade } from "../../core/claims/board.ts";
+import {
+  blankEntry,
+  boardHandOff,
+  type Ending,
+  entryOf,
+  GRADES,
+  type Grade,
+} from "../../core/claims/board.ts";
 import type { Grading } from "../../core/claims/grades.ts";
+import { historyOf } from "../../core/claims/history.ts";
 import { claimId, claimLost, numberOfClaim } from "../../core/claims/ids.ts";
 import { movesOn } from "../../core/claims/moves.ts";
 import type { Wish } from "../../core/claims/situation.ts";
@@ -46,7 +54,7 @@ export interface EndOptions extends DryRun {
 export interface ReleaseOptions extends EndOptions {
   /** Count an attempt and start a cool-down. The last attempt is a Hand-off. */
   readonly failed?: boolean;
-  /** Why it failed, for the next attempt's brief. */
+  /** Why it failed, or the answer to a Hand-off that only the board holds. It goes into the next brief. */
   readonly reason?: string;
 }
 
@@ -119,6 +127,8 @@ export async function release(
   options: ReleaseOptions = {},
 ): Promise<ClaimReport> {
   const reason = validate(v.optional(reasonSchema), options.reason, "The reason");
+  const handedBack = options.force && (await handBack(context, numberOf(claim), reason, options));
+  if (handedBack) return handedBack;
   if (reason !== undefined && !options.failed)
     throw new FleetgateError(
       "invalid-input",
@@ -127,6 +137,31 @@ export async function release(
     );
   const failure = options.failed ? (reason ?? "no reason was given") : undefined;
   return end(context, claim, { type: "release", failure }, options);
+}
+
+/** The issue that a forced command names, by its number or by a Claim's id. */
+function numberOf(named: string | number): number {
+  const isId = typeof named === "string" && named.includes("-");
+  return isId ? numberOfClaim(named) : validate(issueNumber, named, "The issue number");
+}
+
+/** Ends the Hand-off of a Ticket, if only the board holds it. It has no Claim by then. */
+function handBack(
+  context: Context,
+  number: number,
+  answer: string | undefined,
+  { dryRun }: DryRun,
+): Promise<ClaimReport | undefined> {
+  const ticket = { repo: context.repo(), number };
+  return context.boardOf(ticket.repo).commit(context, (state) => {
+    const entry = entryOf(state, ticket.repo, number);
+    if (!entry || boardHandOff(entry) === undefined) return { result: undefined };
+    const claim = historyOf(state, ticket).at(-1)?.claim ?? String(number);
+    return {
+      moves: dryRun ? [] : movesOn(ticket, "", [{ type: "hand-back", answer }]),
+      result: { claim, number, outcome: "released" },
+    };
+  });
 }
 
 /** Gives a Claim to a human, with a comment that says why. */
@@ -149,8 +184,7 @@ async function end(
     const { entry, outcome = "released" } = await asHolder(context, String(named), wish, { dryRun });
     return { claim: String(named), number: entry.number, outcome };
   }
-  const isId = typeof named === "string" && named.includes("-");
-  const number = isId ? numberOfClaim(named) : validate(issueNumber, named, "The issue number");
+  const number = numberOf(named);
   const claim = await leaseToEnd(context, number, dryRun);
   const { outcome, lost } = await converge(context, { number, wish, dryRun });
   if (lost && !dryRun) throw claimLost(claim, lost);

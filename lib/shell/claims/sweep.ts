@@ -1,4 +1,11 @@
-import { type Board, type Ending, type Entry, entriesOf, isLive } from "../../core/claims/board.ts";
+import {
+  type Board,
+  type Ending,
+  type Entry,
+  entriesOf,
+  isBinding,
+  isLive,
+} from "../../core/claims/board.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import type { Context, DryRun } from "../context.ts";
 import type { AsOf } from "../records/record.ts";
@@ -29,7 +36,7 @@ export async function sweep(
   const repo = context.repo();
   const { state, now } = seen ?? (await context.boardOf(repo).read(context));
   const entries = [...entriesOf(state, repo).values()].filter(
-    (entry) => (entry.lease || thorough) && !except.includes(entry.number) && only(entry),
+    (entry) => (isBinding(entry) || thorough) && !except.includes(entry.number) && only(entry),
   );
   const quick = ({ lease }: Entry) => !thorough && lease?.phase === "held" && isLive(lease, now);
 

@@ -1,3 +1,4 @@
+import { neverLands, requireFork, type Upstream } from "../../core/claims/fork.ts";
 import { branchOf } from "../../core/claims/ids.ts";
 import {
   judgeCheckAccess,
@@ -6,6 +7,7 @@ import {
   judgePush,
   judgeRepository,
   judgeWriting,
+  PROPOSING,
   type RepositoryFacts,
 } from "../../core/doctor/access.ts";
 import {
@@ -30,13 +32,14 @@ const NO_RULESETS = /upgrade to GitHub/i;
 /** Checks the token, its permissions, the labels and the branch rules. It only reads. */
 export async function checkGitHub(context: Context, { check }: Checklist, pushRefusal: PushRefusal) {
   const { platform, config, repo } = context;
-  const show = async <Facts>(path: string) => (await platform.show(context, repo(), path)).shown as Facts;
+  const show = async <Facts>(path: string, where = repo()) =>
+    (await platform.show(context, where, path)).shown as Facts;
   const settings = async () => platform.repository(context, repo());
   const facts = once(() => show<RepositoryFacts>(""));
   const base = async () => config.run.base ?? (await settings()).defaultBranch;
   const branch = once(async () => show<BranchFacts>(`/branches/${encodeURIComponent(await base())}`));
-  const rulesOf = (name: string) =>
-    show<BranchRule[]>(`/rules/branches/${encodeURIComponent(name)}?per_page=100`).catch((error) => {
+  const rulesOf = (name: string, where?: string) =>
+    show<BranchRule[]>(`/rules/branches/${encodeURIComponent(name)}?per_page=100`, where).catch((error) => {
       if (isFleetgateError(error, "no-permission") && NO_RULESETS.test(error.message)) return [];
       throw error;
     });
@@ -50,6 +53,10 @@ export async function checkGitHub(context: Context, { check }: Checklist, pushRe
       },
     );
 
+  /** The fork that work goes to, if the repository is read-only. It is known once "fork" has passed. */
+  let fork: string | undefined;
+  let upstream: Upstream | undefined;
+
   await check("token", [], async () => {
     const login = await platform.viewer(context);
     // A login may be remembered from before its token expired. Any other failure is the next check's.
@@ -60,22 +67,35 @@ export async function checkGitHub(context: Context, { check }: Checklist, pushRe
   });
   await check("repository", ["token"], async () => {
     // Unlike REST's bare 404, this read says which repository is missing.
-    await settings();
+    ({ upstream } = await settings());
     return judgeRepository(await facts());
   });
-  await check("contents", ["repository"], async () => judgePush(repo(), await pushRefusal(repo())));
+  if (upstream)
+    await check("fork", [], () => {
+      fork = requireFork(upstream as Upstream, config.store);
+      return passed(`Work goes to ${fork}. The lease alone is the Claim, and ${neverLands(repo())}`);
+    });
+  await check("contents", ["repository", "fork"], async () =>
+    judgePush(fork ?? repo(), await pushRefusal(fork ?? repo())),
+  );
   await check("issues", ["repository"], async () => {
     await platform.countLabelled(context, repo(), config.labels["ready-for-agent"]);
     // Whether or not the issue exists, a server without dependencies refuses the query.
     await platform.issues(context, repo(), [1]);
-    return judgeWriting("Issues", await facts());
+    return upstream
+      ? passed("The token can read them, which is enough")
+      : judgeWriting("Issues", await facts());
   });
   await check("pull requests", ["repository"], async () => {
     await platform.openPulls(context, repo(), []);
-    return judgeWriting("Pull requests", await facts());
+    return upstream ? PROPOSING : judgeWriting("Pull requests", await facts());
   });
   await check("labels", ["repository"], async () =>
-    judgeLabels(Object.values(config.labels), [...(await settings()).labels.keys()]),
+    judgeLabels(
+      upstream ? [config.labels["ready-for-agent"]] : Object.values(config.labels),
+      [...(await settings()).labels.keys()],
+      Boolean(upstream),
+    ),
   );
   await check("base branch", ["repository"], async () => {
     try {
@@ -94,13 +114,15 @@ export async function checkGitHub(context: Context, { check }: Checklist, pushRe
     return judgeCheckAccess(lacks, config.run.checks);
   });
   await check("actions", ["repository"], async () => judgeLogAccess(await mayRead("/actions/runs")));
-  await check("merge method", ["repository"], async () =>
-    judgeMergeMethod(config.run.mergeMethod, (await settings()).mergeMethods, await baseRules()),
-  );
-  await check("landing rules", ["base branch"], async () =>
-    judgeBaseRules(await branch(), await baseRules()),
-  );
-  await check("push rules", ["repository"], async () =>
-    judgeWorkRules(branchOf(1), await rulesOf(branchOf(1))),
+  if (!upstream) {
+    await check("merge method", ["repository"], async () =>
+      judgeMergeMethod(config.run.mergeMethod, (await settings()).mergeMethods, await baseRules()),
+    );
+    await check("landing rules", ["base branch"], async () =>
+      judgeBaseRules(await branch(), await baseRules()),
+    );
+  }
+  await check("push rules", ["repository", "fork"], async () =>
+    judgeWorkRules(branchOf(1), await rulesOf(branchOf(1), fork)),
   );
 }

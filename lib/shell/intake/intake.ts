@@ -2,9 +2,7 @@ import type { Pause } from "../../core/claims/board.ts";
 import { describePause, type Paused, pausedOf } from "../../core/claims/pause.ts";
 import { labelOfLane } from "../../core/gate/lanes.ts";
 import type { Gate } from "../../core/gate/verdict.ts";
-import { renamed, sameName } from "../../core/names.ts";
 import { nextDueMs } from "../../core/tickets/frontier.ts";
-import { missingLabels } from "../../core/tickets/labels.ts";
 import { idleRestMs } from "../../core/watching/allowance.ts";
 import { awaitResume, createWatch, UNSEEN_CHANGE_MS } from "../board/watch.ts";
 import type { Taken } from "../claims/claim.ts";
@@ -60,17 +58,6 @@ export interface Intake {
   readAll(): Promise<void>;
   /** Resolves when taking is worth another try. */
   change(signal?: AbortSignal): Promise<void>;
-}
-
-/** Throws unless the repository has the labels that Claims move between, under the name that it was given. */
-export async function checkRepository(context: Context): Promise<void> {
-  const repo = context.repo();
-  const { labels } = context.config;
-  const needed = [labels["ready-for-agent"], labels["in-progress"], labels["ready-for-human"]];
-  const { name, labels: present } = await context.platform.repository(context, repo, { labels: needed });
-  if (!sameName(name, repo)) throw renamed(repo, name);
-  const missing = needed.filter((label) => !present.has(label.toLowerCase()));
-  if (missing.length > 0) throw missingLabels(repo, missing);
 }
 
 /** Creates the {@link Intake} of one `next` or one Run. */

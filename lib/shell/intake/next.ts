@@ -7,10 +7,11 @@ import { type Claim, createClaim, type Taken } from "../claims/claim.ts";
 import { ttlSchema } from "../config/schema.ts";
 import type { Context, DryRun } from "../context.ts";
 import { laneNamed } from "../gate/lanes.ts";
+import { checkRepository } from "../issues/repository.ts";
 import { distinctNumbers } from "../issues/subjects.ts";
 import { postWarnings } from "../tickets/guard.ts";
 import { validate } from "../validate.ts";
-import { checkRepository, createIntake } from "./intake.ts";
+import { createIntake } from "./intake.ts";
 import { isStillHeld } from "./take.ts";
 
 /** What to claim, and how. */

@@ -13,6 +13,7 @@ import { QUICK } from "../claims/commands.ts";
 import { converge, isFresh } from "../claims/converge.ts";
 import type { Context, DryRun } from "../context.ts";
 import { readQueueIfKnown, reportObserved } from "../gate/queue.ts";
+import { forkOf } from "../issues/repository.ts";
 import type { AsOf } from "../records/record.ts";
 import { randomId } from "../runtime.ts";
 
@@ -48,6 +49,7 @@ export async function leaseBest(
   const { config, clock } = context;
   const board = context.boardOf(context.repo());
   const login = await context.platform.viewer(context);
+  const fork = await forkOf(context);
   const leaseFor = ({ number, criteria }: Wanted) => {
     const worker = randomId(context, 6);
     return {
@@ -60,6 +62,7 @@ export async function leaseBest(
         ttl,
         managed,
         base,
+        fork,
         labels: renamedLabels(config.labels),
       },
     };
@@ -104,8 +107,8 @@ export async function showClaim(
   const wish = { type: "claim", before, slot: lease.slot, label } as const;
   const depth = { ...QUICK, branch: checksOut ? "thoroughly" : "quickly" } as const;
   const request = { number, claim: lease.id, worker: lease.worker, sent: [] as Sent[], depth, quiet: true };
-  // The issue of Rework, or of a Stranded Ticket, may need no write, and would then never be read again.
-  const observed = before.lease ? undefined : surveyed && { subject: surveyed };
+  // The issue of Rework, of a Stranded Ticket or of work in a fork may need no write, and would then never be read again.
+  const observed = before.lease || lease.fork ? undefined : surveyed && { subject: surveyed };
   const seen = observed && { entry, observed, skew, at: context.clock.now() };
 
   const result = await converge(context, { ...request, wish, seen }).catch(async (error) => {

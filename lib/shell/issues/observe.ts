@@ -173,7 +173,7 @@ async function unlessMergedElsewhere(
 /** Deleting `in-progress` takes it off every issue, which must not pass for a person taking each Ticket away. */
 async function noteDeletedLabel(context: Context, subject: Subject, { lease }: Entry): Promise<Subject> {
   const labels = labelsOf(lease, context.config.labels);
-  if (!lease || !lacksItsLabel(subject.issue, labels)) return subject;
+  if (!lease || lease.fork || !lacksItsLabel(subject.issue, labels)) return subject;
   const repository = await context.platform.repository(context, context.repo(), { fresh: true });
   const id = repository.labels.get(labels["in-progress"].toLowerCase());
   const deleted = id === undefined || id !== (lease.labelId ?? id);

@@ -1,5 +1,6 @@
 import type { IssueChange } from "../../core/claims/agreement.ts";
 import type { Annotation, Discussion, FailedChecks, Overlap } from "../../core/claims/evidence.ts";
+import type { Upstream } from "../../core/claims/fork.ts";
 import type { Check, Mergeability } from "../../core/claims/mergeability.ts";
 import type { Revision } from "../../core/dashboard/box.ts";
 import type { OpenPull } from "../../core/gate/admission.ts";
@@ -72,6 +73,8 @@ export interface Repository {
   readonly mergeMethods: readonly string[];
   /** Node ids by lower-case name. */
   readonly labels: ReadonlyMap<string, string>;
+  /** Present if the token's account may not push to it. An App has no role, and is taken to be able to. */
+  readonly upstream?: Upstream;
 }
 
 /** What a person changes to take a Ticket from its Claim. */
@@ -140,11 +143,11 @@ export interface Platform {
   issueState(call: Call, repo: string, number: number): Promise<IssueState | undefined>;
   /** An issue's text, read as its state is. */
   issueText(call: Call, repo: string, number: number): Promise<IssueText | undefined>;
-  /** Remembered for a few minutes. It is read again at once if `fresh`, or if it lacks one of `labels`. */
+  /** Remembered for a few minutes. It is read again at once if `fresh`, or if it lacks one of `labels`. With `stale`, any age will do. */
   repository(
     call: Call,
     repo: string,
-    options?: { fresh?: boolean; labels?: readonly string[] },
+    options?: { fresh?: boolean; stale?: boolean; labels?: readonly string[] },
   ): Promise<Repository>;
   /** What each of `repos` is called now, after any rename; nothing for one that the token cannot read. */
   presentNames(call: Call, repos: readonly string[]): Promise<(string | undefined)[]>;

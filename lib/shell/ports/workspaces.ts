@@ -22,6 +22,8 @@ export interface WorkspaceRequest {
   /** The Claim's branch: that of its open pull request, else one that no closed or merged pull request came from. */
   readonly branch: string;
   readonly base: string;
+  /** The repository that the branch is pushed to, as `OWNER/REPO`, if not the one that the base is in. */
+  readonly fork?: string;
 }
 
 /** Gives each Ticket a folder with its branch checked out. */

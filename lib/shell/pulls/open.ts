@@ -1,7 +1,9 @@
+import { headFor } from "../../core/claims/fork.ts";
 import { branchOf, numberOfClaim } from "../../core/claims/ids.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import { type OpenPull, openPullOf } from "../../core/gate/admission.ts";
 import { withClosingLine } from "../../core/gate/closing.ts";
+import { ownerOf, sameName } from "../../core/names.ts";
 import type { PullRequest } from "../../core/tickets/issue.ts";
 import { HOUR_MS } from "../../core/time.ts";
 import { asHolder, QUICK } from "../claims/commands.ts";
@@ -17,7 +19,7 @@ const LONGEST_COMMAND_MS = 100_000;
 
 /** A pull request to open. */
 export interface OpenOptions extends GateOptions {
-  /** A branch, or `owner:branch` of a fork. Default: the Claim's branch. */
+  /** A branch, or `owner:branch` of a fork. Default: the Claim's branch, in its fork if it has one. */
   readonly head?: string;
   readonly title: string;
   /** Default: the Claim's base, else the default branch. */
@@ -103,23 +105,27 @@ export async function openPull(context: Context, options: OpenOptions): Promise<
   const { title, draft, claim } = options;
   const ticket = claim === undefined ? undefined : numberOfClaim(claim);
   const body = ticket ? withClosingLine(options.body ?? "", ticket) : options.body;
-  const strokeFor = (head: string | undefined, base = options.base) => ({
-    actions: [{ op: "pr_create" as const, title, head: head as string, base, body, draft }],
+  const strokeFor = (head: string | undefined, base = options.base, more = {}) => ({
+    actions: [{ op: "pr_create" as const, title, head: head as string, base, body, draft, ...more }],
   });
   // Bad input is refused before anything is read.
   prepare(context, strokeFor(options.head ?? (ticket ? branchOf(ticket) : undefined)));
 
   const view = await viewOf(context, options);
-  const head = options.head ?? view?.entry.lease?.branch ?? "";
+  const lease = view?.entry.lease;
+  const head = headFor(lease ?? {}, options.head ?? lease?.branch ?? "");
+  // GitHub lets maintainers push to a fork unless told not to, and refuses that for a fork that is not the author's own.
+  const access =
+    lease?.fork && !sameName(ownerOf(lease.fork), lease.login) ? { maintainerCanModify: false } : {};
   // Finished work is not turned away because many others finished at the same time.
   const patient = { ...context, maxWait: Math.max(context.maxWait, view ? HOUR_MS : 0) };
-  const base = options.base ?? view?.entry.lease?.base;
+  const base = options.base ?? lease?.base;
   let made: PullRequest | undefined;
   const existing = await passGate(context, view, options, {
     isSame: (pull) => pull.branch === branchIn(head) && (base ?? pull.base) === pull.base,
     async open(check) {
       const [{ number = 0, url = "" } = {}] = (
-        await write(patient, strokeFor(head, base), { quiet: true, check })
+        await write(patient, strokeFor(head, base, access), { quiet: true, check })
       ).results;
       made = await justOpened(context, { number, url }, head);
       return [number];

@@ -52,7 +52,7 @@ async function openWorkspace(
   if (!run.workspaces) return {};
   let verdict: Verdict;
   try {
-    const opened = await run.workspaces.open({ number, branch: lease.branch, base });
+    const opened = await run.workspaces.open({ number, branch: lease.branch, base, fork: lease.fork });
     if ("folder" in opened) {
       if (opened.setAside)
         context.emit({

@@ -24,7 +24,8 @@ import { DAY_MS, MINUTE_MS } from "../../core/time.ts";
 import { awaitResume } from "../board/watch.ts";
 import type { Context, DryRun } from "../context.ts";
 import { laneNamed } from "../gate/lanes.ts";
-import { checkRepository, createIntake } from "../intake/intake.ts";
+import { createIntake } from "../intake/intake.ts";
+import { checkRepository } from "../issues/repository.ts";
 import { distinctNumbers } from "../issues/subjects.ts";
 import type { Workspaces } from "../ports/workspaces.ts";
 import { postWarnings } from "../tickets/guard.ts";
@@ -125,7 +126,7 @@ export async function run(given: Context, options: RunOptions, workspaces?: Work
   const named = distinctNumbers(options.numbers ?? []);
   const lane = laneNamed(given, options.lane);
   const repo = given.repo();
-  await checkRepository(given);
+  await checkRepository(given, options);
   given.signal?.throwIfAborted();
   noteLowCap(given, lane, jobs);
 

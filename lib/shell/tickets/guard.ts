@@ -5,6 +5,7 @@ import type { Skipped } from "../../core/tickets/frontier.ts";
 import { type Warning, warningFor } from "../../core/tickets/warnings.ts";
 import { withLock } from "../board/lock.ts";
 import type { Context, DryRun } from "../context.ts";
+import { upstreamOf } from "../issues/repository.ts";
 import { distinctNumbers, readSubjects, ticketPolicy } from "../issues/subjects.ts";
 import { write } from "../strokes/write.ts";
 import { surveyTickets } from "./frontier.ts";
@@ -35,6 +36,8 @@ export async function postWarnings(
     return state.waiters.length === 0 && readyAt(state, { content: true }, now, pace).at <= now + pace.gap;
   };
   if (warnings.length === 0 || !(patient || (await unhindered()))) return posted;
+  // The issues of a repository that the fleet only contributes to are its maintainers' business.
+  if (await upstreamOf(context)) return posted;
 
   const policy = await ticketPolicy(context);
   const stillDue = async (numbers: readonly number[]) =>
@@ -87,7 +90,9 @@ export async function guard(
 ): Promise<GuardReport> {
   const { skipped, warnings } = await surveyTickets(context, distinctNumbers(numbers));
   const due = warnings.filter(({ body }) => body).map(({ number }) => number);
-  const warned = new Set(dryRun ? due : await postWarnings(context, warnings, { patient: true }));
+  const warned = new Set(
+    dryRun && !(await upstreamOf(context)) ? due : await postWarnings(context, warnings, { patient: true }),
+  );
   return {
     skipped: skipped
       .filter(({ reason }) => reason !== "claimed")

@@ -1,5 +1,5 @@
 import { isFleetgateError } from "../../core/errors.ts";
-import { LABEL_ROLES, LABELS } from "../../core/tickets/labels.ts";
+import { LABEL_ROLES, LABELS, missingLabels } from "../../core/tickets/labels.ts";
 import type { Context, DryRun } from "../context.ts";
 
 /** Whether one of the pipeline's labels had to be made. */
@@ -19,6 +19,8 @@ export async function createLabels(context: Context, { dryRun }: DryRun = {}): P
     const name = context.config.labels[role];
     const missing = !(await exists(name, results.length === 0));
     results.push({ name, status: missing ? "created" : "exists" });
+    if (missing && (await platform.repository(context, repo)).upstream)
+      throw missingLabels(repo, [name], true);
     if (!missing || dryRun) continue;
     const send = () =>
       platform.send(context, { repo, route: "POST /labels", parameters: { name, ...LABELS[role] } });

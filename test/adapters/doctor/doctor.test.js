@@ -101,10 +101,7 @@ const FAULTS = {
     (world) => answer(world, /repos\/acme\/shop$/, 200, { full_name: "acme/shop", archived: true }),
     ["repository"],
   ],
-  "a reader": [
-    ({ github }) => ({ token: github.addUser("reader").token }),
-    ["contents", "issues", "pull requests"],
-  ],
+  "a reader": [({ github }) => ({ token: github.addUser("reader").token }), ["fork"]],
   "a token without Contents": [
     (world) => answer(world, /info\/refs/, 403, "Write access to repository not granted."),
     ["contents"],

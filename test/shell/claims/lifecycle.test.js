@@ -280,7 +280,7 @@ t.test("bad input and dry runs change nothing", async (t) => {
   storeValue(repo, "board", stored);
   await rejects(t, worker({ token: github.addUser("reader").token }).next(), {
     exitCode: 3,
-    fix: /github:OWNER\/REPO.*file.*redis/,
+    fix: /gh repo fork.*"github:reader\/shop"/,
   });
   t.same(repo.issue(2).labels, [READY]);
 });

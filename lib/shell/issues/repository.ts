@@ -1,0 +1,34 @@
+import { neverLands, requireFork, type Upstream } from "../../core/claims/fork.ts";
+import { FleetgateError } from "../../core/errors.ts";
+import { renamed, sameName } from "../../core/names.ts";
+import { missingLabels } from "../../core/tickets/labels.ts";
+import type { Context } from "../context.ts";
+
+/** The call's repository as an {@link Upstream}, if the fleet may only read it. Whatever was last read of it will do. */
+export async function upstreamOf(context: Context): Promise<Upstream | undefined> {
+  // Whoever can keep leases in a repository can push to it.
+  if (context.config.store === "github") return undefined;
+  return (await context.platform.repository(context, context.repo(), { stale: true })).upstream;
+}
+
+/** The fork that new Claims push to, if the fleet may only read the call's repository. */
+export async function forkOf(context: Context): Promise<string | undefined> {
+  const upstream = await upstreamOf(context);
+  return upstream && requireFork(upstream, context.config.store);
+}
+
+/** Throws unless Claims can be made in the repository, under the name that it was given; and with `land`, merged. */
+export async function checkRepository(context: Context, { land }: { land?: boolean } = {}): Promise<void> {
+  const repo = context.repo();
+  const { labels, store } = context.config;
+  const ready = labels["ready-for-agent"];
+  const needed = [ready, labels["in-progress"], labels["ready-for-human"]];
+  const facts = await context.platform.repository(context, repo, { labels: needed });
+  const { name, upstream } = facts;
+  if (!sameName(name, repo)) throw renamed(repo, name);
+  if (upstream) requireFork(upstream, store);
+  if (upstream && land)
+    throw new FleetgateError("no-permission", `Nothing can land: ${neverLands(repo)}`, "Leave out --land.");
+  const missing = (upstream ? [ready] : needed).filter((label) => !facts.labels.has(label.toLowerCase()));
+  if (missing.length > 0) throw missingLabels(repo, missing, Boolean(upstream));
+}
