@@ -1,56 +1,10 @@
 import process from "node:process";
 import type { FleetOptions } from "../../mod.ts";
 import type { FleetgateError } from "../core/errors.ts";
+import type { Flags } from "./commands.ts";
 import type { Terminal } from "./text/terminal.ts";
 
-/** The flags of any command, as they were typed. */
-export interface Flags {
-  readonly repo?: string;
-  readonly json?: boolean;
-  readonly dryRun?: boolean;
-  readonly force?: boolean;
-  readonly dashboard?: boolean;
-  readonly content?: boolean;
-  readonly requestId?: string;
-  readonly relay?: boolean;
-  readonly package?: string;
-  readonly senders?: string;
-  readonly repos?: string;
-  readonly app?: boolean;
-  readonly mermaid?: boolean;
-  readonly markdown?: boolean;
-  readonly since?: string;
-  readonly ttl?: string;
-  readonly jobs?: string;
-  readonly setup?: string;
-  readonly test?: string;
-  readonly verify?: string;
-  readonly worktrees?: boolean;
-  readonly proxy?: boolean;
-  readonly timeout?: string;
-  readonly live?: boolean;
-  readonly land?: boolean;
-  readonly watch?: boolean;
-  readonly maxTickets?: string;
-  readonly maxCost?: string;
-  readonly for?: string;
-  readonly lane?: string;
-  readonly label?: string;
-  readonly claim?: string;
-  readonly head?: string;
-  readonly title?: string;
-  readonly base?: string;
-  readonly body?: string;
-  readonly bodyFile?: string;
-  readonly draft?: boolean;
-  readonly recovery?: boolean;
-  readonly wait?: boolean;
-  readonly failed?: boolean;
-  readonly reason?: string;
-  readonly met?: string;
-  readonly unmet?: string;
-  readonly unverifiable?: string;
-}
+export type { Flags };
 
 /** One invocation. */
 export interface Call {
@@ -62,13 +16,16 @@ export interface Call {
   readonly repos?: readonly string[];
   /** What the common flags and the process make of a fleet's options. */
   readonly options: FleetOptions;
+  /** What the file `-` holds, where the process's own standard input is not the caller's. */
+  readonly stdin?: string;
   readonly out: Terminal;
   readonly err: Terminal;
 }
 
 /** A command's answer, in both of its forms. */
 export interface Answer {
-  readonly json: unknown;
+  /** Absent if stdout is not for an answer. */
+  readonly json?: unknown;
   text(): readonly string[];
   readonly exit?: number;
   /** Why it stopped short, when there is an answer all the same. */

@@ -1,4 +1,35 @@
 import type { Call, Handler } from "./call.ts";
+import type { FlagsIn } from "./flag-types.ts";
+
+/** The JSON Schema of a tool's input. It is plain data, so it costs other commands nothing to load. */
+export interface Schema {
+  readonly type: "boolean" | "integer" | "string" | "array" | "object";
+  readonly items?: Schema;
+  readonly minimum?: number;
+}
+
+/** A flag or an argument that needs more said of it than its help. */
+export interface Input {
+  readonly help: string;
+  /** Without one, a flag that takes a value is text, and any other is a boolean. */
+  readonly schema?: Schema;
+  /** Whether the command's tool must be given it, or does not offer it. */
+  readonly tool?: "required" | "never";
+}
+
+/** How `fleetgate mcp` offers a command. The tool's inputs are these and the command's flags. */
+export interface ToolSpec {
+  /** Whether it only reads, only adds, or may also undo what was there. */
+  readonly effect: "reads" | "adds" | "changes";
+  /** What it does, if the command's summary is not true of it. */
+  readonly summary?: string;
+  /** The input that stands for the command's arguments. */
+  readonly argument?: Input & { readonly name: string };
+  /** The input that stands for a file, which the command is given as its standard input. A tool reads no file. */
+  readonly file?: Input & { readonly name: string };
+  /** Whether the Claim that it names needs no renewing afterwards. */
+  readonly settles?: boolean;
+}
 
 /** One command as its help shows it. Its code is loaded only when it runs, which keeps start-up short. */
 export interface CommandSpec {
@@ -11,8 +42,9 @@ export interface CommandSpec {
   /** Whether `--repo` may repeat. */
   readonly several?: boolean;
   /** Flags, each with its help. `required` ones must be given. */
-  readonly flags?: Readonly<Record<string, string>>;
+  readonly flags?: Readonly<Record<string, string | Input>>;
   readonly required?: Readonly<Record<string, string>>;
+  readonly tool?: ToolSpec;
   /** What its help says after the flags. */
   readonly notes?: string;
   readonly examples: readonly string[];
@@ -24,10 +56,23 @@ export interface Invocation extends Pick<Call, "args" | "command" | "flags" | "r
   readonly spec: CommandSpec;
 }
 
+/** The flags of every command. */
+export const COMMON_FLAGS = {
+  "-R, --repo <OWNER/REPO>": "the repository (default: GH_REPO, then the git remote)",
+  "--json": "print one JSON document, errors too",
+};
+
+const NUMBER = { type: "integer", minimum: 1 } as const;
+const NUMBERS = { type: "array", items: NUMBER } as const;
+const ISSUES = { name: "numbers", help: "only these issues", schema: NUMBERS };
+const CLAIM = { name: "claim", help: "the Claim's id, such as 12-k3f9x2", tool: "required" } as const;
+
 const TTL = { "--ttl <DURATION>": "how long the Claim lasts from now, such as 2h" };
 const LANE = { "--lane <LANE>": "the kind of work; an internal Lane needs no slot" };
 const LABEL = { "--label <NAME>": "take only Tickets with this label" };
-const FORCE = { "--force": "for humans: give the issue's number, and end whatever Claim it has" };
+const FORCE = {
+  "--force": { help: "for humans: give the issue's number, and end whatever Claim it has", tool: "never" },
+} as const;
 const DRY_RUN = { "--dry-run": "say what would be done, and change nothing" };
 const THROUGH_GATE = {
   "--claim <CLAIM>": "the Claim that it closes and delivers (default: FLEETGATE_CLAIM)",
@@ -55,14 +100,14 @@ const relay = () => import("./commands/relay.ts");
 const pace = () => import("./commands/pace.ts");
 const tickets = () => import("./commands/tickets.ts");
 
-/** Every command, under its heading in the help. */
-export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
+const TABLE = {
   "What may I work on?": [
     {
       name: "frontier",
       several: true,
       args: "[N...]",
       summary: "List the Tickets that can be taken now, and why not the others",
+      tool: { effect: "reads", argument: ISSUES },
       examples: ["frontier", "frontier 12 14 --repo acme/shop", "frontier --json | jq '.frontier[0].number'"],
       load: async () => (await tickets()).frontier,
     },
@@ -70,6 +115,10 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       name: "explain",
       args: "<N|URL>",
       summary: "Say why an issue can or cannot be taken, down its chain of blockers",
+      tool: {
+        effect: "reads",
+        argument: { name: "number", help: "the issue", schema: NUMBER, tool: "required" },
+      },
       examples: ["explain 14", "explain https://github.com/acme/shop/issues/14"],
       load: async () => (await tickets()).explain,
     },
@@ -85,6 +134,11 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       name: "check",
       args: "[PATH...]",
       summary: "Check Ticket files or plan folders, offline; exit 1 on findings",
+      tool: {
+        effect: "reads",
+        summary: "Check whether a text would do as a Ticket's body, offline",
+        file: { name: "text", help: "the body, as Markdown", tool: "required" },
+      },
       examples: ["check ticket.md", "check .scratch/refunds", "check - < ticket.md"],
       load: async () => (await import("./commands/check.ts")).check,
     },
@@ -130,6 +184,11 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
         "--wait": "wait until there is something to take",
         ...DRY_RUN,
       },
+      tool: {
+        effect: "adds",
+        summary: "Claim the best Ticket and get its brief; claim is null with nothing to take",
+        argument: ISSUES,
+      },
       examples: ["next", "next 12 --ttl 30m", "next --wait --json | jq -r .claim"],
       load: async () => (await claims()).next,
     },
@@ -138,6 +197,7 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       args: "[CLAIM]",
       summary: "Extend a Claim; exit 12 if it is lost",
       flags: { ...TTL, ...DRY_RUN },
+      tool: { effect: "adds", summary: "Extend a Claim, or learn that it is lost", argument: CLAIM },
       examples: ["renew 12-k3f9x2"],
       load: async () => (await claims()).renew,
     },
@@ -146,11 +206,12 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       args: "[CLAIM]",
       summary: "Record how the criteria came out; met ones are ticked at merge",
       flags: {
-        "--met <LIST>": "numbers as in the brief, such as 1,3",
-        "--unmet <LIST>": "those that do not hold",
-        "--unverifiable <LIST>": "those that cannot be checked",
+        "--met <LIST>": { help: "numbers as in the brief, such as 1,3", schema: NUMBERS },
+        "--unmet <LIST>": { help: "those that do not hold", schema: NUMBERS },
+        "--unverifiable <LIST>": { help: "those that cannot be checked", schema: NUMBERS },
         ...DRY_RUN,
       },
+      tool: { effect: "adds", argument: CLAIM },
       examples: ["grade 12-k3f9x2 --met 1,3 --unmet 2"],
       load: async () => (await claims()).grade,
     },
@@ -159,6 +220,7 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       args: "[CLAIM]",
       summary: "Say that the Claim's pull request is open, so it needs no renewing",
       flags: DRY_RUN,
+      tool: { effect: "adds", argument: CLAIM, settles: true },
       examples: ["deliver 12-k3f9x2"],
       load: async () => (await claims()).deliver,
     },
@@ -177,9 +239,11 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       flags: {
         "--failed": "count an attempt, and start a cool-down",
         "--reason <TEXT>": "why it failed, for the next brief",
+        "--unless-opened": { help: "deliver it instead, if it has opened a pull request", tool: "never" },
         ...FORCE,
         ...DRY_RUN,
       },
+      tool: { effect: "changes", argument: CLAIM, settles: true },
       examples: [
         "release 12-k3f9x2",
         'release 12-k3f9x2 --failed --reason "the tests time out"',
@@ -193,6 +257,7 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       summary: "Give a Claim to a human, with a comment that says why",
       required: { "--reason <TEXT>": "what the human needs to know" },
       flags: { ...FORCE, ...DRY_RUN },
+      tool: { effect: "changes", argument: CLAIM, settles: true },
       examples: ['hand-off 12-k3f9x2 --reason "needs a product decision"'],
       load: async () => (await claims()).handOff,
     },
@@ -202,6 +267,7 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       usage: "TEXT",
       summary: "Add something found outside the Ticket to the Notes issue",
       flags: { "--claim <CLAIM>": "the Claim whose Ticket it names (default: FLEETGATE_CLAIM)", ...DRY_RUN },
+      tool: { effect: "adds", argument: { name: "text", help: "what was found", tool: "required" } },
       examples: ['note "the tests of the cart depend on the time zone"'],
       load: async () => (await import("./commands/note.ts")).note,
     },
@@ -230,6 +296,7 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       name: "status",
       several: true,
       summary: "Show who holds what, the queue and the pace",
+      tool: { effect: "reads" },
       examples: ["status"],
       load: async () => (await claims()).status,
     },
@@ -239,8 +306,9 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       summary: "Say what needs a person, and what became of each Ticket",
       flags: {
         "--since <DURATION>": "how far back to look, up to 14d (default: 24h)",
-        "--markdown": "print it as Markdown",
+        "--markdown": { help: "print it as Markdown", tool: "never" },
       },
+      tool: { effect: "reads" },
       examples: ["report", "report --since 7d --markdown"],
       load: async () => (await import("./commands/report.ts")).report,
     },
@@ -260,10 +328,11 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
         "--head <BRANCH>": "the pushed branch (default: the Claim's)",
         "--base <BRANCH>": "the branch to merge into (default: the repository's)",
         "--body <TEXT>": "its body",
-        "--body-file <FILE>": "its body, from a file",
+        "--body-file <FILE>": { help: "its body, from a file", tool: "never" },
         "--draft": "open it as a draft",
         ...THROUGH_GATE,
       },
+      tool: { effect: "adds", settles: true },
       examples: ['pr open --head refunds --title "Add refunds" --claim 12-k3f9x2'],
       load: async () => (await gate()).open,
     },
@@ -304,8 +373,18 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       flags: {
         "--claim <CLAIM>": "the Claim whose pull request it opens (default: FLEETGATE_CLAIM)",
         "--relay": "have the repository's Relay workflow send it",
-        "--request-id <ID>": "name the Stroke, or resume it",
+        // A client that gives up on a call never sees an id made for it, and its next try would write twice.
+        "--request-id <ID>": { help: "name the Stroke, or resume it", tool: "required" },
         "--dry-run": "print the timetable, and send no write",
+      },
+      tool: {
+        effect: "changes",
+        file: {
+          name: "actions",
+          help: "the writes, in order",
+          schema: { type: "array", items: { type: "object" } },
+          tool: "required",
+        },
       },
       examples: [
         "write stroke.json",
@@ -390,6 +469,13 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       load: async () => (await import("./commands/init.ts")).init,
     },
     {
+      name: "mcp",
+      summary: "Serve an agent's commands as MCP tools, on stdin and stdout",
+      examples: ["mcp", "mcp --repo acme/shop"],
+      load: async (): Promise<Handler> =>
+        (await import("./commands/mcp.ts")).mcp(Object.values(COMMANDS).flat()),
+    },
+    {
       name: "doctor",
       summary: "Check the set-up, writing nothing; exit 1 if a check fails",
       flags: { "--live": "try GitHub itself, with writes to the scratch repository of --repo" },
@@ -403,4 +489,10 @@ export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = {
       load: async () => (await import("./commands/demo.ts")).demo,
     },
   ],
-};
+} as const;
+
+/** Every command, under its heading in the help. */
+export const COMMANDS: Readonly<Record<string, readonly CommandSpec[]>> = TABLE;
+
+/** The flags of any command, as they were typed. */
+export type Flags = FlagsIn<(typeof TABLE)[keyof typeof TABLE][number] | { flags: typeof COMMON_FLAGS }>;

@@ -7,6 +7,8 @@ export const STDIN = "-";
 /** What an error calls a file argument. */
 export const nameOfArgument = (path: string): string => (path === STDIN ? "Standard input" : path);
 
-/** The text of a file argument. */
-export const readArgument = (path: string): Promise<string> =>
-  path === STDIN ? readStream(nameOfArgument(path), () => process.stdin) : readInput(process.cwd(), path);
+/** The text of a file argument. `stdin` stands in for the process's own. */
+export async function readArgument(path: string, stdin?: string): Promise<string> {
+  if (path !== STDIN) return readInput(process.cwd(), path);
+  return stdin ?? readStream(nameOfArgument(path), () => process.stdin);
+}

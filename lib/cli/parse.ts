@@ -1,8 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { FleetgateError } from "../core/errors.ts";
-import type { Flags } from "./call.ts";
-import { COMMANDS, type CommandSpec, type Invocation } from "./commands.ts";
+import { COMMANDS, COMMON_FLAGS, type CommandSpec, type Flags, type Invocation } from "./commands.ts";
 
 /** Reads a command line. Nothing comes back if it asked for help or the version, which are printed. */
 export function parse(own: readonly string[], command: readonly string[]): Invocation | undefined {
@@ -34,12 +33,11 @@ function createProgram(act: (spec: CommandSpec, args: string[], flags: Flags) =>
   const program = new Command("fleetgate")
     .description(`${manifest.description}.`)
     .version(manifest.version)
-    .option("-R, --repo <OWNER/REPO>", "the repository (default: GH_REPO, then the git remote)")
-    .option("--json", "print one JSON document, errors too")
     .helpCommand(false)
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError: () => {} })
     .exitOverride();
+  for (const [flag, help] of Object.entries(COMMON_FLAGS)) program.option(flag, help);
 
   for (const [heading, specs] of Object.entries(COMMANDS)) {
     program.commandsGroup(heading);
@@ -59,7 +57,8 @@ function createProgram(act: (spec: CommandSpec, args: string[], flags: Flags) =>
       if (spec.args) command.arguments(spec.args);
       if (spec.usage) command.usage(`[options] ${spec.usage}`);
       for (const [flag, help] of Object.entries(spec.required ?? {})) command.requiredOption(flag, help);
-      for (const [flag, help] of Object.entries(spec.flags ?? {})) command.option(flag, help);
+      for (const [flag, input] of Object.entries(spec.flags ?? {}))
+        command.option(flag, typeof input === "string" ? input : input.help);
       const group = command.parent;
       if (group && group !== program)
         group.description(`Subcommands: ${group.commands.map((child) => child.name()).join(", ")}`);

@@ -1,9 +1,12 @@
+import timers from "node:timers";
 import { setTimeout } from "node:timers/promises";
 import pTimeout from "p-timeout";
 import { FleetgateError, messageOf } from "../../core/errors.ts";
 import type { Store } from "../../shell/ports/store.ts";
 
 const TIMEOUT_MS = 5000;
+/** Nobody closes a fleet, so a process that makes many would otherwise keep a connection for each. */
+const IDLE_MS = 2 * TIMEOUT_MS;
 /** Long enough for a server that was there to restart. */
 const RECONNECT = { tries: 80, pauseMs: 250 };
 
@@ -47,6 +50,7 @@ export function createRedisStore(url: string): RedisStore {
   const { server, password } = readAddress(url);
   let connection: ReturnType<typeof connect> | undefined;
   let reached = false;
+  let idle: NodeJS.Timeout | undefined;
 
   async function connect() {
     const { createClient } = await import("@redis/client");
@@ -67,14 +71,19 @@ export function createRedisStore(url: string): RedisStore {
     connection ??= connect();
     const used = connection;
     const { client, ready } = await used;
+    function disconnect(): void {
+      if (connection === used) connection = undefined;
+      if (client.isOpen) client.destroy();
+    }
+    timers.clearTimeout(idle);
+    idle = timers.setTimeout(disconnect, IDLE_MS).unref();
     try {
       const sent = ready.then(() => client.sendCommand(command));
       const reply = await pTimeout(sent, { milliseconds: TIMEOUT_MS });
       reached = true;
       return reply as Reply;
     } catch (error) {
-      if (connection === used) connection = undefined;
-      if (client.isOpen) client.destroy();
+      disconnect();
       throw error;
     }
   }

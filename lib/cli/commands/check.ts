@@ -30,7 +30,7 @@ function fileText(
 }
 
 /** `fleetgate check`. */
-export const check: Handler = async ({ args, flags, options, out, err }) => {
+export const check: Handler = async ({ args, flags, options, stdin, out, err }) => {
   if (args.length === 0 && process.stdin.isTTY) {
     throw new FleetgateError(
       "invalid-input",
@@ -40,7 +40,7 @@ export const check: Handler = async ({ args, flags, options, out, err }) => {
   }
   const fleet = createFleet(options);
   const sources = (args.length > 0 ? args : [STDIN]).map(async (path) =>
-    path === STDIN ? { path, text: await readArgument(path) } : path,
+    path === STDIN ? { path, text: await readArgument(path, stdin) } : path,
   );
   const json = await fleet.check(await Promise.all(sources));
   const annotations = json.files.flatMap(({ path, findings }) =>

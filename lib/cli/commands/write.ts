@@ -8,8 +8,8 @@ import { nameOfArgument, readArgument, STDIN } from "../file-argument.ts";
 import { strokeText } from "../text/stroke.ts";
 
 /** `fleetgate write`. */
-export const write: Handler = async ({ args: [file = STDIN], flags, options, out }) => {
-  const stroke = jsonOf(await readArgument(file), nameOfArgument(file)) as Stroke;
+export const write: Handler = async ({ args: [file = STDIN], flags, options, stdin, out }) => {
+  const stroke = jsonOf(await readArgument(file, stdin), nameOfArgument(file)) as Stroke;
   const answer = (json: StrokeReport): Answer => ({ json, text: () => strokeText(json, out, flags.dryRun) });
   try {
     return answer(

@@ -55,7 +55,8 @@ export type Wish =
   | { readonly type: "deliver" }
   | ({ readonly type: "finish" } & AttemptEnd)
   | { readonly type: "land" }
-  | { readonly type: "release"; readonly failure?: string }
+  /** With `unlessOpened`, a Claim that has opened a pull request is delivered instead. */
+  | { readonly type: "release"; readonly failure?: string; readonly unlessOpened?: boolean }
   | { readonly type: "hand-off"; readonly reason: string };
 
 /** One write to GitHub. */

@@ -83,6 +83,11 @@ function giveBack(held: Held, wish: Wish & { type: "release" | "hand-off" }, pol
   const lost = forced ? undefined : whyLost(held, policy);
   if (lost) return lost;
   if (pull?.state === "merged" && isAtWork(lease)) return { moves: [{ type: "merge" }] };
+  if (wish.type === "release" && wish.unlessOpened && pull?.state === "open" && isAtWork(lease)) {
+    if (isDelivered(lease)) return { outcome: "delivered" };
+    // A pull request that the Claim only continues, as in Rework, is no sign that its work is done.
+    if (held.entry.pull === undefined) return carryOn(held, { type: "deliver" });
+  }
   const move: Move =
     wish.type === "release"
       ? releaseOf(subject?.issue, { pull: openNumberOf(pull), failure: wish.failure })

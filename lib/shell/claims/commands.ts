@@ -56,6 +56,8 @@ export interface ReleaseOptions extends EndOptions {
   readonly failed?: boolean;
   /** Why it failed, or the answer to a Hand-off that only the board holds. It goes into the next brief. */
   readonly reason?: string;
+  /** Deliver it instead, if it has opened a pull request. */
+  readonly unlessOpened?: boolean;
 }
 
 /** For a wish that has no use for the Claim's pull request. */
@@ -136,7 +138,7 @@ export async function release(
       "Mark it as failed, or use hand-off.",
     );
   const failure = options.failed ? (reason ?? "no reason was given") : undefined;
-  return end(context, claim, { type: "release", failure }, options);
+  return end(context, claim, { type: "release", failure, unlessOpened: options.unlessOpened }, options);
 }
 
 /** The issue that a forced command names, by its number or by a Claim's id. */
@@ -180,13 +182,15 @@ async function end(
   wish: Wish,
   { force, dryRun }: EndOptions,
 ): Promise<ClaimReport> {
+  // A delivery names the one commit that may be merged.
+  const depth = wish.type === "release" && wish.unlessOpened ? { head: true } : undefined;
   if (!force) {
-    const { entry, outcome = "released" } = await asHolder(context, String(named), wish, { dryRun });
+    const { entry, outcome = "released" } = await asHolder(context, String(named), wish, { dryRun, depth });
     return { claim: String(named), number: entry.number, outcome };
   }
   const number = numberOf(named);
   const claim = await leaseToEnd(context, number, dryRun);
-  const { outcome, lost } = await converge(context, { number, wish, dryRun });
+  const { outcome, lost } = await converge(context, { number, wish, dryRun, depth });
   if (lost && !dryRun) throw claimLost(claim, lost);
   return { claim, number, outcome: outcome ?? (wish.type === "release" ? "released" : "handed-off") };
 }
