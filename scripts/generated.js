@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { COMMANDS } from "../lib/cli/commands.ts";
+import { toolsOf } from "../lib/cli/mcp/tools.ts";
 import { DEFAULT_PACE } from "../lib/core/pace/ledger.ts";
 import { ceilingMs, MAX_RELAYED } from "../lib/core/relay/payload.ts";
 import { isContentCreating } from "../lib/core/strokes/op.ts";
@@ -59,6 +60,16 @@ const BLOCKS = {
       ]),
     ),
   config: () => table(["Key", "Default", "Meaning"], configRows(schema)),
+  tools: () =>
+    table(
+      ["Tool", "Does", "Inputs (`?`: optional)", "Read-only"],
+      toolsOf(Object.values(COMMANDS).flat()).map(({ name, summary, inputs, effect }) => [
+        code(name),
+        summary,
+        inputs.map(({ name, required }) => code(name + (required ? "" : "?"))).join(" "),
+        effect === "reads" ? "yes" : "",
+      ]),
+    ),
   commands: () =>
     table(
       ["Command", "Does", "Flags"],

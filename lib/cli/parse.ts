@@ -6,7 +6,7 @@ import { COMMANDS, COMMON_FLAGS, type CommandSpec, type Flags, type Invocation }
 /** Reads a command line. Nothing comes back if it asked for help or the version, which are printed. */
 export function parse(own: readonly string[], command: readonly string[]): Invocation | undefined {
   let invocation: Invocation | undefined;
-  const program = createProgram((spec, args, flags) => {
+  const program = createProgram(own[0], (spec, args, flags) => {
     if (repos.length > 1 && !spec.several) {
       throw new FleetgateError(
         "invalid-input",
@@ -29,7 +29,8 @@ export function parse(own: readonly string[], command: readonly string[]): Invoc
   }
 }
 
-function createProgram(act: (spec: CommandSpec, args: string[], flags: Flags) => void): Command {
+/** The parser. If the line's `first` word is a command, the others are left out, as making them slows each start. */
+function createProgram(first: string | undefined, act: (spec: CommandSpec, args: string[], flags: Flags) => void): Command {
   const program = new Command("fleetgate")
     .description(`${manifest.description}.`)
     .version(manifest.version)
@@ -39,9 +40,11 @@ function createProgram(act: (spec: CommandSpec, args: string[], flags: Flags) =>
     .exitOverride();
   for (const [flag, help] of Object.entries(COMMON_FLAGS)) program.option(flag, help);
 
+  const isNamed = ({ name }: CommandSpec) => name.split(" ")[0] === first;
+  const namesOne = Object.values(COMMANDS).flat().some(isNamed);
   for (const [heading, specs] of Object.entries(COMMANDS)) {
     program.commandsGroup(heading);
-    for (const spec of specs) {
+    for (const spec of namesOne ? specs.filter(isNamed) : specs) {
       const command = spec.name
         .split(" ")
         .reduce(

@@ -61,7 +61,7 @@ for (const [runtime, options] of Object.entries({
 
     matches(t, world.repo.pullRequest(3), { state: "open", head: branch, body: /Closes #1/ });
     t.equal(git(remote, "show", `${branch}:basket.txt`), "Eggs");
-    matches(t, (await cli("status --json")).json, { tickets: [{ number: 1, state: "delivered" }] });
+    matches(t, (await cli("status --json")).json, { tickets: [{ number: 1, state: "in-review" }] });
     t.same([world.shown(1), world.shown(2)], [HELD, [READY]]);
     t.same(heard.errors, [], "nothing but the protocol is on stdout");
   });
@@ -166,7 +166,7 @@ t.test("a refusal is a tool error with its fix, and holds no secret", async (t) 
   );
   await refused("renew", { claim: "1-abc" }, "claim-lost", /is lost/);
   await call("next");
-  await refused("next", {}, "gate-closed", /1 of 1|1\/1/);
+  await refused("next", {}, "gate-closed", /of a cap of 1/);
   await cli("pause");
   await refused("next", {}, "paused", /paused/);
   writeFileSync(join(cli.cwd, "fleetgate.json"), "{");
