@@ -30,7 +30,10 @@ export function parse(own: readonly string[], command: readonly string[]): Invoc
 }
 
 /** The parser. If the line's `first` word is a command, the others are left out, as making them slows each start. */
-function createProgram(first: string | undefined, act: (spec: CommandSpec, args: string[], flags: Flags) => void): Command {
+function createProgram(
+  first: string | undefined,
+  act: (spec: CommandSpec, args: string[], flags: Flags) => void,
+): Command {
   const program = new Command("fleetgate")
     .description(`${manifest.description}.`)
     .version(manifest.version)
