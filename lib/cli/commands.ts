@@ -6,6 +6,7 @@ export interface Schema {
   readonly type: "boolean" | "integer" | "string" | "array" | "object";
   readonly items?: Schema;
   readonly minimum?: number;
+  readonly minLength?: number;
 }
 
 /** A flag or an argument that needs more said of it than its help. */
@@ -374,7 +375,11 @@ const TABLE = {
         "--claim <CLAIM>": "the Claim whose pull request it opens (default: FLEETGATE_CLAIM)",
         "--relay": "have the repository's Relay workflow send it",
         // A client that gives up on a call never sees an id made for it, and its next try would write twice.
-        "--request-id <ID>": { help: "name the Stroke, or resume it", tool: "required" },
+        "--request-id <ID>": {
+          help: "name the Stroke, or resume it",
+          schema: { type: "string", minLength: 1 },
+          tool: "required",
+        },
         "--dry-run": "print the timetable, and send no write",
       },
       tool: {

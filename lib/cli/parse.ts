@@ -6,7 +6,7 @@ import { COMMANDS, COMMON_FLAGS, type CommandSpec, type Flags, type Invocation }
 /** Reads a command line. Nothing comes back if it asked for help or the version, which are printed. */
 export function parse(own: readonly string[], command: readonly string[]): Invocation | undefined {
   let invocation: Invocation | undefined;
-  const program = createProgram(own[0], (spec, args, flags) => {
+  const program = createProgram(own, (spec, args, flags) => {
     if (repos.length > 1 && !spec.several) {
       throw new FleetgateError(
         "invalid-input",
@@ -29,9 +29,9 @@ export function parse(own: readonly string[], command: readonly string[]): Invoc
   }
 }
 
-/** The parser. If the line's `first` word is a command, the others are left out, as making them slows each start. */
+/** The parser of a line. What its `words` cannot need is left out, as making it would slow each start. */
 function createProgram(
-  first: string | undefined,
+  words: readonly string[],
   act: (spec: CommandSpec, args: string[], flags: Flags) => void,
 ): Command {
   const program = new Command("fleetgate")
@@ -43,7 +43,7 @@ function createProgram(
     .exitOverride();
   for (const [flag, help] of Object.entries(COMMON_FLAGS)) program.option(flag, help);
 
-  const isNamed = ({ name }: CommandSpec) => name.split(" ")[0] === first;
+  const isNamed = ({ name }: CommandSpec) => name.split(" ")[0] === words[0];
   const namesOne = Object.values(COMMANDS).flat().some(isNamed);
   for (const [heading, specs] of Object.entries(COMMANDS)) {
     program.commandsGroup(heading);
@@ -55,22 +55,24 @@ function createProgram(
           program,
         )
         .description(spec.summary)
-        .addHelpText(
-          "after",
-          `${spec.notes ? `\n${spec.notes}\n` : ""}\nExamples:\n${spec.examples.map((example) => `  fleetgate ${example}`).join("\n")}`,
-        )
         .action(() => act(spec, command.args, command.optsWithGlobals()));
-      if (spec.args) command.arguments(spec.args);
-      if (spec.usage) command.usage(`[options] ${spec.usage}`);
-      for (const [flag, help] of Object.entries(spec.required ?? {})) command.requiredOption(flag, help);
-      for (const [flag, input] of Object.entries(spec.flags ?? {}))
-        command.option(flag, typeof input === "string" ? input : input.help);
+      if (words.includes(command.name())) addDetails(command, spec);
       const group = command.parent;
       if (group && group !== program)
         group.description(`Subcommands: ${group.commands.map((child) => child.name()).join(", ")}`);
     }
   }
   return program;
+}
+
+function addDetails(command: Command, { args, usage, notes, examples, required, flags }: CommandSpec): void {
+  const lines = examples.map((example) => `  fleetgate ${example}`);
+  command.addHelpText("after", `${notes ? `\n${notes}\n` : ""}\nExamples:\n${lines.join("\n")}`);
+  if (args) command.arguments(args);
+  if (usage) command.usage(`[options] ${usage}`);
+  for (const [flag, help] of Object.entries(required ?? {})) command.requiredOption(flag, help);
+  for (const [flag, input] of Object.entries(flags ?? {}))
+    command.option(flag, typeof input === "string" ? input : input.help);
 }
 
 function usageError({ code, message }: CommanderError, argv: readonly string[]): FleetgateError {

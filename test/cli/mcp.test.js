@@ -155,7 +155,7 @@ t.test("a refusal is a tool error with its fix, and holds no secret", async (t) 
     "grade",
     { claim: "1-a", met: "1,2" },
     "invalid-input",
-    /"met" cannot be "1,2"\n.*array of integer/,
+    /"met" cannot be "1,2"\n.*a list, each item a whole number/,
   );
   await refused("explain", { number: github.token }, "invalid-input", /"number" cannot be/);
   await refused(
@@ -164,6 +164,8 @@ t.test("a refusal is a tool error with its fix, and holds no secret", async (t) 
     "invalid-input",
     /Did you mean "comment"/,
   );
+  await refused("write", { requestId: "", actions: [] }, "invalid-input", /"requestId" cannot be ""/);
+  await refused("pr_open", { title: "x" }, "invalid-input", /"head" is missing\nfix: Name the Claim/);
   await refused("renew", { claim: "1-abc" }, "claim-lost", /is lost/);
   await call("next");
   await refused("next", {}, "gate-closed", /of a cap of 1/);
@@ -228,6 +230,21 @@ t.test("Rework that is left undone is given back with its review unanswered", as
   await client.close();
   await ended;
   matches(t, (await cli("next --json")).json, { brief: /Why not eggs\?/ });
+});
+
+t.test("a Claim whose pull request is on its way when the client leaves is delivered", async (t) => {
+  const { call, client, transport, ended, repo, github, leaseOf } = await serve(t);
+  const { claim } = (await call("next")).json;
+  repo.push("fleetgate/1", { by: "fleet", files: { a: "ours" } });
+  async function fault(_, proceed) {
+    process.kill(transport.pid, "SIGTERM");
+    await client.ping({ timeout: 1000 }).catch(() => {});
+    return proceed();
+  }
+  github.inject({ when: isWrite, fault });
+  await call("pr_open", { claim, title: "Work" }).catch(() => {});
+  await ended;
+  t.same([repo.pullRequest(2).state, leaseOf(1)?.phase], ["open", "delivered"]);
 });
 
 t.test("a wait sends progress, and once cancelled claims nothing", async (t) => {

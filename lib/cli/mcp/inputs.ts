@@ -2,6 +2,7 @@ import { AjvJsonSchemaValidator } from "@modelcontextprotocol/server/validators/
 import { FleetgateError } from "../../core/errors.ts";
 import { clip } from "../../core/words.ts";
 import type { Call } from "../call.ts";
+import type { Schema } from "../commands.ts";
 import { STDIN } from "../file-argument.ts";
 import type { Tool, ToolInput } from "./tools.ts";
 
@@ -9,6 +10,12 @@ import type { Tool, ToolInput } from "./tools.ts";
 export type Given = Readonly<Record<string, unknown>>;
 
 const validator = new AjvJsonSchemaValidator();
+
+function kindOf({ type, items, minimum }: Schema): string {
+  if (items) return `a list, each item ${kindOf(items)}`;
+  if (type === "integer") return `a whole number from ${minimum}`;
+  return type === "boolean" ? "true or false" : type === "string" ? "some text" : "an object";
+}
 
 function requireValid({ name, inputs }: Tool, given: Given): void {
   const unknown = Object.keys(given).find((key) => !inputs.some((input) => input.name === key));
@@ -27,7 +34,7 @@ function requireValid({ name, inputs }: Tool, given: Given): void {
       value === undefined
         ? `${name} needs "${key}"`
         : `"${key}" cannot be ${clip(JSON.stringify(value), 60)}`,
-      `Give it as JSON of type ${schema.type}${schema.items ? ` of ${schema.items.type}` : ""}: ${schema.description}.`,
+      `Give ${kindOf(schema)}: ${schema.description}.`,
     );
   }
 }

@@ -1,6 +1,6 @@
 import { headFor } from "../../core/claims/fork.ts";
 import { branchOf, numberOfClaim } from "../../core/claims/ids.ts";
-import { isFleetgateError } from "../../core/errors.ts";
+import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import { type OpenPull, openPullOf } from "../../core/gate/admission.ts";
 import { withClosingLine } from "../../core/gate/closing.ts";
 import { ownerOf, sameName } from "../../core/names.ts";
@@ -103,6 +103,13 @@ export async function openedSince(context: Context, since: number): Promise<Open
 /** Opens a pull request if the Gate has room. Asked again, it returns the same one. */
 export async function openPull(context: Context, options: OpenOptions): Promise<Opened> {
   const { title, draft, claim } = options;
+  if (options.head === undefined && claim === undefined) {
+    throw new FleetgateError(
+      "invalid-input",
+      'The pull request\'s "head" is missing',
+      "Name the Claim that it is for, or the branch that was pushed.",
+    );
+  }
   const ticket = claim === undefined ? undefined : numberOfClaim(claim);
   const body = ticket ? withClosingLine(options.body ?? "", ticket) : options.body;
   const strokeFor = (head: string | undefined, base = options.base, more = {}) => ({
