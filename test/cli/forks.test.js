@@ -23,6 +23,7 @@ async function contribute(t, opening, prepare = () => {}) {
   repo.push("main", { files: { news: "upstream has moved" } });
   const [first, second] = [clone(CONFIG), clone(CONFIG)];
   prepare(first);
+  matches(t, await first("doctor"), { status: 0, stdout: /fetch from upstream, and push to ada\/shop/ });
 
   const delivered = await runs(t, first, `test -f news; ${commit("a")}; ${opening}`);
   matches(t, delivered, [{ outcome: "delivered", pullRequest: 2 }]);

@@ -25,6 +25,29 @@ t.test("issues are written within limits and permissions, with history", async (
   t.has(await rest(`GET /issues/comments/${id}`), { body: "two" });
 });
 
+t.test("a reader proposes from a fork, and can do no more than that", async (t) => {
+  const { github, repo, rest } = setup();
+  const ada = github.addUser("ada");
+  const forks = ["ada", "eve", "team"].map((owner) =>
+    github.addFork(repo, `${owner}/shop`, { collaborators: owner === "team" ? { ada: "write" } : {} }),
+  );
+  const [sha] = forks.map((fork) => fork.push("fix", { files: { a: fork.owner } }));
+  const propose = (head, more) => rest("POST /pulls", { title: "T", base: "main", head, ...more }, ada);
+  repo.addIssue();
+  matches(t, await rest("POST /issues/1/labels", { labels: ["in-progress"] }, ada), { code: 403 });
+  matches(t, await rest("POST /issues/1/assignees", { assignees: ["ada"] }, ada), {
+    code: 201,
+    assignees: [],
+  });
+  matches(t, await propose("fix"), { code: 403 });
+  matches(t, await propose("ada:unpushed"), { code: 422, errors: [{ field: "head" }] });
+  matches(t, await propose("ada:fix"), { code: 201, number: 2, head: { ref: "fix", sha } });
+  matches(t, await propose("team:fix"), { code: 422, errors: [{ field: "fork_collab" }] });
+  matches(t, await propose("team:fix", { maintainer_can_modify: false }), { code: 201 });
+  t.equal(forks[0].push("fix"), repo.pullRequest(2).headSha);
+  matches(t, await rest("PUT /pulls/2/merge", {}, ada), { code: 403 });
+});
+
 t.test("links take ids, once each, up to a cap", async (t) => {
   const { repo, rest } = setup();
   const [, { id }, ...others] = Array.from({ length: 52 }, () => repo.addIssue());

@@ -15,7 +15,8 @@ function setup({ fork: name = FORK, config, store = `github:${name}` } = {}) {
   github.addFork(repo, "eve/shop");
   const fork = name && github.addFork(repo, name, { collaborators: { ada: "write" } });
   const ticket = (seed) => repo.addIssue({ body: "- [ ] it works\n", labels: [READY], ...seed });
-  const worker = () => world.worker({ repo: UPSTREAM, token, store, ...config });
+  const options = { repo: UPSTREAM, token, store, ...config };
+  const worker = () => world.worker(options);
   const fleet = worker();
   ticket();
 
@@ -32,6 +33,7 @@ function setup({ fork: name = FORK, config, store = `github:${name}` } = {}) {
     fork,
     fleet,
     worker,
+    waiter: () => world.fleet(options),
     ticket,
     deliver,
     wait: (ms) => world.run(world.clock.sleep(ms)),
@@ -129,6 +131,33 @@ t.test("a maintainer who assigns and marks it for the fleet takes nothing away",
   }
 });
 
+t.test("an issue that others have marked is not the fleet's to release", async (t) => {
+  const { fleet, ticket } = setup();
+  ticket({ labels: ["in-progress"] });
+  await rejects(t, fleet.release(2, { force: true }), /is not claimed/);
+  matches(t, await fleet.next(), { ticket: { number: 1 } });
+});
+
+t.test("a waiter takes a Ticket as soon as it is given back", async (t) => {
+  const { fleet, clock, run, waiter } = setup();
+  await fleet.handOff((await fleet.next()).claim.id, { reason: "Stuck" });
+  const waiting = waiter().next({ wait: true });
+  await run(clock.sleep(30_000));
+  await fleet.release(1, { force: true });
+  const givenAt = clock.now();
+  matches(t, await run(waiting), { ticket: { number: 1 } });
+  t.ok(clock.now() - givenAt < 60_000, `after ${clock.now() - givenAt} ms`);
+});
+
+t.test("work stays in its fork once the fleet may push upstream", async (t) => {
+  const { repo, fork, deliver, worker } = setup();
+  const { number } = await deliver();
+  for (const user of fork.collaborators.keys()) repo.collaborators.set(user, "write");
+  for (const label of ["in-progress", "ready-for-human"]) repo.createLabel(label);
+  repo.review(number, "changes_requested");
+  matches(t, await worker().next(), { rework: [{ kind: "review" }], brief: /to the fork ada\/shop/ });
+});
+
 t.test("a delivery waits for the maintainers, whose merge frees it", async (t) => {
   const { fleet, repo, deliver, entries, sent } = setup();
   const pull = await deliver({ head: "fleetgate/1" });
@@ -190,7 +219,7 @@ t.test("no warning, Notes issue, dashboard or label is made upstream", async (t)
   for (const dryRun of [true, false])
     matches(t, await fleet.guard([], { dryRun }), { skipped: [{ reason: "no-criteria", warned: false }] });
   await rejects(t, fleet.note("A typo"), { code: "no-permission", fix: /in your pull request/ });
-  await rejects(t, fleet.init(), { fix: /no "fleetgate init"/ });
+  await rejects(t, fleet.init(), { fix: /needs no "init"/ });
   t.ok(events.some(({ message }) => /dashboard.*opens no issue of its own there/.test(message)));
   t.same(sent(), []);
 });
@@ -211,6 +240,7 @@ t.test("each error leads to the working set-up, and the doctor says the same", a
       [fix],
     );
   }
+  await rejects(t, setup().fleet.next({ repo: FORK }), { fix: /^It is a fork.*--repo/ });
   const { checks } = await setup().fleet.doctor();
   t.same(
     checks.filter(({ ok }) => !ok),

@@ -38,9 +38,9 @@ export async function doctor(
     // Even a read records whose token it has, and any rate limit that it meets. Those go to the copy.
     const reader = { ...onStore(copyOf(fleet.local, fleet.clock)), maxWait: 0 };
     const checklist = createChecklist(reader.signal);
-    await checkGitHub({ ...reader, config: fleet.config }, checklist, pushRefusalOf(reader));
+    const fork = await checkGitHub({ ...reader, config: fleet.config }, checklist, pushRefusalOf(reader));
     await checkStore(fleet, reader, checklist);
-    await checkHost(reader, checklist);
+    await checkHost(reader, checklist, fork);
     return { checks: checklist.checks };
   }
 

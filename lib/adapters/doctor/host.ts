@@ -7,7 +7,7 @@ import { messageOf } from "../../core/errors.ts";
 import type { Checklist } from "../../shell/doctor/checklist.ts";
 import type { Connection } from "../connect.ts";
 import { outputOf } from "../host/environment.ts";
-import { remoteFor } from "../host/remotes.ts";
+import { forkRemoteFor, remoteFor } from "../host/remotes.ts";
 import { createGit } from "../run/git.ts";
 import { stateFolder } from "../setup.ts";
 
@@ -27,8 +27,8 @@ function checkFolder(folder: string): Verdict {
   }
 }
 
-/** Checks what a Run needs of this host: its state folder, git, and the checkout's remote. */
-export async function checkHost(connection: Connection, { check }: Checklist): Promise<void> {
+/** Checks what a Run needs of this host: its state folder, git, and the checkout's remotes. Work is pushed to `fork`, if there is one. */
+export async function checkHost(connection: Connection, { check }: Checklist, fork?: string): Promise<void> {
   const { host } = connection;
   const git = createGit(host, connection);
   const inCheckout = up(".git", { cwd: host.cwd }) !== undefined;
@@ -48,7 +48,7 @@ export async function checkHost(connection: Connection, { check }: Checklist): P
         ),
     ),
   );
-  await check("remote", ["git", "repository"], async () => {
+  await check("remote", ["git", "repository", "fork"], async () => {
     const repo = connection.repo();
     if (!inCheckout)
       return warning(
@@ -59,16 +59,22 @@ export async function checkHost(connection: Connection, { check }: Checklist): P
     if (!remote) {
       return failed(
         `This checkout has no remote for ${repo}`,
-        'Work in a clone of it, or correct the remote with "git remote set-url".',
+        'Work in a clone of it, or correct the remote with "git remote set-url". In the checkout of a fork, add it with "git remote add upstream".',
       );
     }
+    const { name, url } = fork ? forkRemoteFor(host, fork, remote) : { name: remote, url: undefined };
+    const target = name ?? url;
+    if (!target) return failed(`This checkout has no remote for ${fork}`, 'Add one with "git remote add".');
     try {
       await git(host.cwd, "ls-remote", remote, "HEAD");
       // A dry run goes as far as the server's leave to push. Deleting needs no commit here, and no hook is run.
-      await git(host.cwd, "push", "--dry-run", "--no-verify", remote, `:refs/heads/${branchOf(0)}`);
-      return passed(`git can fetch from ${remote}, and push to it`);
+      await git(host.cwd, "push", "--dry-run", "--no-verify", target, `:refs/heads/${branchOf(0)}`);
+      return passed(`git can fetch from ${remote}, and push to ${fork ?? "it"}`);
     } catch (error) {
-      return failed(messageOf(error), `Correct the URL of ${remote}, or git's credentials for it.`);
+      return failed(
+        messageOf(error),
+        `Correct the URL of ${remote}${fork ? " or of the fork" : ""}, or git's credentials for it.`,
+      );
     }
   });
 }

@@ -12,7 +12,7 @@ const REMEMBERED_MS = 5 * MINUTE_MS;
 const REPOSITORY = `query Repository($owner: String!, $name: String!, $first: Int!, $after: String) {
   viewer { id login }
   repository(owner: $owner, name: $name) {
-    id nameWithOwner viewerPermission defaultBranchRef { name }
+    id nameWithOwner isFork viewerPermission defaultBranchRef { name }
     squash: squashMergeAllowed merge: mergeCommitAllowed rebase: rebaseMergeAllowed
     labels(first: $first, after: $after) { ${PAGE_INFO} nodes { id name } }
   }
@@ -41,6 +41,7 @@ interface Data {
   repository: Record<(typeof MERGE_METHODS)[number], boolean> &
     RepositoryNode & {
       id: string;
+      isFork: boolean;
       defaultBranchRef: { name: string } | null;
       labels: Connection<{ id: string; name: string }>;
     };
@@ -83,6 +84,7 @@ export function repositoryRead(transport: Transport): Platform["repository"] {
       viewerId: viewer.id,
       mergeMethods: MERGE_METHODS.filter((method) => repository[method]),
       node: repository.id,
+      isFork: repository.isFork,
       defaultBranch: repository.defaultBranchRef?.name ?? "main",
       labels,
       ...(isReadOnly(repository) && {

@@ -1,6 +1,6 @@
 // What the repository and the token allow.
 import { describeGate, type Gate } from "../gate/verdict.ts";
-import { labelsFix } from "../tickets/labels.ts";
+import { LABEL_FIXES } from "../tickets/labels.ts";
 import { listOf } from "../words.ts";
 import { failed, passed, unknown, type Verdict, warning } from "./check.ts";
 
@@ -75,7 +75,7 @@ export function judgeLabels(
   const missing = wanted.filter((name) => !present.includes(name.toLowerCase()));
   return missing.length === 0
     ? passed(readOnly ? `${listOf(wanted)} exists, and no other is needed` : `All ${wanted.length} exist`)
-    : failed(`The repository lacks ${listOf(missing)}`, labelsFix(readOnly));
+    : failed(`The repository lacks ${listOf(missing)}`, LABEL_FIXES[readOnly ? "upstream" : "own"]);
 }
 
 /** Whether a fleet that starts now could open a pull request. */

@@ -27,13 +27,19 @@ export function stagesBeside(role: LabelRole, carried: readonly string[], labels
   return carried.filter((name) => hasName(stages, name) && !sameName(name, labels[role]));
 }
 
-/** What to do about a missing label, which the fleet cannot create in a repository that is `readOnly` to it. */
-export const labelsFix = (readOnly: boolean): string =>
-  readOnly
-    ? 'Name the label that its maintainers put on work for others, as in "labels": { "ready-for-agent": "help wanted" }. It needs no other label, and no "fleetgate init".'
-    : 'Run "fleetgate init".';
+/** What to do about a missing label: in general, where the fleet may only read, and in a repository that is a fork. */
+export const LABEL_FIXES = {
+  own: 'Run "fleetgate init".',
+  upstream:
+    'Name the label that its maintainers put on work for others, as in "labels": { "ready-for-agent": "help wanted" }.',
+  fork: 'It is a fork. If the Tickets are upstream, name that repository with --repo. Otherwise run "fleetgate init".',
+} as const;
 
 /** The refusal of a repository that lacks some of them. */
-export function missingLabels(repo: string, names: readonly string[], readOnly = false): FleetgateError {
-  return new FleetgateError("missing-label", `${repo} lacks the label ${listOf(names)}`, labelsFix(readOnly));
+export function missingLabels(
+  repo: string,
+  names: readonly string[],
+  fix: string = LABEL_FIXES.own,
+): FleetgateError {
+  return new FleetgateError("missing-label", `${repo} lacks the label ${listOf(names)}`, fix);
 }

@@ -43,7 +43,12 @@ export function createWatch(context: Context): Watch {
       context.boardOf(repo).read(context),
       platform.activity(context, repo),
     ]);
-    const leases = state.entries.map(({ lease }) => [lease?.id, lease?.phase, isLive(lease, now)]);
+    const leases = state.entries.map(({ lease, handedOff }) => [
+      lease?.id,
+      lease?.phase,
+      isLive(lease, now),
+      handedOff,
+    ]);
     return { activity, summary: JSON.stringify([activity, leases, state.handovers, state.pause]) };
   }
 

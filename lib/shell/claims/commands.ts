@@ -1,8 +1,10 @@
 import * as v from "valibot";
 import {
+  type Board,
   blankEntry,
   boardHandOff,
   type Ending,
+  type Entry,
   entryOf,
   GRADES,
   type Grade,
@@ -17,6 +19,7 @@ import { hasName } from "../../core/names.ts";
 import { timeOf } from "../../core/time.ts";
 import { ttlSchema } from "../config/schema.ts";
 import type { Context, DryRun } from "../context.ts";
+import { upstreamOf } from "../issues/repository.ts";
 import { readSubjects } from "../issues/subjects.ts";
 import { randomId } from "../runtime.ts";
 import { issueNumber, list, name, validate, whole } from "../validate.ts";
@@ -129,8 +132,8 @@ export async function release(
   options: ReleaseOptions = {},
 ): Promise<ClaimReport> {
   const reason = validate(v.optional(reasonSchema), options.reason, "The reason");
-  const handedBack = options.force && (await handBack(context, numberOf(claim), reason, options));
-  if (handedBack) return handedBack;
+  const forced = options.force ? await readForced(context, claim) : undefined;
+  if (forced && boardHandOff(forced.ticket) !== undefined) return handBack(context, forced, reason, options);
   if (reason !== undefined && !options.failed)
     throw new FleetgateError(
       "invalid-input",
@@ -138,32 +141,41 @@ export async function release(
       "Mark it as failed, or use hand-off.",
     );
   const failure = options.failed ? (reason ?? "no reason was given") : undefined;
-  return end(context, claim, { type: "release", failure, unlessOpened: options.unlessOpened }, options);
+  return end(
+    context,
+    claim,
+    { type: "release", failure, unlessOpened: options.unlessOpened },
+    options,
+    forced,
+  );
 }
 
-/** The issue that a forced command names, by its number or by a Claim's id. */
-function numberOf(named: string | number): number {
+/** The Ticket that a forced command names, and the board that it is on. */
+interface Forced {
+  readonly board: Board;
+  readonly ticket: Entry;
+}
+
+/** Looks up a Ticket by its number, or by a Claim's id. */
+async function readForced(context: Context, named: string | number): Promise<Forced> {
   const isId = typeof named === "string" && named.includes("-");
-  return isId ? numberOfClaim(named) : validate(issueNumber, named, "The issue number");
+  const number = isId ? numberOfClaim(named) : validate(issueNumber, named, "The issue number");
+  const repo = context.repo();
+  const { state } = await context.boardOf(repo).read(context);
+  return { board: state, ticket: entryOf(state, repo, number) ?? blankEntry({ repo, number }) };
 }
 
-/** Ends the Hand-off of a Ticket, if only the board holds it. It has no Claim by then. */
-function handBack(
+/** Ends a Hand-off that only the board holds. Its Claim ended with it, and is named from the history. */
+async function handBack(
   context: Context,
-  number: number,
+  { board, ticket }: Forced,
   answer: string | undefined,
   { dryRun }: DryRun,
-): Promise<ClaimReport | undefined> {
-  const ticket = { repo: context.repo(), number };
-  return context.boardOf(ticket.repo).commit(context, (state) => {
-    const entry = entryOf(state, ticket.repo, number);
-    if (!entry || boardHandOff(entry) === undefined) return { result: undefined };
-    const claim = historyOf(state, ticket).at(-1)?.claim ?? String(number);
-    return {
-      moves: dryRun ? [] : movesOn(ticket, "", [{ type: "hand-back", answer }]),
-      result: { claim, number, outcome: "released" },
-    };
-  });
+): Promise<ClaimReport> {
+  const { repo, number } = ticket;
+  const moves = movesOn(ticket, "", [{ type: "hand-back", answer }]);
+  if (!dryRun) await context.boardOf(repo).commit(context, () => ({ moves, result: null }));
+  return { claim: historyOf(board, ticket).at(-1)?.claim ?? String(number), number, outcome: "released" };
 }
 
 /** Gives a Claim to a human, with a comment that says why. */
@@ -173,37 +185,39 @@ export async function handOff(
   options: EndOptions & { reason: string },
 ): Promise<ClaimReport> {
   const reason = validate(reasonSchema, options?.reason, "The reason");
-  return end(context, claim, { type: "hand-off", reason }, options);
+  const forced = options.force ? await readForced(context, claim) : undefined;
+  return end(context, claim, { type: "hand-off", reason }, options, forced);
 }
 
 async function end(
   context: Context,
   named: string | number,
   wish: Wish,
-  { force, dryRun }: EndOptions,
+  { dryRun }: DryRun,
+  forced: Forced | undefined,
 ): Promise<ClaimReport> {
   // A delivery names the one commit that may be merged.
   const depth = wish.type === "release" && wish.unlessOpened ? { head: true } : undefined;
-  if (!force) {
+  if (!forced) {
     const { entry, outcome = "released" } = await asHolder(context, String(named), wish, { dryRun, depth });
     return { claim: String(named), number: entry.number, outcome };
   }
-  const number = numberOf(named);
-  const claim = await leaseToEnd(context, number, dryRun);
+  const { number } = forced.ticket;
+  const claim = await leaseToEnd(context, forced.ticket, dryRun);
   const { outcome, lost } = await converge(context, { number, wish, dryRun, depth });
   if (lost && !dryRun) throw claimLost(claim, lost);
   return { claim, number, outcome: outcome ?? (wish.type === "release" ? "released" : "handed-off") };
 }
 
 /** The id of an issue's Claim. One that only looks claimed, its lease gone with its store, gets a lease to end. */
-async function leaseToEnd(context: Context, number: number, dryRun?: boolean): Promise<string> {
-  const ticket = blankEntry({ repo: context.repo(), number });
+async function leaseToEnd(context: Context, ticket: Entry, dryRun?: boolean): Promise<string> {
+  const { number, lease: held } = ticket;
   const board = context.boardOf(ticket.repo);
-  const held = entryOf((await board.read(context)).state, ticket.repo, number)?.lease;
   if (held) return held.id;
 
   const labels = (await readSubjects(context, [number])).get(number)?.issue.labels ?? [];
-  if (!hasName(labels, context.config.labels["in-progress"]))
+  // Where the fleet cannot write labels, that one is someone else's.
+  if (!hasName(labels, context.config.labels["in-progress"]) || (await upstreamOf(context)))
     throw new FleetgateError(
       "invalid-input",
       `#${number} is not claimed`,

@@ -29,8 +29,12 @@ export type PushRefusal = (repo: string) => Promise<string | undefined>;
 /** How GitHub refuses to list rules where the account's plan has none. */
 const NO_RULESETS = /upgrade to GitHub/i;
 
-/** Checks the token, its permissions, the labels and the branch rules. It only reads. */
-export async function checkGitHub(context: Context, { check }: Checklist, pushRefusal: PushRefusal) {
+/** Checks the token, its permissions, the labels and the branch rules. It only reads, and returns the fork that work goes to, if any. */
+export async function checkGitHub(
+  context: Context,
+  { check }: Checklist,
+  pushRefusal: PushRefusal,
+): Promise<string | undefined> {
   const { platform, config, repo } = context;
   const show = async <Facts>(path: string, where = repo()) =>
     (await platform.show(context, where, path)).shown as Facts;
@@ -125,4 +129,5 @@ export async function checkGitHub(context: Context, { check }: Checklist, pushRe
   await check("push rules", ["repository", "fork"], async () =>
     judgeWorkRules(branchOf(1), await rulesOf(branchOf(1), fork)),
   );
+  return fork;
 }

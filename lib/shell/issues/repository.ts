@@ -1,7 +1,7 @@
 import { neverLands, requireFork, type Upstream } from "../../core/claims/fork.ts";
 import { FleetgateError } from "../../core/errors.ts";
 import { renamed, sameName } from "../../core/names.ts";
-import { missingLabels } from "../../core/tickets/labels.ts";
+import { LABEL_FIXES, missingLabels } from "../../core/tickets/labels.ts";
 import type { Context } from "../context.ts";
 
 /** The call's repository as an {@link Upstream}, if the fleet may only read it. Whatever was last read of it will do. */
@@ -30,5 +30,6 @@ export async function checkRepository(context: Context, { land }: { land?: boole
   if (upstream && land)
     throw new FleetgateError("no-permission", `Nothing can land: ${neverLands(repo)}`, "Leave out --land.");
   const missing = (upstream ? [ready] : needed).filter((label) => !facts.labels.has(label.toLowerCase()));
-  if (missing.length > 0) throw missingLabels(repo, missing, Boolean(upstream));
+  if (missing.length > 0)
+    throw missingLabels(repo, missing, LABEL_FIXES[upstream ? "upstream" : facts.isFork ? "fork" : "own"]);
 }

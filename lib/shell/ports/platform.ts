@@ -73,6 +73,7 @@ export interface Repository {
   readonly mergeMethods: readonly string[];
   /** Node ids by lower-case name. */
   readonly labels: ReadonlyMap<string, string>;
+  readonly isFork: boolean;
   /** Present if the token's account may not push to it. An App has no role, and is taken to be able to. */
   readonly upstream?: Upstream;
 }

@@ -1,5 +1,5 @@
-import { isFleetgateError } from "../../core/errors.ts";
-import { LABEL_ROLES, LABELS, missingLabels } from "../../core/tickets/labels.ts";
+import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
+import { LABEL_ROLES, LABELS } from "../../core/tickets/labels.ts";
 import type { Context, DryRun } from "../context.ts";
 
 /** Whether one of the pipeline's labels had to be made. */
@@ -20,7 +20,11 @@ export async function createLabels(context: Context, { dryRun }: DryRun = {}): P
     const missing = !(await exists(name, results.length === 0));
     results.push({ name, status: missing ? "created" : "exists" });
     if (missing && (await platform.repository(context, repo)).upstream)
-      throw missingLabels(repo, [name], true);
+      throw new FleetgateError(
+        "no-permission",
+        `The fleet may not push to ${repo}, so it can create no label there`,
+        'Contributing through a fork needs no "init": run "fleetgate doctor" to see what it does need. Or ask for write access.',
+      );
     if (!missing || dryRun) continue;
     const send = () =>
       platform.send(context, { repo, route: "POST /labels", parameters: { name, ...LABELS[role] } });

@@ -40,6 +40,7 @@ export const repositoryView: View<Repo> = {
   hasIssuesEnabled: () => true,
   hasWikiEnabled: () => false,
   description: () => null,
+  isFork: ({ parent }) => parent !== null,
   parent: ({ parent }) => parent,
   forks: ({ forks }, args: PageArgs & { affiliations?: string[] | null }, context) =>
     connection(
