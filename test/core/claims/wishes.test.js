@@ -128,3 +128,15 @@ t.test("what has happened on GitHub meanwhile decides how an attempt ends", asyn
     [{ own: { phase: "handing-off" } }, { moves: [], outcome: "handed-off" }],
   ]);
 });
+
+t.test("a Release unless opened spares only a pull request that the Claim itself opened", async (t) => {
+  const outcomeOf = (situation) => {
+    const { moves, outcome } = decide({ ...holder("release", { unlessOpened: true }), ...situation });
+    return [moves.map(({ type }) => type), outcome];
+  };
+  t.same(outcomeOf({}), [["release"], "released"]);
+  t.same(outcomeOf({ pr: { state: "closed" } }), [["release"], "released"]);
+  t.same(outcomeOf({ pr: {} }), [["pull", "deliver"], "delivered"]);
+  t.same(outcomeOf({ pr: {}, history: { pull: 40 } }), [["release"], "released"]);
+  t.same(outcomeOf({ pr: {}, history: { pull: 40 }, own: { phase: "delivered" } }), [[], "delivered"]);
+});
