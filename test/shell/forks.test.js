@@ -1,6 +1,6 @@
 import t from "tap";
 import { matches, rejects } from "../support/match.js";
-import { createWorld, HOUR, numbers, READY, REPO, reasons, storedValue } from "../support/world.js";
+import { createWorld, HOUR, numbers, READY, reasons, storedValue } from "../support/world.js";
 
 const FORK = "ada/shop";
 const UPSTREAM = "acme/lib";
@@ -200,6 +200,26 @@ t.test("a stranger's branch of the same name is not the Claim's", async (t) => {
   matches(t, await fleet.status(), { tickets: [{ state: "in-review", pullRequest: 4 }] });
 });
 
+t.test("the fleet's person can add criteria, and ask for another round", async (t) => {
+  const { fleet, repo, deliver } = setup();
+  repo.editBody(1, "No criteria");
+  repo.comment(1, "- [ ] it works", "ada");
+  await deliver();
+  await fleet.release(1, { force: true });
+  matches(t, await fleet.next(), { branch: "fleetgate/1", brief: /Its pull request is #2/ });
+});
+
+t.test("a Run stops its agent when a maintainer takes the label off", async (t) => {
+  const { fleet, repo, clock, entries } = setup();
+  async function work({ signal }) {
+    repo.unlabel(1, READY);
+    await clock.sleep(HOUR / 2, signal);
+    t.fail("it was left to work");
+  }
+  matches(t, await fleet.run({ worktrees: false, work }), { tickets: [{ outcome: "lost" }] });
+  t.same(entries(), []);
+});
+
 t.test("the Gate caps the pull requests upstream", async (t) => {
   const { fleet, ticket, deliver } = setup({ config: { gate: { cap: 1 } } });
   ticket();
@@ -249,10 +269,16 @@ t.test("each error leads to the working set-up, and the doctor says the same", a
   matches(t, checks.find(({ name }) => name === "contents").found, /may push to ada\/shop/);
 });
 
-t.test("a repository that the fleet may push to is never asked for its forks", async (t) => {
+t.test("a repository that the fleet may push to costs no request to tell", async (t) => {
   const { github, worker, ticket, shown } = createWorld();
   ticket();
-  await worker({ repo: REPO, store: "file" }).next();
+  ticket({ body: "No criteria" });
+  matches(t, await worker({ store: "file" }).guard(), { skipped: [{ warned: true }] });
+  t.same(
+    github.requests.filter(({ operation }) => operation === "Repository"),
+    [],
+  );
+  await worker({ store: "file" }).next();
   t.same(shown(1), ["in-progress", "@fleet"]);
   t.same(
     github.requests.filter(({ operation }) => operation === "Forks"),

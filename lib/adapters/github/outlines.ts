@@ -18,7 +18,7 @@ import type { Transport } from "./transport.ts";
 const CANDIDATES = `query Candidates($owner: String!, $name: String!, $label: String!, $summary: Boolean!, $labels: Boolean!, $first: Int!, $after: String) {
   viewer { login }
   repository(owner: $owner, name: $name) {
-    nameWithOwner
+    nameWithOwner viewerPermission
     issues(states: OPEN, labels: [$label], first: $first, after: $after) {
       ${PAGE_INFO} nodes { id number issueDependenciesSummary @include(if: $summary) { blockedBy } ... @include(if: $labels) { ${LABELS} } }
     }

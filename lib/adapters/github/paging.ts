@@ -127,7 +127,7 @@ export function forEachKey<Key, Node, Result>(
     (part, failures) => ({
       query: `query ${operation}($owner: String!, $name: String!, ${part.map((_, i) => `$k${i}: ${keyType}!`)}) {
         viewer { login }
-        repository(owner: $owner, name: $name) { ${part.map((_, i) => `k${i}: ${field.replace("$key", `$k${i}`)}`)} }
+        repository(owner: $owner, name: $name) { viewerPermission ${part.map((_, i) => `k${i}: ${field.replace("$key", `$k${i}`)}`)} }
       } ${fragments?.(failures) ?? ""}`,
       variables: { ...repoVariables(repo), ...Object.fromEntries(part.map((key, i) => [`k${i}`, key])) },
       expected: (error) => isAbsent(error) || Boolean(expected?.(error)),

@@ -10,7 +10,7 @@ import { mergeabilityRead } from "./mergeability.ts";
 import { outlinesRead } from "./outlines.ts";
 import { overlapRead } from "./overlap.ts";
 import { pullReads } from "./pulls.ts";
-import { presentNamesRead, repositoryRead } from "./repository.ts";
+import { presentNamesRead, repositoryRead, upstreamRead } from "./repository.ts";
 import { restCalls } from "./rest.ts";
 import type { Transport } from "./transport.ts";
 
@@ -22,6 +22,7 @@ export function createPlatform(transport: Transport): Platform {
     allowances: transport.allowances,
     viewer: transport.viewer,
     repository,
+    upstream: upstreamRead(transport, repository),
     mergeability: mergeabilityRead(transport),
     discussion: discussionRead(transport),
     overlap: overlapRead(transport),

@@ -33,8 +33,7 @@ interface RepositoryNode {
   viewerPermission: string | null;
 }
 
-const isReadOnly = ({ viewerPermission }: RepositoryNode) =>
-  viewerPermission === "READ" || viewerPermission === "TRIAGE";
+const isReadOnly = (role: string | null) => role === "READ" || role === "TRIAGE";
 
 interface Data {
   viewer: { id: string; login: string };
@@ -61,7 +60,9 @@ export function repositoryRead(transport: Transport): Platform["repository"] {
       (page: { repository: { forks: Connection<RepositoryNode> } }) => page.repository.forks,
     );
     for await (const page of listing) forks.push(...nodesOf(page));
-    return forks.filter((fork) => !isReadOnly(fork)).map(({ nameWithOwner }) => nameWithOwner);
+    return forks
+      .filter((fork) => !isReadOnly(fork.viewerPermission))
+      .map(({ nameWithOwner }) => nameWithOwner);
   }
 
   async function read(call: Call, repo: string): Promise<Repository> {
@@ -87,7 +88,7 @@ export function repositoryRead(transport: Transport): Platform["repository"] {
       isFork: repository.isFork,
       defaultBranch: repository.defaultBranchRef?.name ?? "main",
       labels,
-      ...(isReadOnly(repository) && {
+      ...(isReadOnly(repository.viewerPermission) && {
         upstream: { repo: repository.nameWithOwner, me: viewer.login, forks: await readForks(call, repo) },
       }),
     };
@@ -102,16 +103,26 @@ export function repositoryRead(transport: Transport): Platform["repository"] {
     return facts;
   }
 
-  return async (call, repo, { fresh = false, stale = false, labels = [] } = {}) => {
+  return async (call, repo, { fresh = false, labels = [] } = {}) => {
     const key = repo.toLowerCase();
     const last = known.get(key);
-    const current =
-      last && (stale || transport.now() - last.askedAt < REMEMBERED_MS) ? last.facts : undefined;
+    const current = last && transport.now() - last.askedAt < REMEMBERED_MS ? last.facts : undefined;
     const lacking = labels.some((label) => current?.labels.has(label.toLowerCase()) === false);
     if (current && !fresh && !lacking) return current;
     const reader = readers.get(key) ?? sharedRead((call) => learn(call, repo));
     readers.set(key, reader);
     return reader(call, fresh || lacking);
+  };
+}
+
+/** The Platform's read of a repository that the account may only read. Any other is known from an earlier reply. */
+export function upstreamRead(transport: Transport, repository: Platform["repository"]): Platform["upstream"] {
+  return async (call, repo) => {
+    const role = transport.roleIn(repo);
+    if (role !== undefined && !isReadOnly(role)) return undefined;
+    // What is remembered may date from before the account lost its access.
+    const { upstream } = await repository(call, repo);
+    return upstream ?? (role ? (await repository(call, repo, { fresh: true })).upstream : undefined);
   };
 }
 

@@ -60,6 +60,12 @@ export interface TransportOptions {
   readonly brake: Brake;
 }
 
+/** What any query may select beside its own subject, which saves asking for it. */
+interface Incidental {
+  readonly viewer?: { login?: string };
+  readonly repository?: { viewerPermission?: string | null } | null;
+}
+
 /** A GraphQL document with its variables. */
 export interface Query {
   readonly query: string;
@@ -74,6 +80,8 @@ export interface Transport {
   now(): number;
   /** The token's canonical login. It costs no request once any query has selected `viewer { login }`. */
   viewer(call: Call): Promise<string>;
+  /** The account's role in `repo`, as of the latest query that selected `viewerPermission` there. It is null for an App. */
+  roleIn(repo: string): string | null | undefined;
   /** `build` is told how many tries have failed, so that it can ask for less. */
   query<Data>(
     call: Call,
@@ -165,6 +173,8 @@ export function createTransport(
     return reply;
   }
 
+  const roles = new Map<string, string | null>();
+
   async function graphql<Data>(
     { query, variables, expected }: Query,
     abort?: AbortSignal,
@@ -173,9 +183,11 @@ export function createTransport(
     const reply = await exchange("POST", graphqlUrl, { body: { query, variables }, signal: abort });
     if (timedOut(reply)) onTimeout?.();
     const errors = errorsOf(reply).filter((error) => !expected?.(error));
-    const { data } = (reply.data ?? {}) as { data?: Data & { viewer?: { login?: string } } };
+    const { data } = (reply.data ?? {}) as { data?: Data & Incidental };
     if (errors.length > 0 || !data) throw failureOf(reply, errors);
     if (data.viewer?.login) await identity.learn(canonicalLogin(data.viewer.login));
+    const role = data.repository?.viewerPermission;
+    if (role !== undefined) roles.set(`${variables?.owner}/${variables?.name}`.toLowerCase(), role);
     return data;
   }
 
@@ -206,6 +218,7 @@ export function createTransport(
 
   return {
     now: time.now,
+    roleIn: (repo) => roles.get(repo.toLowerCase()),
     async viewer(call) {
       if (!(await identity.known())) await askViewer(call);
       const login = await identity.known();

@@ -4,11 +4,11 @@ import { renamed, sameName } from "../../core/names.ts";
 import { LABEL_FIXES, missingLabels } from "../../core/tickets/labels.ts";
 import type { Context } from "../context.ts";
 
-/** The call's repository as an {@link Upstream}, if the fleet may only read it. Whatever was last read of it will do. */
+/** The call's repository as an {@link Upstream}, if the fleet may only read it. */
 export async function upstreamOf(context: Context): Promise<Upstream | undefined> {
   // Whoever can keep leases in a repository can push to it.
   if (context.config.store === "github") return undefined;
-  return (await context.platform.repository(context, context.repo(), { stale: true })).upstream;
+  return context.platform.upstream(context, context.repo());
 }
 
 /** The fork that new Claims push to, if the fleet may only read the call's repository. */

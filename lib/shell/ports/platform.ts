@@ -144,12 +144,14 @@ export interface Platform {
   issueState(call: Call, repo: string, number: number): Promise<IssueState | undefined>;
   /** An issue's text, read as its state is. */
   issueText(call: Call, repo: string, number: number): Promise<IssueText | undefined>;
-  /** Remembered for a few minutes. It is read again at once if `fresh`, or if it lacks one of `labels`. With `stale`, any age will do. */
+  /** Remembered for a few minutes. It is read again at once if `fresh`, or if it lacks one of `labels`. */
   repository(
     call: Call,
     repo: string,
-    options?: { fresh?: boolean; stale?: boolean; labels?: readonly string[] },
+    options?: { fresh?: boolean; labels?: readonly string[] },
   ): Promise<Repository>;
+  /** `repo` as an upstream, if the account may only read it. Otherwise it costs no request once any issue was read. */
+  upstream(call: Call, repo: string): Promise<Upstream | undefined>;
   /** What each of `repos` is called now, after any rename; nothing for one that the token cannot read. */
   presentNames(call: Call, repos: readonly string[]): Promise<(string | undefined)[]>;
 
