@@ -4,7 +4,7 @@
  * @module
  */
 
-export type { CallOptions } from "./lib/adapters/call.ts";
+export type { CallOptions, ReposOption } from "./lib/adapters/call.ts";
 export type { DoctorOptions, DoctorReport } from "./lib/adapters/doctor/doctor.ts";
 export { createFleet, type Fleet, type FleetSettings } from "./lib/adapters/fleet.ts";
 export type { InitOptions, InitReport } from "./lib/adapters/init.ts";
@@ -34,6 +34,7 @@ export type { Need } from "./lib/core/report/needs.ts";
 export type { Report } from "./lib/core/report/report.ts";
 export type { TicketStatus } from "./lib/core/report/status.ts";
 export type { TicketReport } from "./lib/core/report/tickets.ts";
+export type { RepoFailure } from "./lib/core/repos.ts";
 export type { JobOutcome, JobReport } from "./lib/core/run/report.ts";
 export type { ActionResult } from "./lib/core/strokes/journal.ts";
 export type { Action, Stroke } from "./lib/core/strokes/op.ts";
@@ -63,4 +64,5 @@ export type { Opened, OpenOptions } from "./lib/shell/pulls/open.ts";
 export type { ReportOptions } from "./lib/shell/report.ts";
 export type { Status } from "./lib/shell/status.ts";
 export type { StrokeReport } from "./lib/shell/strokes/write.ts";
+export type { FrontierReport } from "./lib/shell/tickets/frontier.ts";
 export type { GuardReport } from "./lib/shell/tickets/guard.ts";

@@ -1,3 +1,4 @@
+import { paceRepoOf } from "../core/repos.ts";
 import { openBoard, type SharedBoard } from "../shell/board/board.ts";
 import type { Call, Services } from "../shell/context.ts";
 import { type SharedPace, sharePace } from "../shell/pace/fleet.ts";
@@ -44,7 +45,8 @@ export function openBoards(
   }
 
   let toldOfNoRepo = false;
-  const homeOf = (call: Call) => elsewhere ?? knownRepo(call);
+  const homeOf = (call: Call) => 
+    elsewhere ?? paceRepoOf(call.repos) ?? (setup.host.env.FLEETGATE_PACE_REPO || knownRepo(call));
   setup.brake.onPull(async () => {
     const call = setup.callOf();
     const home = homeOf(call);

@@ -15,6 +15,12 @@ export interface CallOptions {
   readonly onEvent?: (event: FleetEvent) => void;
 }
 
+/** An option of the methods that can work on several repositories at once. */
+export interface ReposOption {
+  /** In place of `repo`. One that fails is listed under `failed`, and stops no other. */
+  readonly repos?: readonly string[];
+}
+
 /** The repository, if one can be found. */
 export function knownRepo({ repo }: Pick<Call, "repo">): string | undefined {
   try {

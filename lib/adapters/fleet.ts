@@ -5,7 +5,6 @@ import type { Report } from "../core/report/report.ts";
 import type { Stroke } from "../core/strokes/op.ts";
 import type { Diagram } from "../core/tickets/diagram.ts";
 import type { Explanation } from "../core/tickets/explanation.ts";
-import type { Frontier } from "../core/tickets/frontier.ts";
 import type { LabelNames } from "../core/tickets/labels.ts";
 import { type Claim, openClaim } from "../shell/claims/claim.ts";
 import {
@@ -33,17 +32,18 @@ import { type Opened, type OpenOptions, openPull } from "../shell/pulls/open.ts"
 import { writeThroughGate } from "../shell/pulls/stroke.ts";
 import { writeByRelay } from "../shell/relay/send.ts";
 import { type ReportOptions, report } from "../shell/report.ts";
+import type { Several } from "../shell/repos.ts";
 import { type Status, status } from "../shell/status.ts";
 import type { StrokeReport } from "../shell/strokes/write.ts";
 import { explain } from "../shell/tickets/explain.ts";
-import { frontier } from "../shell/tickets/frontier.ts";
+import { type FrontierReport, frontier } from "../shell/tickets/frontier.ts";
 import { type GuardReport, guard } from "../shell/tickets/guard.ts";
-import type { CallOptions } from "./call.ts";
+import type { CallOptions, ReposOption } from "./call.ts";
 import { type Connection, connect } from "./connect.ts";
 import { type DoctorOptions, type DoctorReport, doctor } from "./doctor/doctor.ts";
 import { findServer } from "./host/environment.ts";
 import { type InitOptions, type InitReport, init } from "./init.ts";
-import { contextsOf, scrubbing } from "./methods.ts";
+import { contextsIn, contextsOf, scrubbing } from "./methods.ts";
 import { type Pace, paceMethods } from "./pace.ts";
 import { type CheckReport, type CheckSource, checkPaths, graphOf, publishFolder } from "./plans/plans.ts";
 import { execThroughGate, type FleetProxy, type ProxyOptions, proxyFor } from "./proxy/fleet-proxy.ts";
@@ -62,7 +62,7 @@ export interface FleetSettings {
 /** One worker's door to the fleet. Each method returns what its command prints with `--json`. */
 export interface Fleet {
   /** The Tickets that can be taken now, and why not the others: of every Candidate, or only of `numbers`. */
-  frontier(numbers?: readonly number[], options?: CallOptions): Promise<Frontier>;
+  frontier(numbers?: readonly number[], options?: CallOptions & ReposOption): Promise<FrontierReport>;
   /** Why one issue can or cannot be taken, down its chain of blockers. */
   explain(number: number, options?: CallOptions): Promise<Explanation>;
   /** Reads Ticket files as the Guards would, and plan folders as `publish` would. It needs no token. */
@@ -79,7 +79,7 @@ export interface Fleet {
   settings(options?: CallOptions): Promise<FleetSettings>;
 
   /** Claims the best Ticket. With nothing to take, `claim` is null. */
-  next(options?: CallOptions & NextOptions): Promise<Next>;
+  next(options?: CallOptions & ReposOption & NextOptions): Promise<Next>;
   /** The Claim that another process made, by its id. Throws `claim-lost` unless it is still held. */
   claim(id: string, options?: CallOptions): Promise<Claim>;
   /** Extends a Claim, by its id. */
@@ -108,12 +108,12 @@ export interface Fleet {
   /** Ends a pause. */
   resume(options?: CallOptions & DryRun): Promise<PauseReport>;
   /** Who holds what, the queue and the pace. */
-  status(options?: CallOptions): Promise<Status>;
+  status(options?: CallOptions & ReposOption): Promise<Status>;
   /** What needs a person, and what became of each Ticket on any host. */
-  report(options?: CallOptions & ReportOptions): Promise<Report>;
+  report(options?: CallOptions & ReposOption & ReportOptions): Promise<Report>;
 
   /** Drains the Frontier: claims Tickets, calls `work` and `verify` for each, and can land the result. */
-  run(options: CallOptions & HostRunOptions): Promise<HostRunReport>;
+  run(options: CallOptions & ReposOption & HostRunOptions): Promise<HostRunReport>;
   /** Starts a Proxy: what a client or a child process sends to GitHub through it is paced, capped and fenced. Close it when done. */
   proxy(options?: CallOptions & ProxyOptions): Promise<FleetProxy>;
 
@@ -155,15 +155,23 @@ export interface Fleet {
 export function createFleet(options: FleetOptions = {}): Fleet {
   const connection = connect(options);
   const contextOf = contextsOf(connection);
-  function tending<T>(
-    options: (CallOptions & DryRun) | undefined,
-    work: (context: Connection) => Promise<T>,
+  const several = (options?: CallOptions & ReposOption) => contextsIn(connection, options);
+  /** Does `work` while the dashboard of each repository is looked after. */
+  function tendingEach<T>(
+    contexts: Several<Connection>,
+    options: DryRun | undefined,
+    work: (contexts: Several<Connection>) => Promise<T>,
   ): Promise<T> {
-    const context = contextOf(options);
-    return withDashboard(context, options, () => work(context));
+    const tended = contexts.reduce(
+      (inner, context) => () => withDashboard(context, options, inner),
+      () => work(contexts),
+    );
+    return tended();
   }
+  const tending = <T>(options: (CallOptions & DryRun) | undefined, work: (context: Connection) => Promise<T>) =>
+    tendingEach([contextOf(options)], options, ([context]) => work(context));
   return scrubbing<Fleet>(connection.secrets, {
-    frontier: (numbers, options) => frontier(contextOf(options), numbers),
+    frontier: (numbers, options) => frontier(several(options), numbers),
     explain: (number, options) => explain(contextOf(options), number),
     check: (paths, options) => checkPaths(contextOf(options), paths),
     publish: (dir, options) => publishFolder(contextOf(options), dir, options),
@@ -176,7 +184,7 @@ export function createFleet(options: FleetOptions = {}): Fleet {
       labels: { ...connection.config.labels },
     }),
 
-    next: (options) => tending(options, (context) => next(context, options)),
+    next: (options) => tendingEach(several(options), options, (contexts) => next(contexts, options)),
     claim: (id, options) => openClaim(contextOf(options), id),
     renew: (claim, options) => renew(contextOf(options), claim, options),
     grade: (claim, grading) => recordGrades(contextOf(grading), claim, grading),
@@ -191,10 +199,10 @@ export function createFleet(options: FleetOptions = {}): Fleet {
     pause: (options) =>
       tending(options, (context) => pause(context, { reason: options?.reason, dryRun: options?.dryRun })),
     resume: (options) => tending(options, (context) => resume(context, options)),
-    status: (options) => status(contextOf(options)),
-    report: (options) => report(contextOf(options), options),
+    status: (options) => status(several(options)),
+    report: (options) => report(several(options), options),
 
-    run: (options) => tending(options, (context) => runOnHost(context, options)),
+    run: (options) => tendingEach(several(options), options, (contexts) => runOnHost(contexts, options)),
     proxy: (options) => proxyFor(contextOf(options), options),
 
     gate: (options) => gate(contextOf(options)),
@@ -202,7 +210,7 @@ export function createFleet(options: FleetOptions = {}): Fleet {
       open: (options) => openPull(contextOf(options), options),
       exec: (work, options) => execThroughGate(contextOf(options), work, options),
     },
-    lanes: (options) => lanes(contextOf(options), frontier, options),
+    lanes: (options) => lanes(contextOf(options), (context) => frontier([context]), options),
 
     async write(stroke, options = {}) {
       const { dryRun, relay, claim } = options;

@@ -8,7 +8,7 @@ import { createProgress } from "./text/progress.ts";
 export async function perform({ spec, args, command, flags, repos }: Invocation): Promise<number> {
   const out = scrubbedTerminal("stdout");
   const err = scrubbedTerminal("stderr");
-  const progress = createProgress(err);
+  const progress = createProgress(err, repos !== undefined);
   const handler = await spec.load();
   const options = { repo: flags.repo, onEvent: progress.hear, onSecret: processSecrets().add };
   const answer = await handler({ args, command, flags, repos, options, out, err }).finally(progress.end);

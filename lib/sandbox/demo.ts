@@ -5,7 +5,7 @@ import type { Frontier } from "../core/tickets/frontier.ts";
 import { MINUTE_MS } from "../core/time.ts";
 import type { FleetEvent } from "../shell/events.ts";
 import type { Clock } from "../shell/ports/clock.ts";
-import type { RunReport } from "../shell/run/run.ts";
+import type { RunReport } from "../core/run/summary.ts";
 import { REFUNDS_STROKE, seedShop } from "./demo-project.ts";
 import { playTroubles } from "./demo-troubles.ts";
 import { createManualClock } from "./manual-clock.ts";

@@ -12,6 +12,8 @@ import type { Secrets } from "./secrets.ts";
 export interface Call {
   /** `OWNER/REPO`. Found on first use, as not every use case needs one. */
   repo(): string;
+  /** If the call works on several repositories together, all of them. They share one pace. */
+  readonly repos?: readonly string[];
   /** Aborts waits and reads, but never a write that has left. */
   readonly signal: AbortSignal | undefined;
   /** Tells the listeners, adding the time and, unless the event names another, the call's repository. */

@@ -7,6 +7,8 @@ import type { Context } from "./context.ts";
 import { gate, leavesQueueUnknown } from "./gate/queue.ts";
 import { observe } from "./issues/observe.ts";
 import { claimPolicy, readSubjects } from "./issues/subjects.ts";
+import { inEach, type Several } from "./repos.ts";
+import { combineReports } from "../core/report/combine.ts";
 import { surveyTickets } from "./tickets/frontier.ts";
 import { duration, validate } from "./validate.ts";
 
@@ -39,9 +41,14 @@ async function readSpecs(context: Context, seen: readonly Seen[]): Promise<Evide
 }
 
 /** Says what needs a person, and what became of each Ticket, from the store and GitHub alone. It writes nothing. */
-export async function report(context: Context, { since = "24h" }: ReportOptions = {}): Promise<Report> {
-  const { platform, config } = context;
+export async function report(contexts: Several<Context>, { since = "24h" }: ReportOptions = {}): Promise<Report> {
   const periodMs = validate(duration, since, '"since"');
+  const { answers, failed } = await inEach(contexts, (context) => reportOn(context, periodMs));
+  return combineReports(answers, failed);
+}
+
+async function reportOn(context: Context, periodMs: number): Promise<Report> {
+  const { platform, config } = context;
   const repo = context.repo();
   const board = await context.boardOf(repo).read(context);
   const { state, now } = board;

@@ -1,6 +1,8 @@
 import { type Paused, pausedOf } from "../core/claims/pause.ts";
 import type { Gate } from "../core/gate/verdict.ts";
 import { notableEntries, type TicketStatus, ticketStatus } from "../core/report/status.ts";
+import { type InRepo, inRepo, type WithFailures, withFailures } from "../core/repos.ts";
+import { inEach, type Several } from "./repos.ts";
 import { viewsOf } from "./claims/converge.ts";
 import type { Context } from "./context.ts";
 import { gate, leavesQueueUnknown } from "./gate/queue.ts";
@@ -8,19 +10,24 @@ import { claimPolicy } from "./issues/subjects.ts";
 import { type PaceStatus, paceStatus } from "./pace/commands.ts";
 import { outlook } from "./pace/outlook.ts";
 
-/** The fleet at a glance. */
-export interface Status {
+/** How one repository stands. */
+export interface RepoStatus {
   readonly repo: string;
   /** Present during a pause. */
   readonly paused?: Paused;
-  readonly tickets: readonly TicketStatus[];
   /** Null if the queue cannot be read. */
   readonly gate: Gate | null;
+}
+
+/** The fleet at a glance. With several repositories, `repo`, `paused` and `gate` are the first one's. */
+export interface Status extends RepoStatus, WithFailures {
+  /** Present with several repositories: those that answered. */
+  readonly repos?: readonly RepoStatus[];
+  readonly tickets: readonly InRepo<TicketStatus>[];
   readonly pace: PaceStatus;
 }
 
-/** Reads who holds what. It writes nothing. */
-export async function status(context: Context): Promise<Status> {
+async function statusOf(context: Context) {
   const repo = context.repo();
   const board = await context.boardOf(repo).read(context);
   const { now } = board;
@@ -38,12 +45,22 @@ export async function status(context: Context): Promise<Status> {
 
   const moment = { board: board.state, policy, now, githubNow: context.platform.now() };
   const tickets = views.flatMap((view) => ticketStatus(view, moment) ?? []);
-  const fleet = context.pacer.shared(context) && (await outlook(context, seen));
+  const { pause } = board.state;
+  const own: RepoStatus = { repo, ...(pause && { paused: pausedOf(pause) }), gate: queue };
+  return { context, seen, own, tickets: inRepo(repo, tickets) };
+}
+
+/** Reads who holds what. It writes nothing. */
+export async function status(contexts: Several<Context>): Promise<Status> {
+  const { answers, failed } = await inEach(contexts, statusOf);
+  const [{ own, seen, context }] = answers;
+  const pacing = { ...context, repos: answers.length > 1 ? answers.map(({ own }) => own.repo) : undefined };
+  const fleet = context.pacer.shared(pacing) && (await outlook(pacing, seen));
   return {
-    repo,
-    ...(board.state.pause && { paused: pausedOf(board.state.pause) }),
-    tickets,
-    gate: queue,
+    ...own,
+    ...(contexts.length > 1 && { repos: answers.map(({ own }) => own) }),
+    tickets: answers.flatMap(({ tickets }) => tickets),
     pace: await paceStatus(context, fleet),
+    ...withFailures(failed),
   };
 }

@@ -57,6 +57,10 @@ export function remoteFor(host: Host, repo: string): string | undefined {
     ?.name;
 }
 
+/** Whether a remote of the checkout around the working folder names `repo` itself. */
+export const isCheckoutOf = (host: Host, repo: string): boolean =>
+  remotesOf(host).some((remote) => leadsTo(remote, repo));
+
 /** The checkout's remote for `fork`; or else the address that one would have, made from that of the remote `upstream`. */
 export function forkRemoteFor(host: Host, fork: string, upstream: string): { name?: string; url?: string } {
   const remotes = remotesOf(host);

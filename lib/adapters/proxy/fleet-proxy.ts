@@ -1,3 +1,4 @@
+import { paceRepoOf } from "../../core/repos.ts";
 import type { GateOptions } from "../../shell/gate/passage.ts";
 import { execOpening, passGate, viewOf } from "../../shell/pulls/open.ts";
 import { knownRepo } from "../call.ts";
@@ -29,12 +30,13 @@ export async function loadProxy(context: Connection, opening: Opening): Promise<
 }
 
 /** The variables that lead a child's fleetgate to this fleet's config and store, from any folder. */
-export function fleetVariables({ host, config, storeIsGiven }: Connection): Host["env"] {
+export function fleetVariables({ host, config, storeIsGiven, repos }: Connection): Host["env"] {
   // A program may have chosen the store. One in its memory is out of any child's reach.
   const inherited = config.store === "memory" || !storeIsGiven;
   return {
     FLEETGATE_CONFIG: configPath(host),
     FLEETGATE_STATE_DIR: stateFolder(host),
+    ...(repos && { FLEETGATE_PACE_REPO: paceRepoOf(repos) }),
     ...(!inherited && { FLEETGATE_STORE: config.store }),
   };
 }

@@ -1,6 +1,5 @@
 import fs from "node:fs";
-import { dirname, join } from "node:path";
-import { up } from "empathic/find";
+import { dirname } from "node:path";
 import * as v from "valibot";
 import type { LastOutput } from "../../core/claims/evidence.ts";
 import type { Grading } from "../../core/claims/grades.ts";
@@ -11,10 +10,11 @@ import { gradingIn } from "../../core/run/verdict.ts";
 import type { Agent, Job } from "../../shell/run/agent.ts";
 import { name, validate } from "../../shell/validate.ts";
 import type { Connection } from "../connect.ts";
-import { type Host, withOnPath } from "../host/environment.ts";
+import { withOnPath } from "../host/environment.ts";
 import { ghRepoFor } from "../host/remotes.ts";
 import { requireCommand } from "../host/wrapped.ts";
 import { type FleetProxy, fleetVariables } from "../proxy/fleet-proxy.ts";
+import { checkoutAround } from "./checkouts.ts";
 import { worktreeEnvironment } from "./job-environment.ts";
 import { type Fences, withJobProxy } from "./job-proxy.ts";
 import { keepOutput, withKeptOutput } from "./last-output.ts";
@@ -42,15 +42,15 @@ interface LaunchOptions extends Fences {
   readonly log?: string;
   /** Default: `log`. */
   readonly stdoutPath?: string;
-  /** The value of `FLEETGATE_CHECKOUT`. */
-  readonly checkout?: string;
+  /** The checkout that the worktrees belong to, else the working folder. */
+  readonly checkout: string;
+  /** Whether it is told so, in `FLEETGATE_CHECKOUT`. */
+  readonly seesCheckout?: boolean;
 }
-
-const checkoutOf = ({ cwd }: Host) => dirname(up(".git", { cwd }) ?? join(cwd, ".git"));
 
 function environmentOf(context: Connection, job: Job, options: LaunchOptions): NodeJS.ProcessEnv {
   const { host } = context;
-  const inherited = job.cwd ? worktreeEnvironment(host.env, checkoutOf(host), job.cwd) : host.env;
+  const inherited = job.cwd ? worktreeEnvironment(host.env, options.checkout, job.cwd) : host.env;
   const env = {
     ...(options.launcher ? withOnPath(inherited, writeLauncher(context, options.launcher)) : inherited),
     PWD: job.cwd ?? host.cwd,
@@ -63,7 +63,7 @@ function environmentOf(context: Connection, job: Job, options: LaunchOptions): N
     FLEETGATE_BASE: job.base,
     FLEETGATE_BRIEF: logPath(context, job.claim, "md"),
     FLEETGATE_USAGE: usagePath(context, job),
-    FLEETGATE_CHECKOUT: options.checkout,
+    FLEETGATE_CHECKOUT: options.seesCheckout ? options.checkout : undefined,
   };
   return Object.fromEntries(Object.entries(env).filter(([, value]) => value !== undefined));
 }
@@ -126,7 +126,7 @@ function setupCommand(
 ): Agent["setup"] {
   if (line === undefined) return undefined;
   return (job) =>
-    launchLine(context, job, { ...options, role: "setup", line, checkout: checkoutOf(context.host) });
+    launchLine(context, job, { ...options, role: "setup", line, seesCheckout: true });
 }
 
 /** One attempt at one Ticket, as `setup`, `work`, `test` and `verify` see it. */
@@ -228,6 +228,7 @@ function keepingError<Result>(
 export function agentOf(
   context: Connection,
   given: Commands & Pick<Agent, "land">,
+  checkout = checkoutAround(context.host.cwd) ?? context.host.cwd,
 ): Pick<Agent, "setup" | "setupLog" | "work" | "test" | "verify"> {
   const { work, setup, test = context.config.run.test, verify } = given;
   const { command, launcher, proxy } = validate(commandsSchema, given, "The Run");
@@ -237,7 +238,7 @@ export function agentOf(
   if (typeof setup === "string") validate(name, setup, "The setup command");
   if (test !== undefined && typeof test !== "function") validate(name, test, "The test command");
   // A merge by the agent would come before the checks that it is meant to pass.
-  const options = { launcher, proxy, refuseMerges: Boolean(test || verify || given.land) };
+  const options = { launcher, proxy, checkout, refuseMerges: Boolean(test || verify || given.land) };
 
   function workOf([program, ...args]: readonly string[]): Agent["work"] {
     // Found from here, as the worktree may lack it.

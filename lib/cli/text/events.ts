@@ -7,8 +7,19 @@ import { reworkNote } from "./rework.ts";
 import { inert } from "./terminal.ts";
 import { clockTime, span } from "./time.ts";
 
-/** One line for an event, as of `now`. */
-export function eventText(event: Exclude<FleetEvent, { type: "transition" }>, now: number): string {
+type Told = Exclude<FleetEvent, { type: "transition" }>;
+
+/** The events that are about the whole fleet, in whichever repository they were met. */
+const FLEET_WIDE: readonly Told["type"][] = ["wait", "rest", "batch"];
+
+/** One line for an event, as of `now`. Among `several` repositories, it names its own. */
+export function eventText(event: Told, now: number, several = false): string {
+  const text = plainText(event, now);
+  if (!several || event.repo === undefined || FLEET_WIDE.includes(event.type)) return text;
+  return text.startsWith("#") ? `${event.repo}${text}` : `${event.repo}: ${text}`;
+}
+
+function plainText(event: Told, now: number): string {
   const until = "until" in event ? `${span(event.until - now)}, until ${clockTime(event.until)}` : "";
   switch (event.type) {
     case "retry":

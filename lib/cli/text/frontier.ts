@@ -1,4 +1,8 @@
-import type { Frontier, Skipped } from "../../core/tickets/frontier.ts";
+import type { FrontierReport } from "../../../mod.ts";
+import { splitHost } from "../../core/hosts.ts";
+import { hasName, sameName } from "../../core/names.ts";
+import { failuresText, ticketRef } from "./repos.ts";
+import { type Frontier, isOthers, type Skipped } from "../../core/tickets/frontier.ts";
 import { count, countsOf, listOf, notesOf, tally } from "../../core/words.ts";
 import { reworkNote } from "./rework.ts";
 import { fit, table } from "./table.ts";
@@ -6,6 +10,9 @@ import { inert, type Terminal } from "./terminal.ts";
 
 /** Reasons that pass with time or other work, so that their fix is not worth a line each. */
 const PASSING = new Set(["blocked", "claimed", "settling", "has-pull-request", "cooling-down"]);
+
+/** Reasons whose fix is seldom what opens an empty Frontier. */
+const NO_WAY_IN = new Set(["blocked", "spec", "other-label"]);
 
 /** The Frontier, then what was skipped. Claimed issues show only when `named` by the user. */
 export function frontierText(
@@ -39,15 +46,27 @@ export function frontierText(
   return rest.length > 0 ? [...head, "", ...rest] : head;
 }
 
-/** Summaries pass over claimed issues in silence. */
+/** {@link frontierText} under the name of each of `repos`. */
+export function frontiersText(report: FrontierReport, repos: readonly string[], out: Terminal, readyLabel: string): string[] {
+  const sections = repos.flatMap((name, i) => {
+    const isOwn = ({ repo }: { repo: string }) => sameName(repo, splitHost(name).repo);
+    if (report.failed?.some(isOwn) || hasName(repos.slice(0, i), name)) return [];
+    const own = { frontier: report.frontier.filter(isOwn), skipped: report.skipped.filter(isOwn) };
+    return ["", out.colors.underline(inert(name)), ...frontierText(own, out, readyLabel)];
+  });
+  return [...sections.slice(1), ...failuresText(report, out)];
+}
+
+/** Summaries pass over other workers' issues in silence. */
 export const unclaimed = (skipped: readonly Skipped[]): Skipped[] =>
-  skipped.filter(({ reason }) => reason !== "claimed");
+  skipped.filter((skip) => !isOthers(skip));
 
 /** Why there is nothing to take, and what would change that. */
 export function emptyText(
   skipped: readonly Skipped[],
   { colors: { bold } }: Terminal,
   readyLabel: string,
+  several = false,
 ): string[] {
   if (skipped.length === 0) {
     return [
@@ -56,19 +75,19 @@ export function emptyText(
     ];
   }
   const reasons = countsOf(tally(skipped.map(({ reason }) => reason)));
-  const next = skipped.find(({ reason }) => reason !== "blocked" && reason !== "spec") ?? skipped.at(-1);
+  const next = skipped.find(({ reason }) => !NO_WAY_IN.has(reason)) ?? skipped.findLast(({ reason }) => reason !== "other-label") ?? skipped[0];
   return [
     bold(`Nothing to take: ${listOf(reasons, reasons.length)}.`),
-    ...(next ? [inert(`To open it, start with #${next.number} (${next.detail}). ${next.fix}`)] : []),
+    ...(next ? [inert(`To open it, start with ${ticketRef(next, several)} (${next.detail}). ${next.fix}`)] : []),
   ];
 }
 
 /** `skipped #<n> <reason>` for each, with the fix where a person has to act. */
-export function skippedText(skipped: readonly Skipped[], out: Terminal): string[] {
+export function skippedText(skipped: readonly Skipped[], out: Terminal, several = false): string[] {
   const { yellow, dim } = out.colors;
   const lines = table(
-    skipped.map(({ number, reason, detail }) => [
-      `${dim("skipped")} #${number} ${PASSING.has(reason) ? reason : yellow(reason)}`,
+    skipped.map(({ reason, detail, ...ticket }) => [
+      `${dim("skipped")} ${ticketRef(ticket, several)} ${PASSING.has(reason) ? reason : yellow(reason)}`,
       inert(detail),
     ]),
   );

@@ -1,6 +1,8 @@
 import { createLogUpdate } from "log-update";
 import type { FleetEvent, PaceStatus } from "../../../mod.ts";
 import type { JobProgress } from "../../core/run/report.ts";
+import { keyOf } from "../../core/run/state.ts";
+import { ticketRef } from "./repos.ts";
 import { wholeSeconds } from "../../core/time.ts";
 import { eventText, jobNotes } from "./events.ts";
 import { waitText } from "./pace.ts";
@@ -14,28 +16,28 @@ const REDRAW_MS = 1000;
 const UNDER_WAY = ["working", "verifying", "landing"];
 
 /** For a log: one line for each event that is news, with its time. */
-export function createEventLog(err: Terminal): Progress {
+export function createEventLog(err: Terminal, several = false): Progress {
   const isNews = createNewsFilter();
   return {
     hear(event) {
       if (event.type !== "transition" && isNews(event))
-        err.print([`${clockTime(Date.now())} ${eventText(event, Date.now())}`]);
+        err.print([`${clockTime(Date.now())} ${eventText(event, Date.now(), several)}`]);
     },
     end: () => {},
   };
 }
 
 /** For a terminal: a table of Jobs, queue and pace that is redrawn in place, under a line for each thing that ends. */
-export function createLiveTable(err: Terminal, readPace: () => Promise<PaceStatus>): Progress {
+export function createLiveTable(err: Terminal, readPace: () => Promise<PaceStatus>, several = false): Progress {
   const { bold, cyan, dim } = err.colors;
   const screen = createLogUpdate(err.stream);
-  const jobs = new Map<number, JobProgress & { since: number }>();
-  let queue = "not read yet";
+  const jobs = new Map<string, JobProgress & { since: number }>();
+  const queues = new Map<string | undefined, string>();
   let pace = "not read yet";
 
   function draw(): void {
     const rows = [...jobs.values()].map((job) => [
-      `#${job.number}`,
+      ticketRef(job, several),
       cyan(job.state),
       span(wholeSeconds(Date.now() - job.since))
         .replace("0ms", "0s")
@@ -47,7 +49,7 @@ export function createLiveTable(err: Terminal, readPace: () => Promise<PaceStatu
       "",
       bold(jobs.size > 0 ? "Jobs" : "No Job is running"),
       ...table(rows),
-      `${dim("queue")}  ${queue}`,
+      ...(queues.size > 0 ? [...queues.values()] : ["not read yet"]).map((queue) => `${dim("queue")}  ${queue}`),
       `${dim("pace")}   ${pace}`,
     ];
     screen(lines.map((line) => fit(line, err)).join("\n"));
@@ -64,12 +66,12 @@ export function createLiveTable(err: Terminal, readPace: () => Promise<PaceStatu
   }, REDRAW_MS);
 
   function hear(event: FleetEvent): void {
-    if (event.type === "queue") queue = event.message;
+    if (event.type === "queue") queues.set(event.repo, eventText(event, Date.now(), several));
     else if (event.type === "job" && UNDER_WAY.includes(event.job.state)) {
-      jobs.set(event.job.number, { since: Date.now(), ...jobs.get(event.job.number), ...event.job });
+      jobs.set(keyOf(event.job), { since: Date.now(), ...jobs.get(keyOf(event.job)), ...event.job });
     } else if (event.type !== "wait" && event.type !== "transition") {
-      if (event.type === "job") jobs.delete(event.job.number);
-      screen.persist(fit(`${dim(clockTime(Date.now()))} ${eventText(event, Date.now())}`, err));
+      if (event.type === "job") jobs.delete(keyOf(event.job));
+      screen.persist(fit(`${dim(clockTime(Date.now()))} ${eventText(event, Date.now(), several)}`, err));
     }
     draw();
   }

@@ -12,7 +12,7 @@ export interface Progress {
 }
 
 /** A log gets a line for each event. A terminal shows each wait as a bar that is redrawn, then wiped. */
-export function createProgress(err: Terminal): Progress {
+export function createProgress(err: Terminal, several = false): Progress {
   let timer: ReturnType<typeof setInterval> | undefined;
 
   function end(): void {
@@ -27,7 +27,7 @@ export function createProgress(err: Terminal): Progress {
     end();
     const start = Date.now();
     if (!err.columns || event.type === "retry" || !("until" in event)) {
-      err.print([err.colors.dim(eventText(event, start))]);
+      err.print([err.colors.dim(eventText(event, start, several))]);
       return;
     }
     const draw = () => {

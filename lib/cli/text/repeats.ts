@@ -10,8 +10,8 @@ const LONG_WAIT_MS = MINUTE_MS;
  */
 export function createNewsFilter(): (event: FleetEvent) => boolean {
   const waitsUntil = new Map<string, number>();
-  let counted = false;
-  let filled = false;
+  /** Whether each repository's queue has been full, once it has been counted. */
+  const filled = new Map<string | undefined, boolean>();
 
   return (event) => {
     if (event.type === "wait") {
@@ -21,9 +21,8 @@ export function createNewsFilter(): (event: FleetEvent) => boolean {
       return isNews;
     }
     if (event.type !== "queue") return true;
-    const isNews = !counted || (event.full && !filled);
-    counted = true;
-    filled ||= event.full;
-    return isNews;
+    const wasFull = filled.get(event.repo);
+    filled.set(event.repo, wasFull || event.full);
+    return wasFull === undefined || (event.full && !wasFull);
   };
 }

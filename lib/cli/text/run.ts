@@ -4,6 +4,8 @@ import { isSuccess, type JobReport, type Stop, TRY_LATER } from "../../core/run/
 import { FAILURES_TO_STOP } from "../../core/run/state.ts";
 import { count, countsOf, listOf, tally } from "../../core/words.ts";
 import { emptyText, skippedText } from "./frontier.ts";
+import { failuresText, ticketRef } from "./repos.ts";
+import type { RunEnd } from "../../core/run/summary.ts";
 import { gateText } from "./gate.ts";
 import { reworkNote } from "./rework.ts";
 import { fit, table } from "./table.ts";
@@ -26,17 +28,32 @@ function detailText({ detail = "", attempt, notStarted, outcome }: JobReport): s
   return `  ${label}${inert(detail)}`;
 }
 
+/** Why it ended. Where repositories ended for different reasons, each is named. */
+function endsText(report: Pick<RunReport, "repos"> & RunEnd, out: Terminal): string[] {
+  const endText = ({ gate, paused, stopped }: RunEnd) => [
+    ...(gate ? gateText(gate, out) : []),
+    ...(paused ? [inert(`Wound down, as the fleet is ${describePause(paused)}`)] : []),
+    ...(stopped ? [STOPS[stopped]] : []),
+  ];
+  const { repos = [] } = report;
+  if (new Set(repos.map((end) => endText(end).join())).size <= 1) return endText(report);
+  return repos
+    .filter(({ stopped }) => stopped !== "error")
+    .flatMap((end) => endText(end).map((line, i) => (i === 0 ? `${end.repo}: ${line}` : line)));
+}
+
 /** A Run's summary: each Ticket's outcome, then what needs a person, then what is left. */
 export function runText(
   report: Omit<RunReport, "tickets"> & { tickets: readonly (JobReport & { log?: string })[] },
   out: Terminal,
   readyLabel: string,
 ): string[] {
-  const { tickets, skipped, untaken, stopped, gate, paused, costUsd } = report;
+  const { tickets, skipped, untaken, stopped, costUsd, repos = [] } = report;
+  const several = repos.length > 0 || report.failed !== undefined;
   const { bold, dim, green, red } = out.colors;
   const rows = table(
-    tickets.map(({ number, outcome, pullRequest, title }) => [
-      `#${number}`,
+    tickets.map(({ outcome, pullRequest, title, ...ticket }) => [
+      ticketRef(ticket, several),
       (isSuccess(outcome) ? green : red)(outcome),
       pullRequest ? `PR #${pullRequest}` : "",
       inert(title),
@@ -44,7 +61,7 @@ export function runText(
   );
   const totals = countsOf(tally(tickets.map(({ outcome }) => outcome)));
   const cost = costUsd === undefined ? "" : `, for $${costUsd.toFixed(2)}`;
-  const idle = untaken.length === 0 && !stopped ? emptyText(skipped, out, readyLabel) : [];
+  const idle = untaken.length === 0 && !stopped ? emptyText(skipped, out, readyLabel, several) : [];
   return [
     ...(tickets.length > 0 ? [bold(`${count(tickets.length, "Ticket")}: ${listOf(totals)}${cost}`)] : idle),
     ...tickets.flatMap(({ log, ...ticket }, i) => [
@@ -55,12 +72,11 @@ export function runText(
         ? [dim(`  log: ${log}`)]
         : []),
     ]),
-    ...skippedText(skipped, out),
+    ...skippedText(skipped.filter(({ reason }) => reason !== "other-label"), out, several),
     ...(untaken.length > 0
-      ? [`Ready, and not taken: ${listOf(untaken.map(({ number }) => `#${number}`))}`]
+      ? [`Ready, and not taken: ${listOf(untaken.map((ticket) => ticketRef(ticket, several)))}`]
       : []),
-    ...(gate ? gateText(gate, out) : []),
-    ...(paused ? [inert(`Wound down, as the fleet is ${describePause(paused)}`)] : []),
-    ...(stopped ? [STOPS[stopped]] : []),
+    ...endsText(report, out),
+    ...failuresText(report, out),
   ];
 }

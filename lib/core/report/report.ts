@@ -2,6 +2,7 @@ import { type Board, entriesOf, HISTORY, isBinding } from "../claims/board.ts";
 import { type Paused, pausedOf } from "../claims/pause.ts";
 import type { Gate } from "../gate/verdict.ts";
 import { sameName } from "../names.ts";
+import type { WithFailures } from "../repos.ts";
 import type { Skipped } from "../tickets/frontier.ts";
 import type { Issue, IssueLink } from "../tickets/issue.ts";
 import { timeOf } from "../time.ts";
@@ -29,8 +30,11 @@ import {
 } from "./tickets.ts";
 
 /** What needs a person now, and what became of each Ticket since some time. */
-export interface Report {
+export interface Report extends WithFailures {
+  /** With several repositories, this and `paused` are the first one's. */
   readonly repo: string;
+  /** Present with several repositories: those that answered. */
+  readonly repos?: readonly Pick<Report, "repo" | "paused">[];
   /** The start of the period. It is later than was asked for if the history is full. */
   readonly since: string;
   /** Present during a pause. */

@@ -79,20 +79,31 @@ export function workOn(entry: Entry, { board, now }: Moment): Work[] {
   return [...past, { host: lease.host, usage: lease.usage, workedMs: workedMsOf(board, entry, lease, now) }];
 }
 
-/** The sum of `work`. */
-export function spentOn(work: readonly Work[]): Spent {
-  const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
-  const told = (key: "costUsd" | "tokens") => {
-    const values = work.flatMap(({ usage }) => usage?.[key] ?? []);
+/** The sum of `parts`. */
+export function sumOfSpent(parts: readonly Spent[]): Spent {
+  const sum = (key: keyof Spent) => {
+    const values = parts.flatMap((part) => part[key] ?? []);
     // Rounding drops the noise of adding binary fractions.
-    return values.length > 0 ? Number(sum(values).toFixed(6)) : null;
+    return values.length > 0 ? Number(values.reduce((total, value) => total + value).toFixed(6)) : null;
   };
   return {
-    attempts: work.length,
-    durationMs: sum(work.map(({ workedMs }) => workedMs)),
-    costUsd: told("costUsd"),
-    tokens: told("tokens"),
+    attempts: sum("attempts") ?? 0,
+    durationMs: sum("durationMs") ?? 0,
+    costUsd: sum("costUsd"),
+    tokens: sum("tokens"),
   };
+}
+
+/** The sum of `work`. */
+export function spentOn(work: readonly Work[]): Spent {
+  return sumOfSpent(
+    work.map(({ workedMs, usage: { costUsd = null, tokens = null } = {} }) => ({
+      attempts: 1,
+      durationMs: workedMs,
+      costUsd,
+      tokens,
+    })),
+  );
 }
 
 /** Where a Ticket has come to, and why. What a person has done on GitHub counts before any sweep has seen it. */

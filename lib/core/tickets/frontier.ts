@@ -93,3 +93,6 @@ export function nextDueMs(skipped: readonly Skipped[], now: number): number | un
   const times = skipped.flatMap(({ until }) => (until ? [Date.parse(until) - now] : []));
   return times.length > 0 ? times.reduce((least, time) => Math.min(least, time)) : undefined;
 }
+
+/** Whether a Ticket is skipped only because it is another worker's. Summaries pass over those. */
+export const isOthers = ({ reason }: Skipped): boolean => reason === "claimed" || reason === "other-label";

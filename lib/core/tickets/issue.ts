@@ -108,4 +108,6 @@ export interface TicketPolicy {
   readonly settleMs: number;
   /** The label that the asker's Lane demands, if it has one. */
   readonly laneLabel?: string;
+  /** The label that the asker has narrowed its work to, if it has. */
+  readonly onlyLabel?: string;
 }

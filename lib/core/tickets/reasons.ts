@@ -34,6 +34,7 @@ export type Reason =
   | "claimed"
   | "handed-off"
   | "not-ready"
+  | "other-label"
   | "conflicting-labels"
   | "settling"
   | "spec"
@@ -106,6 +107,13 @@ const RULES: Record<Exclude<Reason, "no-issue" | "pull-request">, Rule> = {
     !hasName(issue.labels, labels["ready-for-agent"]) && {
       detail: `not labelled ${labels["ready-for-agent"]}`,
       fix: `When it is ready: gh issue edit ${issue.number} --add-label "${labels["ready-for-agent"]}"`,
+    },
+
+  "other-label": ({ issue }, { onlyLabel }) =>
+    onlyLabel !== undefined &&
+    !hasName(issue.labels, onlyLabel) && {
+      detail: `not labelled ${onlyLabel}`,
+      fix: `Check the name after --label, or: gh issue edit ${issue.number} --add-label "${onlyLabel}"`,
     },
 
   "conflicting-labels": ({ issue }, { labels }) => {

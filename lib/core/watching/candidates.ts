@@ -6,7 +6,7 @@ import type { Update } from "./activity.ts";
 
 type Link = Outline["blockers"][number];
 
-const isOf = (link: Pick<Link, "repo" | "number">, { repo, number }: Update) =>
+const isOf = (link: Pick<Link, "repo" | "number">, { repo, number }: Pick<Link, "repo" | "number">) =>
   link.number === number && sameName(link.repo, repo);
 
 /** The listing of Candidates after `updates`, which are taken at their word. */
@@ -37,6 +37,16 @@ export function bearsOn(update: Update, { issue, reading }: Subject): boolean {
     issue.pullRequests.some((pull) => isOf(pull, update)) ||
     reading.unlinked.some(({ number }) => number === update.number)
   );
+}
+
+/** The numbers of those of `subjects` that were read while one of `closed` still blocked them. */
+export function freedBy(closed: readonly Pick<Link, "repo" | "number">[], subjects: readonly Subject[]): number[] {
+  const isAbroad = (link: Link, { issue }: Subject) => link.open && !sameName(link.repo, issue.repo);
+  return subjects
+    .filter((subject) =>
+      subject.issue.blockers.some((link) => isAbroad(link, subject) && closed.some((other) => isOf(link, other))),
+    )
+    .map(({ issue }) => issue.number);
 }
 
 /**

@@ -11,6 +11,8 @@ export interface ConfigInput {
   priority?: string[];
   /** Logins whose comments count, beside insiders; `"*"` is everyone. */
   trust?: string[];
+  /** The folder of each `OWNER/REPO`'s checkout, from that of `fleetgate.json`, else from `cwd`. */
+  repos?: Record<string, string>;
   /** Keep a pinned issue that shows the fleet, and can pause it. */
   dashboard?: boolean;
   /** How fast the fleet writes. */

@@ -16,7 +16,7 @@ const isDue = ({ edit }: StandingIssue, now: number) => !edit || now - edit.at >
 
 async function readSources(context: Context, url: string): Promise<Sources> {
   const [said, queue, diagram] = await Promise.all([
-    report(context),
+    report([context]),
     gate(context).catch((error) => {
       if (!leavesQueueUnknown(error)) throw error;
       return undefined;

@@ -1,9 +1,13 @@
-import type { Pause } from "../../core/claims/board.ts";
+import type { Pause, TicketKey } from "../../core/claims/board.ts";
 import { describePause, type Paused, pausedOf } from "../../core/claims/pause.ts";
 import { labelOfLane } from "../../core/gate/lanes.ts";
 import type { Gate } from "../../core/gate/verdict.ts";
+import { renamed, sameName } from "../../core/names.ts";
+import type { RepoFailure } from "../../core/repos.ts";
 import { nextDueMs } from "../../core/tickets/frontier.ts";
+import { missingLabels } from "../../core/tickets/labels.ts";
 import { idleRestMs } from "../../core/watching/allowance.ts";
+import { freedBy } from "../../core/watching/candidates.ts";
 import { awaitResume, createWatch, UNSEEN_CHANGE_MS } from "../board/watch.ts";
 import type { Taken } from "../claims/claim.ts";
 import { allEnded, type SweepReport, sweep } from "../claims/sweep.ts";
@@ -11,6 +15,8 @@ import type { Context } from "../context.ts";
 import { requireOpenLane } from "../gate/lanes.ts";
 import { gate } from "../gate/queue.ts";
 import { awaitRoom } from "../pace/room.ts";
+import { inEach, type Several, together } from "../repos.ts";
+import { isOutage } from "../waiting.ts";
 import { NO_SURVEY, type Survey, sizeOf, surveyBest, surveyTickets } from "../tickets/frontier.ts";
 import { createMemory } from "./memory.ts";
 import { leaseBest, showClaim, type Terms } from "./take.ts";
@@ -25,6 +31,8 @@ const restMs = (survey: Survey) => sizeOf(survey) * REST_PER_CANDIDATE_MS;
 /** What `next` or a Run wants taken. */
 export interface Demand extends Omit<Terms, "label"> {
   readonly lane: string;
+  /** The label that narrows it to one kind of Ticket. */
+  readonly only?: string;
   /** Whether it will wait for a change when there is nothing to take. */
   readonly waits: boolean;
   /** The only Tickets to take, if there are any. */
@@ -38,6 +46,8 @@ export interface Demand extends Omit<Terms, "label"> {
   onTaken(taken: Taken): void;
   onSwept?(swept: SweepReport["swept"]): void;
   onGate?(gate: Gate): void;
+  /** Hears of the issues that have closed lately, which may have blocked Tickets elsewhere. */
+  onClosed?(tickets: readonly TicketKey[]): void;
 }
 
 /** The way from the Frontier to Claims. */
@@ -54,13 +64,42 @@ export interface Intake {
   take(): Promise<void>;
   /** Has the next taking look at every delivered pull request afresh. */
   expectRework(): void;
+  /** Has the next taking read the Frontier afresh before it finds it empty, as the asker's own work has ended. */
+  expectUnblocked(): void;
+  /** Has the next taking read again whatever waited for `closed` in another repository, and says whether anything did. */
+  unblock(closed: readonly TicketKey[]): boolean;
   /** Reads whatever of the Frontier, or of a closed Gate, is still unread. */
   readAll(): Promise<void>;
   /** Resolves when taking is worth another try. */
   change(signal?: AbortSignal): Promise<void>;
 }
 
-/** Creates the {@link Intake} of one `next` or one Run. */
+/** Throws unless the repository has the labels that Claims move between, under the name that it was given. */
+async function checkRepository(context: Context): Promise<void> {
+  const repo = context.repo();
+  const { labels } = context.config;
+  const needed = [labels["ready-for-agent"], labels["in-progress"], labels["ready-for-human"]];
+  const { name, labels: present } = await context.platform.repository(context, repo, { labels: needed });
+  if (!sameName(name, repo)) throw renamed(repo, name);
+  const missing = needed.filter((label) => !present.has(label.toLowerCase()));
+  if (missing.length > 0) throw missingLabels(repo, missing);
+}
+
+/** The repositories that pass {@link checkRepository}. One among several that is only down stays in, for an asker who waits. */
+export async function checkedRepositories<Own extends Context>(
+  contexts: Several<Own>,
+  { waits }: Pick<Demand, "waits">,
+): Promise<{ answers: Several<Own>; failed: RepoFailure[] }> {
+  const { answers, failed } = await inEach(contexts, async (context) => {
+    await checkRepository(context).catch((error) => {
+      if (!waits || contexts.length === 1 || !isOutage(error)) throw error;
+    });
+    return context;
+  });
+  return { answers: together(answers), failed };
+}
+
+/** Creates the {@link Intake} of one `next` or one Run, in one repository. */
 export function createIntake(context: Context, demand: Demand): Intake {
   const { clock, config } = context;
   const { lane, dryRun } = demand;
@@ -68,15 +107,14 @@ export function createIntake(context: Context, demand: Demand): Intake {
   const board = context.boardOf(repo);
   const terms = { ...demand, label: labelOfLane(config.lanes, lane) };
   const watch = createWatch(context);
-  const memory = demand.waits ? createMemory(context) : undefined;
+  const memory = demand.waits ? createMemory(context, demand.only) : undefined;
   const except = () => demand.except?.() ?? [];
   let survey = NO_SURVEY;
   let goodUntil = Number.NEGATIVE_INFINITY;
   let closed: Gate | undefined;
   /** Whether `closed` is an earlier count, which is known only to be still full. */
   let recalled = false;
-  /** Whether the next taking follows a wait for a change. */
-  let woken = false;
+  let mayBeUnblocked = false;
   let wouldTake: number | undefined;
   let pause: Pause | undefined;
 
@@ -96,7 +134,8 @@ export function createIntake(context: Context, demand: Demand): Intake {
     demand.onSwept?.(swept);
     const unlisted = swept.filter(({ outcome }) => outcome === "released").map(({ number }) => number);
     const latest = swept.length > 0 ? await board.read(context) : seen;
-    return { unlisted, label: terms.label, seen: latest, reworks: await memory?.reworks(latest, except()) };
+    const reworks = await memory?.reworks(latest, except());
+    return { unlisted, label: terms.label, only: demand.only, seen: latest, reworks };
   }
 
   async function read({ all }: { all: boolean }): Promise<void> {
@@ -180,14 +219,18 @@ export function createIntake(context: Context, demand: Demand): Intake {
     },
 
     async take() {
-      memory?.hear(await watch.mark(), survey);
+      if (memory) {
+        const activity = await watch.mark();
+        memory.hear(activity, survey);
+        demand.onClosed?.(activity.updates.filter(({ open }) => !open));
+      }
       await requireOpenLane(context, lane);
       // A large Frontier is dear to read, and each Ticket is assessed afresh at its Claim anyway.
       if (clock.now() < goodUntil) await fill();
       if (demand.room() === 0) return;
 
-      const ownWorkEnded = survey !== NO_SURVEY && !woken;
-      woken = false;
+      const ownWorkEnded = mayBeUnblocked;
+      mayBeUnblocked = false;
       await read({ all: Boolean(dryRun && demand.managed) });
       // The activity may not show yet what that work unblocked, and a Run that finds nothing ends.
       if (memory && ownWorkEnded && survey.frontier.length === 0) {
@@ -208,6 +251,16 @@ export function createIntake(context: Context, demand: Demand): Intake {
       goodUntil = Number.NEGATIVE_INFINITY;
     },
 
+    expectUnblocked() {
+      mayBeUnblocked = true;
+    },
+
+    unblock(closed) {
+      const freed = freedBy(closed, [...survey.subjects.values()]);
+      for (const number of freed) memory?.candidates.forget(number);
+      return freed.length > 0;
+    },
+
     async readAll() {
       if (survey.unread > 0) await read({ all: true });
       if (closed && recalled)
@@ -218,7 +271,6 @@ export function createIntake(context: Context, demand: Demand): Intake {
       if (pause) {
         // Sweeps go on during a pause.
         await awaitResume({ ...context, signal }, clock.now() + UNSEEN_CHANGE_MS);
-        woken = true;
         return;
       }
       const { platform } = context;
@@ -234,7 +286,6 @@ export function createIntake(context: Context, demand: Demand): Intake {
         dueMs: dueMs + spreadMs,
         signal,
       });
-      woken = true;
     },
   };
 }

@@ -43,10 +43,10 @@ export interface Memory {
   wouldRefuse(numbers: readonly number[], board: AsOf<Board>): boolean;
 }
 
-/** Creates a {@link Memory} of the call's repository. */
-export function createMemory(context: Context): Memory {
+/** Creates a {@link Memory} of the call's repository, for an asker who may want `only` one label. */
+export function createMemory(context: Context, only?: string): Memory {
   const { clock, config } = context;
-  let candidates = keepCandidates(context);
+  let candidates = keepCandidates(context, only);
   let seen = new Map<number, Update>();
   let trustedUntil = Number.NEGATIVE_INFINITY;
   let relistAt = 0;
@@ -59,7 +59,7 @@ export function createMemory(context: Context): Memory {
   let reviewed: { reworks: Reworks; stamps: ReadonlyMap<number, string>; until: number } | undefined;
 
   function forgetCandidates(): void {
-    candidates = keepCandidates(context);
+    candidates = keepCandidates(context, only);
   }
 
   function startAfresh(): void {

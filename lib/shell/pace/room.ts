@@ -1,3 +1,4 @@
+import type { Entry } from "../../core/claims/board.ts";
 import { writesToFinish } from "../../core/claims/costs.ts";
 import { roomAt } from "../../core/pace/turns.ts";
 import type { Context } from "../context.ts";
@@ -12,16 +13,27 @@ export interface Appetite {
   room(): number;
 }
 
+/** The entries on the other boards of a call on several repositories. One that cannot be read makes no writes either. */
+async function entriesElsewhere(context: Context): Promise<Entry[]> {
+  const boards = new Set(context.repos?.map(context.boardOf));
+  boards.delete(context.boardOf(context.repo()));
+  const read = await Promise.allSettled([...boards].map((board) => board.read(context)));
+  return read.flatMap((end) => (end.status === "fulfilled" ? end.value.state.entries : []));
+}
+
 /** Waits until the hour has room to finish one more Ticket beside all that this identity holds, and returns how many more fit. */
 export async function awaitRoom(context: Context, appetite: Appetite): Promise<number> {
   const { clock, config } = context;
+  const board = context.boardOf(context.repo());
   let told = false;
   for (;;) {
     const login = await context.platform.viewer(context);
-    const { state: board, now: storeTime } = await context.boardOf(context.repo()).read(context);
-    const { state, now } = await outlook(context, { board, skew: storeTime - clock.now() });
+    const { state: own, now: storeTime } = await board.read(context);
+    const seen = { board: own, skew: storeTime - clock.now() };
+    const { state, now } = await outlook(context, seen);
+    const held = { entries: [...own.entries, ...(await entriesElsewhere(context))] };
     const fitsAt = (more: number) =>
-      roomAt(state, writesToFinish(board, login, more, storeTime), now, config.pace);
+      roomAt(state, writesToFinish(held, login, more, storeTime), now, config.pace);
     const at = fitsAt(1);
     if (at <= now || appetite.room() === 0) {
       let more = appetite.room();

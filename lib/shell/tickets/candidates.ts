@@ -26,13 +26,13 @@ export interface KeptCandidates extends Candidates {
   forget(number: number): void;
 }
 
-/** The Candidates of the call's repository, read afresh each time. */
-export function freshCandidates(context: Context): Candidates {
+/** The Candidates of the call's repository, read afresh each time. With `only`, their outlines show who has that label. */
+export function freshCandidates(context: Context, only?: string): Candidates {
   const { platform, config } = context;
   return {
     outlines: () =>
       platform.outlines(context, context.repo(), config.labels["ready-for-agent"], {
-        allLabels: config.priority.length > 0,
+        allLabels: config.priority.length > 0 || only !== undefined,
         plainUpTo: FEW_CANDIDATES,
       }),
     subjects: async (outlines) =>
@@ -47,8 +47,8 @@ export function freshCandidates(context: Context): Candidates {
 }
 
 /** Creates {@link KeptCandidates}, with nothing read yet. */
-export function keepCandidates(context: Context): KeptCandidates {
-  const fresh = freshCandidates(context);
+export function keepCandidates(context: Context, only?: string): KeptCandidates {
+  const fresh = freshCandidates(context, only);
   const ready = context.config.labels["ready-for-agent"];
   const kept = new Map<number, Subject>();
   let outlines: readonly Outline[] | undefined;

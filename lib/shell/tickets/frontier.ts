@@ -1,12 +1,15 @@
 import { type Board, entriesOf, hasFailed, isLive, resumable } from "../../core/claims/board.ts";
-import { assessFrontier, type Frontier } from "../../core/tickets/frontier.ts";
+import { hasName } from "../../core/names.ts";
+import { type InRepo, inRepo, type WithFailures, withFailures } from "../../core/repos.ts";
+import { assessFrontier, type Frontier, type RankedTicket, type Skipped } from "../../core/tickets/frontier.ts";
 import { type Outline, readingOrder } from "../../core/tickets/order.ts";
 import type { Subject } from "../../core/tickets/reasons.ts";
 import { type Warning, warningFor } from "../../core/tickets/warnings.ts";
 import type { Context } from "../context.ts";
 import { withBoard } from "../issues/observe.ts";
 import { deliveredOn, type Reworks, readReworks } from "../issues/reworks.ts";
-import { distinctNumbers, readCandidates, readNumbers, ticketPolicy } from "../issues/subjects.ts";
+import { inEach, numbersFor, type Several } from "../repos.ts";
+import { readCandidates, readNumbers, ticketPolicy } from "../issues/subjects.ts";
 import type { AsOf } from "../records/record.ts";
 import { type Candidates, FEW_CANDIDATES, freshCandidates } from "./candidates.ts";
 
@@ -35,6 +38,8 @@ export interface Known {
   readonly unlisted?: readonly number[];
   /** The label that the asker's Lane demands. */
   readonly label?: string;
+  /** The label that the asker has narrowed its work to. */
+  readonly only?: string;
   /** Default: read afresh. */
   readonly reworks?: Reworks;
   /** The board, if it has just been read. */
@@ -46,10 +51,10 @@ async function createAssessor(
   context: Context,
   board: AsOf<Board>,
   direct: ReadonlySet<number>,
-  { label: laneLabel, reworks }: Known,
+  { label: laneLabel, only: onlyLabel, reworks }: Known,
 ) {
   const fresh = await readNumbers(context, [...direct]);
-  const policy = { ...(await ticketPolicy(context)), laneLabel };
+  const policy = { ...(await ticketPolicy(context)), laneLabel, onlyLabel };
 
   return async (listed: readonly Subject[], unread: readonly Outline[] = []): Promise<Survey> => {
     const read = [
@@ -99,7 +104,7 @@ export async function surveyTickets(
 export async function surveyBest(
   context: Context,
   known: Known,
-  candidates: Candidates = freshCandidates(context),
+  candidates: Candidates = freshCandidates(context, known.only),
 ): Promise<Survey> {
   const { config } = context;
   const [{ board, reworks }, outlines] = await Promise.all([
@@ -119,11 +124,13 @@ export async function surveyBest(
   ]);
   const assess = await createAssessor(context, board, direct, { ...known, reworks });
 
+  // Among many, those of another kind are not worth their read.
+  const mayBeWanted = ({ labels }: Outline) => few || known.only === undefined || hasName(labels, known.only);
   const unread = readingOrder(
     outlines,
     config,
     new Set(entries.filter(hasFailed).map(({ number }) => number)),
-  ).filter(({ number }) => !direct.has(number));
+  ).filter((outline) => !direct.has(outline.number) && mayBeWanted(outline));
   const listed: Subject[] = [];
   for (let size = few ? FEW_CANDIDATES : SHORTLIST.first; ; size *= SHORTLIST.growth) {
     for (const subject of await candidates.subjects(unread.splice(0, size))) listed.push(subject);
@@ -132,8 +139,22 @@ export async function surveyBest(
   }
 }
 
+/** The Frontier of each repository, one after the other. */
+export interface FrontierReport extends Frontier, WithFailures {
+  readonly frontier: readonly InRepo<RankedTicket>[];
+  readonly skipped: readonly InRepo<Skipped>[];
+}
+
 /** The Tickets that can be taken now, and why not the others. It only reads. */
-export async function frontier(context: Context, numbers: readonly number[] = []): Promise<Frontier> {
-  const { frontier, skipped } = await surveyTickets(context, distinctNumbers(numbers));
-  return { frontier, skipped };
+export async function frontier(contexts: Several<Context>, given?: readonly number[]): Promise<FrontierReport> {
+  const numbers = numbersFor(contexts, given);
+  const { answers, failed } = await inEach(contexts, async (context) => ({
+    repo: context.repo(),
+    ...(await surveyTickets(context, numbers)),
+  }));
+  return {
+    frontier: answers.flatMap(({ repo, frontier }) => inRepo(repo, frontier)),
+    skipped: answers.flatMap(({ repo, skipped }) => inRepo(repo, skipped)),
+    ...withFailures(failed),
+  };
 }
