@@ -62,7 +62,7 @@ export type { Clock } from "./lib/shell/ports/clock.ts";
 export type { Snapshot, Store } from "./lib/shell/ports/store.ts";
 export type { Opened, OpenOptions } from "./lib/shell/pulls/open.ts";
 export type { ReportOptions } from "./lib/shell/report.ts";
-export type { Status } from "./lib/shell/status.ts";
+export type { RepoStatus, Status } from "./lib/shell/status.ts";
 export type { StrokeReport } from "./lib/shell/strokes/write.ts";
 export type { FrontierReport } from "./lib/shell/tickets/frontier.ts";
 export type { GuardReport } from "./lib/shell/tickets/guard.ts";

@@ -45,7 +45,7 @@ export function openBoards(
   }
 
   let toldOfNoRepo = false;
-  const homeOf = (call: Call) => 
+  const homeOf = (call: Call) =>
     elsewhere ?? paceRepoOf(call.repos) ?? (setup.host.env.FLEETGATE_PACE_REPO || knownRepo(call));
   setup.brake.onPull(async () => {
     const call = setup.callOf();

@@ -168,8 +168,10 @@ export function createFleet(options: FleetOptions = {}): Fleet {
     );
     return tended();
   }
-  const tending = <T>(options: (CallOptions & DryRun) | undefined, work: (context: Connection) => Promise<T>) =>
-    tendingEach([contextOf(options)], options, ([context]) => work(context));
+  const tending = <T>(
+    options: (CallOptions & DryRun) | undefined,
+    work: (context: Connection) => Promise<T>,
+  ) => tendingEach([contextOf(options)], options, ([context]) => work(context));
   return scrubbing<Fleet>(connection.secrets, {
     frontier: (numbers, options) => frontier(several(options), numbers),
     explain: (number, options) => explain(contextOf(options), number),

@@ -2,8 +2,8 @@ import * as v from "valibot";
 import { sameName } from "../core/names.ts";
 import { MAX_REPOS } from "../core/repos.ts";
 import { type Several, together } from "../shell/repos.ts";
-import { list, name, validate } from "../shell/validate.ts";
 import type { Secrets } from "../shell/secrets.ts";
+import { list, name, validate } from "../shell/validate.ts";
 import type { CallOptions, ReposOption } from "./call.ts";
 import type { Connection } from "./connect.ts";
 
@@ -19,10 +19,15 @@ const reposSchema = v.pipe(
 );
 
 /** The context of each repository that a call names, once however often it is named. */
-export function contextsIn(connection: Connection, options: CallOptions & ReposOption = {}): Several<Connection> {
+export function contextsIn(
+  connection: Connection,
+  options: CallOptions & ReposOption = {},
+): Several<Connection> {
   const contextOf = contextsOf(connection);
   if (options.repos === undefined) return [contextOf(options)];
-  const named = validate(reposSchema, options.repos, '"repos"').map((repo) => contextOf({ ...options, repo }));
+  const named = validate(reposSchema, options.repos, '"repos"').map((repo) =>
+    contextOf({ ...options, repo }),
+  );
   const [first, ...others] = named.filter(
     (context, i) => named.findIndex(({ repo }) => sameName(repo(), context.repo())) === i,
   );

@@ -2,6 +2,7 @@ import type { Paused } from "./claims/pause.ts";
 import type { LaneChoice } from "./gate/lanes.ts";
 import type { Gate } from "./gate/verdict.ts";
 import type { PaceRule } from "./pace/turns.ts";
+import type { RepoFailure } from "./repos.ts";
 import type { JobReport, Stop } from "./run/report.ts";
 import type { ActionResult } from "./strokes/journal.ts";
 import type { StrokePacing } from "./strokes/pacing.ts";
@@ -18,6 +19,7 @@ export interface Progress {
   readonly skipped?: readonly Skipped[];
   readonly untaken?: readonly Ticket[];
   readonly stopped?: Stop;
+  readonly failed?: readonly RepoFailure[];
   readonly costUsd?: number;
   readonly gate?: Gate;
 }

@@ -36,3 +36,9 @@ export const withFailures = (failed: readonly RepoFailure[]): WithFailures =>
 /** The repository whose board keeps the pace of several. Every host picks the same one, in whatever order it names them. */
 export const paceRepoOf = (repos: readonly string[] = []): string | undefined =>
   repos.map((repo) => repo.toLowerCase()).sort()[0];
+
+/** `#12`, or `acme/shop#12` where `several` repositories are shown together. */
+export const ticketRef = (
+  { repo = "", number }: { repo?: string; number: number },
+  several: boolean,
+): string => `${several ? repo : ""}#${number}`;

@@ -1,11 +1,11 @@
 import { createFleet, type Fleet } from "../adapters/fleet.ts";
 import { createMemoryStore } from "../adapters/stores/memory.ts";
 import type { Report } from "../core/report/report.ts";
+import type { RunReport } from "../core/run/summary.ts";
 import type { Frontier } from "../core/tickets/frontier.ts";
 import { MINUTE_MS } from "../core/time.ts";
 import type { FleetEvent } from "../shell/events.ts";
 import type { Clock } from "../shell/ports/clock.ts";
-import type { RunReport } from "../core/run/summary.ts";
 import { REFUNDS_STROKE, seedShop } from "./demo-project.ts";
 import { playTroubles } from "./demo-troubles.ts";
 import { createManualClock } from "./manual-clock.ts";

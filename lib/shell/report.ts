@@ -1,6 +1,7 @@
 import { blankEntry, entryOf } from "../core/claims/board.ts";
 import { mentionsIn } from "../core/markdown/mentions.ts";
 import { sameName } from "../core/names.ts";
+import { combineReports } from "../core/report/combine.ts";
 import { type Evidence, type Report, reportOf, ticketsSince } from "../core/report/report.ts";
 import type { Seen } from "../core/report/tickets.ts";
 import type { Context } from "./context.ts";
@@ -8,7 +9,6 @@ import { gate, leavesQueueUnknown } from "./gate/queue.ts";
 import { observe } from "./issues/observe.ts";
 import { claimPolicy, readSubjects } from "./issues/subjects.ts";
 import { inEach, type Several } from "./repos.ts";
-import { combineReports } from "../core/report/combine.ts";
 import { surveyTickets } from "./tickets/frontier.ts";
 import { duration, validate } from "./validate.ts";
 
@@ -41,7 +41,10 @@ async function readSpecs(context: Context, seen: readonly Seen[]): Promise<Evide
 }
 
 /** Says what needs a person, and what became of each Ticket, from the store and GitHub alone. It writes nothing. */
-export async function report(contexts: Several<Context>, { since = "24h" }: ReportOptions = {}): Promise<Report> {
+export async function report(
+  contexts: Several<Context>,
+  { since = "24h" }: ReportOptions = {},
+): Promise<Report> {
   const periodMs = validate(duration, since, '"since"');
   const { answers, failed } = await inEach(contexts, (context) => reportOn(context, periodMs));
   return combineReports(answers, failed);

@@ -2,13 +2,13 @@ import { type Paused, pausedOf } from "../core/claims/pause.ts";
 import type { Gate } from "../core/gate/verdict.ts";
 import { notableEntries, type TicketStatus, ticketStatus } from "../core/report/status.ts";
 import { type InRepo, inRepo, type WithFailures, withFailures } from "../core/repos.ts";
-import { inEach, type Several } from "./repos.ts";
 import { viewsOf } from "./claims/converge.ts";
 import type { Context } from "./context.ts";
 import { gate, leavesQueueUnknown } from "./gate/queue.ts";
 import { claimPolicy } from "./issues/subjects.ts";
 import { type PaceStatus, paceStatus } from "./pace/commands.ts";
 import { outlook } from "./pace/outlook.ts";
+import { inEach, type Several, together } from "./repos.ts";
 
 /** How one repository stands. */
 export interface RepoStatus {
@@ -54,7 +54,7 @@ async function statusOf(context: Context) {
 export async function status(contexts: Several<Context>): Promise<Status> {
   const { answers, failed } = await inEach(contexts, statusOf);
   const [{ own, seen, context }] = answers;
-  const pacing = { ...context, repos: answers.length > 1 ? answers.map(({ own }) => own.repo) : undefined };
+  const [pacing] = together([context, ...answers.slice(1).map((answer) => answer.context)]);
   const fleet = context.pacer.shared(pacing) && (await outlook(pacing, seen));
   return {
     ...own,

@@ -44,7 +44,7 @@ export const isOutage = (error: unknown): boolean =>
   (PASSING.includes(error.code) || ("passing" in error.details && error.details.passing === true));
 
 /** {@link retry} for about an hour, since nobody is there at night to start a Run again. */
-export function retryThroughOutage<T>(waiter: Waiter, act: () => Promise<T>): Promise<T> {
+export function retryThroughOutage<T>(waiter: Waiter, act: (failures: number) => Promise<T>): Promise<T> {
   return retry(waiter, { firstMs: 10_000, mostMs: 300_000, tries: 25, when: isOutage }, act);
 }
 

@@ -46,7 +46,7 @@ t.test("the shell loop in the docs drains the Frontier", needs("jq"), async (t) 
   );
   const cli = host({ config, env: { PATH: `${bin}:${process.env.PATH}` } });
   matches(t, await start("sh", ["-c", loop], { cwd: cli.cwd, env: cli.env }), { status: 0 });
-  matches(t, (await cli("status")).stdout, /#1 +in-review .*pull request #3.*\n +#2 +cooling-down/);
+  matches(t, (await cli("status")).stdout, /#1 +in-review .*pull request #3.*\n +#2 +cooling-down/s);
   repo.merge(3);
   matches(
     t,

@@ -125,8 +125,7 @@ function setupCommand(
   options: LaunchOptions,
 ): Agent["setup"] {
   if (line === undefined) return undefined;
-  return (job) =>
-    launchLine(context, job, { ...options, role: "setup", line, seesCheckout: true });
+  return (job) => launchLine(context, job, { ...options, role: "setup", line, seesCheckout: true });
 }
 
 /** One attempt at one Ticket, as `setup`, `work`, `test` and `verify` see it. */

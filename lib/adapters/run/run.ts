@@ -43,11 +43,15 @@ async function worktreesIn(context: Connection, checkout: string): Promise<Works
 }
 
 /** Starts a Run whose steps may be commands, and whose Jobs get worktrees. */
-export async function runOnHost(contexts: Several<Connection>, options: HostRunOptions): Promise<HostRunReport> {
+export async function runOnHost(
+  contexts: Several<Connection>,
+  options: HostRunOptions,
+): Promise<HostRunReport> {
   const [first] = contexts;
   const { command, worktrees } = options;
   // A program that has no checkout at all may have no use for git, and gets no clone unless it asks.
-  const usesGit = command ?? worktrees ?? checkoutAround(first.host.cwd) ?? Object.keys(first.config.repos)[0];
+  const usesGit =
+    command ?? worktrees ?? checkoutAround(first.host.cwd) ?? Object.keys(first.config.repos)[0];
   const clones = contexts.length > 1 && Boolean(usesGit);
 
   async function toolsFor(context: Connection): Promise<Tools> {
@@ -61,7 +65,10 @@ export async function runOnHost(contexts: Several<Connection>, options: HostRunO
   const running = run(contexts, { ...options, ...agentOf(first, options) } as RunOptions, toolsFor);
   if (!command) return running;
   const withLogs = (tickets: readonly JobReport[]) =>
-    tickets.map((ticket) => ({ ...ticket, log: logPath({ ...first, repo: () => ticket.repo }, ticket.claim) }));
+    tickets.map((ticket) => ({
+      ...ticket,
+      log: logPath({ ...first, repo: () => ticket.repo }, ticket.claim),
+    }));
   try {
     const report = await running;
     return { ...report, tickets: withLogs(report.tickets) };

@@ -6,12 +6,11 @@ import { gateClosed } from "../../core/gate/verdict.ts";
 import { type Call, defaultClaim, type Handler, listIn, numberOf } from "../call.ts";
 import { issueNumberOf, issueNumbersOf, readyLabelOf } from "../issues.ts";
 import { dryRunNote } from "../text/dry-run.ts";
-import { emptyText, skippedText, unclaimed } from "../text/frontier.ts";
-import { gateText } from "../text/gate.ts";
 import { landText } from "../text/land.ts";
-import { reworkNote } from "../text/rework.ts";
+import { nextText } from "../text/next.ts";
+import { failureStatus } from "../text/repos.ts";
 import { statusText } from "../text/status.ts";
-import { inert, inertLines } from "../text/terminal.ts";
+import { inert } from "../text/terminal.ts";
 
 /** A fleet for a command whose answer already says what became of each Ticket. */
 const quietFleet = (options: Call["options"]) =>
@@ -21,26 +20,18 @@ const quietFleet = (options: Call["options"]) =>
   });
 
 /** `fleetgate next`. */
-export const next: Handler = async ({ args, flags, options, out }) => {
+export const next: Handler = async ({ args, flags, repos, options, out }) => {
   const fleet = createFleet(options);
-  const json = await fleet.next({ ...flags, numbers: await issueNumbersOf(args, fleet) });
+  const json = await fleet.next({ ...flags, repos, numbers: await issueNumbersOf(args, fleet) });
   if (json.paused) return { json, text: () => [], error: fleetPaused(json.paused) };
   const readyLabel = await readyLabelOf(fleet);
-  const rework = json.rework ? ` (${reworkNote(json.rework)})` : "";
-  const text = () => {
-    if (json.claim)
-      return [out.colors.bold(`Claim ${json.claim.id}${rework}`), "", ...inertLines(json.brief.trimEnd())];
-    if (json.ticket)
-      return [
-        `It would claim #${json.ticket.number} ${inert(json.ticket.title)}${rework}`,
-        ...dryRunNote(flags),
-      ];
-    if (json.gate) return gateText(json.gate, out);
-    return [...emptyText(json.skipped, out, readyLabel), ...skippedText(unclaimed(json.skipped), out)];
-  };
+  const text = () => [
+    ...nextText(json, out, readyLabel, repos !== undefined),
+    ...(json.ticket ? dryRunNote(flags) : []),
+  ];
   if (json.gate)
     return { json, text, exit: EXIT.gateClosed, error: flags.json ? gateClosed(json.gate) : undefined };
-  return { json, text, exit: json.ticket ? EXIT.done : EXIT.findings };
+  return { json, text, exit: json.ticket ? EXIT.done : (failureStatus(json) ?? EXIT.findings) };
 };
 
 /** A command that acts on one Claim. */
@@ -112,7 +103,7 @@ export const sweep: Handler = async ({ flags, options }) => {
 };
 
 /** `fleetgate status`. */
-export const status: Handler = async ({ options, out }) => {
-  const json = await createFleet(options).status();
-  return { json, text: () => statusText(json, out) };
+export const status: Handler = async ({ repos, options, out }) => {
+  const json = await createFleet(options).status({ repos });
+  return { json, text: () => statusText(json, out), exit: failureStatus(json) };
 };

@@ -4,15 +4,17 @@ import { createFleet } from "../../adapters/fleet.ts";
 import { reportMarkdown } from "../../core/report/markdown.ts";
 import type { Handler } from "../call.ts";
 import { reportText } from "../text/report.ts";
+import { failureStatus } from "../text/repos.ts";
 import { inertLines } from "../text/terminal.ts";
 
 /** `fleetgate report`. */
-export const report: Handler = async ({ flags: { since, markdown }, options, out }) => {
-  const json = await createFleet(options).report({ since });
+export const report: Handler = async ({ flags: { since, markdown }, repos, options, out }) => {
+  const json = await createFleet(options).report({ since, repos });
   const summary = process.env.GITHUB_STEP_SUMMARY;
   if (summary) appendFileSync(summary, reportMarkdown(json));
   return {
     json,
+    exit: failureStatus(json),
     text: () => (markdown ? inertLines(reportMarkdown(json).trimEnd()) : reportText(json, out)),
   };
 };

@@ -8,6 +8,7 @@ import { issueNumbersOf, readyLabelOf } from "../issues.ts";
 import { ownCommand } from "../own-command.ts";
 import { dryRunNote } from "../text/dry-run.ts";
 import { createEventLog, createLiveTable } from "../text/live.ts";
+import { failureStatus } from "../text/repos.ts";
 import { runText } from "../text/run.ts";
 
 /** `2.50` or `$2.50` as a number. Anything else stays text, so that the library's refusal can quote it. */
@@ -15,7 +16,7 @@ const dollarsOf = (typed: string) =>
   (/^\$?\d*\.?\d+$/.test(typed) ? Number(typed.replace("$", "")) : typed) as number;
 
 /** `fleetgate run`. */
-export const run: Handler = async ({ args, command, flags, options, out, err }) => {
+export const run: Handler = async ({ args, command, flags, repos, options, out, err }) => {
   if (command.length === 0) {
     throw new FleetgateError(
       "invalid-input",
@@ -27,7 +28,8 @@ export const run: Handler = async ({ args, command, flags, options, out, err }) 
   const numbers = await issueNumbersOf(args.slice(0, -command.length), fleet);
   const readyLabel = await readyLabelOf(fleet);
   const interrupt = catchInterrupt();
-  const view = err.columns ? createLiveTable(err, fleet.pace.status) : createEventLog(err);
+  const several = repos !== undefined;
+  const view = err.columns ? createLiveTable(err, fleet.pace.status, several) : createEventLog(err, several);
 
   interrupt.signal.addEventListener("abort", () =>
     view.hear({
@@ -40,7 +42,7 @@ export const run: Handler = async ({ args, command, flags, options, out, err }) 
   const answer = (json: RunReport): Answer => ({
     json,
     text: () => [...runText(json, out, readyLabel), ...dryRunNote(flags)],
-    exit: interrupt.status ?? runStatus(json, numbers.length > 0),
+    exit: interrupt.status ?? failureStatus(json) ?? runStatus(json, numbers.length > 0),
   });
   try {
     const amounts = {
@@ -52,6 +54,7 @@ export const run: Handler = async ({ args, command, flags, options, out, err }) 
       await fleet.run({
         ...flags,
         ...amounts,
+        repos,
         command,
         launcher: ownCommand(),
         numbers,

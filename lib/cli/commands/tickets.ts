@@ -3,14 +3,19 @@ import type { Handler } from "../call.ts";
 import { issueNumberOf, issueNumbersOf, readyLabelOf, repoIn } from "../issues.ts";
 import { dryRunNote } from "../text/dry-run.ts";
 import { explanationText } from "../text/explanation.ts";
-import { frontierText, skippedText } from "../text/frontier.ts";
+import { frontiersText, frontierText, skippedText } from "../text/frontier.ts";
+import { failureStatus } from "../text/repos.ts";
 
 /** `fleetgate frontier`. */
-export const frontier: Handler = async ({ args, options, out }) => {
+export const frontier: Handler = async ({ args, repos, options, out }) => {
   const fleet = createFleet(options);
-  const json = await fleet.frontier(await issueNumbersOf(args, fleet));
+  const json = await fleet.frontier(await issueNumbersOf(args, fleet), { repos });
   const readyLabel = await readyLabelOf(fleet);
-  return { json, text: () => frontierText(json, out, readyLabel, args.length > 0) };
+  const text = () =>
+    repos
+      ? frontiersText(json, repos, out, readyLabel)
+      : frontierText(json, out, readyLabel, args.length > 0);
+  return { json, text, exit: failureStatus(json) };
 };
 
 /** `fleetgate explain`. */

@@ -1,9 +1,10 @@
 import type { FrontierReport } from "../../../mod.ts";
 import { splitHost } from "../../core/hosts.ts";
 import { hasName, sameName } from "../../core/names.ts";
-import { failuresText, ticketRef } from "./repos.ts";
+import { ticketRef } from "../../core/repos.ts";
 import { type Frontier, isOthers, type Skipped } from "../../core/tickets/frontier.ts";
 import { count, countsOf, listOf, notesOf, tally } from "../../core/words.ts";
+import { failuresText } from "./repos.ts";
 import { reworkNote } from "./rework.ts";
 import { fit, table } from "./table.ts";
 import { inert, type Terminal } from "./terminal.ts";
@@ -47,7 +48,12 @@ export function frontierText(
 }
 
 /** {@link frontierText} under the name of each of `repos`. */
-export function frontiersText(report: FrontierReport, repos: readonly string[], out: Terminal, readyLabel: string): string[] {
+export function frontiersText(
+  report: FrontierReport,
+  repos: readonly string[],
+  out: Terminal,
+  readyLabel: string,
+): string[] {
   const sections = repos.flatMap((name, i) => {
     const isOwn = ({ repo }: { repo: string }) => sameName(repo, splitHost(name).repo);
     if (report.failed?.some(isOwn) || hasName(repos.slice(0, i), name)) return [];
@@ -75,10 +81,15 @@ export function emptyText(
     ];
   }
   const reasons = countsOf(tally(skipped.map(({ reason }) => reason)));
-  const next = skipped.find(({ reason }) => !NO_WAY_IN.has(reason)) ?? skipped.findLast(({ reason }) => reason !== "other-label") ?? skipped[0];
+  const next =
+    skipped.find(({ reason }) => !NO_WAY_IN.has(reason)) ??
+    skipped.findLast(({ reason }) => reason !== "other-label") ??
+    skipped[0];
   return [
     bold(`Nothing to take: ${listOf(reasons, reasons.length)}.`),
-    ...(next ? [inert(`To open it, start with ${ticketRef(next, several)} (${next.detail}). ${next.fix}`)] : []),
+    ...(next
+      ? [inert(`To open it, start with ${ticketRef(next, several)} (${next.detail}). ${next.fix}`)]
+      : []),
   ];
 }
 

@@ -1,8 +1,8 @@
 import { createLogUpdate } from "log-update";
 import type { FleetEvent, PaceStatus } from "../../../mod.ts";
+import { ticketRef } from "../../core/repos.ts";
 import type { JobProgress } from "../../core/run/report.ts";
 import { keyOf } from "../../core/run/state.ts";
-import { ticketRef } from "./repos.ts";
 import { wholeSeconds } from "../../core/time.ts";
 import { eventText, jobNotes } from "./events.ts";
 import { waitText } from "./pace.ts";
@@ -28,7 +28,11 @@ export function createEventLog(err: Terminal, several = false): Progress {
 }
 
 /** For a terminal: a table of Jobs, queue and pace that is redrawn in place, under a line for each thing that ends. */
-export function createLiveTable(err: Terminal, readPace: () => Promise<PaceStatus>, several = false): Progress {
+export function createLiveTable(
+  err: Terminal,
+  readPace: () => Promise<PaceStatus>,
+  several = false,
+): Progress {
   const { bold, cyan, dim } = err.colors;
   const screen = createLogUpdate(err.stream);
   const jobs = new Map<string, JobProgress & { since: number }>();
@@ -49,7 +53,9 @@ export function createLiveTable(err: Terminal, readPace: () => Promise<PaceStatu
       "",
       bold(jobs.size > 0 ? "Jobs" : "No Job is running"),
       ...table(rows),
-      ...(queues.size > 0 ? [...queues.values()] : ["not read yet"]).map((queue) => `${dim("queue")}  ${queue}`),
+      ...(queues.size > 0 ? [...queues.values()] : ["not read yet"]).map(
+        (queue) => `${dim("queue")}  ${queue}`,
+      ),
       `${dim("pace")}   ${pace}`,
     ];
     screen(lines.map((line) => fit(line, err)).join("\n"));

@@ -1,13 +1,15 @@
 import type { Report } from "../../../mod.ts";
+import type { TicketKey } from "../../core/claims/board.ts";
 import {
   describeOutcomes,
   describeSpent,
   dollars,
   minuteOf,
-  pauseNotice,
+  pausesIn,
   workTime,
 } from "../../core/report/words.ts";
-import { clip } from "../../core/words.ts";
+import { ticketRef } from "../../core/repos.ts";
+import { clip, listOf } from "../../core/words.ts";
 import { fit, table } from "./table.ts";
 import { inert, type Terminal } from "./terminal.ts";
 import { pageWidth, wrapped } from "./wrap.ts";
@@ -17,23 +19,29 @@ const HOST_LENGTH = 16;
 
 /** What needs a person, then each Ticket, then the totals. */
 export function reportText(report: Report, out: Terminal): string[] {
-  const { repo, since, paused, needsYou, tickets, totals, hosts } = report;
+  const { since, needsYou, tickets, totals, hosts, failed = [] } = report;
+  const ref = (ticket: TicketKey) => ticketRef(ticket, report.repos !== undefined);
+  const repos = listOf((report.repos ?? [report]).map(({ repo }) => repo));
   const { bold, dim, green, yellow } = out.colors;
   const cut = (line: string) => fit(line, { ...out, columns: pageWidth(out) });
+  const fixLines = (fix: string) => wrapped(`fix: ${inert(fix)}`, 4, out).map(dim);
 
   const needs = [
-    ...(paused ? [...wrapped(inert(pauseNotice(paused)), 2, out), dim("    fix: fleetgate resume")] : []),
-    ...needsYou.flatMap(({ number, kind, title, why, fix }) => [
-      cut(`  #${number} ${yellow(`[${kind}]`)} ${inert(title)}`),
+    ...[
+      ...pausesIn(report),
+      ...failed.map(({ repo, message, fix }) => ({ notice: `${repo} could not be read: ${message}`, fix })),
+    ].flatMap(({ notice, fix }) => [...wrapped(inert(notice), 2, out), ...fixLines(fix)]),
+    ...needsYou.flatMap(({ kind, title, why, fix, ...need }) => [
+      cut(`  ${ref(need)} ${yellow(`[${kind}]`)} ${inert(title)}`),
       ...wrapped(inert(why), 4, out),
-      ...wrapped(`fix: ${inert(fix)}`, 4, out).map(dim),
+      ...fixLines(fix),
     ]),
   ];
   const heading = ["  #", "outcome", "tries", "time", totals.costUsd === null ? "" : "cost", "host", "title"];
   const [header = "", ...rows] = table([
     heading,
-    ...tickets.map(({ number, outcome, attempts, durationMs, costUsd, host, title }) => [
-      `  #${number}`,
+    ...tickets.map(({ outcome, attempts, durationMs, costUsd, host, title, ...ticket }) => [
+      `  ${ref(ticket)}`,
       (outcome === "merged" ? green : yellow)(outcome),
       String(attempts),
       workTime(durationMs),
@@ -44,8 +52,8 @@ export function reportText(report: Report, out: Terminal): string[] {
   ]).map(cut);
   const results = [
     dim(header),
-    ...tickets.flatMap(({ number, why }, i) => {
-      const isSaid = needsYou.some((need) => need.number === number);
+    ...tickets.flatMap(({ why, ...ticket }, i) => {
+      const isSaid = needsYou.some((need) => ref(need) === ref(ticket));
       return [rows[i] ?? "", ...(why && !isSaid ? wrapped(inert(why), 6, out).map(dim) : [])];
     }),
     "",
@@ -58,7 +66,7 @@ export function reportText(report: Report, out: Terminal): string[] {
   return [
     ...(needs.length > 0 ? [bold("Needs you"), ...needs] : [bold("Nothing needs you.")]),
     "",
-    ...wrapped(`Tickets of ${repo} since ${minuteOf(since)}`, 0, out).map(bold),
+    ...wrapped(`Tickets of ${repos} since ${minuteOf(since)}`, 0, out).map(bold),
     ...(tickets.length > 0 ? results : ["  none was worked on"]),
   ];
 }

@@ -2,10 +2,6 @@ import { exitCodeOf } from "../../core/errors.ts";
 import type { WithFailures } from "../../core/repos.ts";
 import { inert, type Terminal } from "./terminal.ts";
 
-/** `#12`, or `acme/shop#12` where `several` repositories are shown together. */
-export const ticketRef = ({ repo = "", number }: { repo?: string; number: number }, several: boolean): string =>
-  `${several ? repo : ""}#${number}`;
-
 /** The repositories that gave no answer, each with its cause and fix. */
 export function failuresText({ failed = [] }: WithFailures, { colors: { red, dim } }: Terminal): string[] {
   return failed.flatMap(({ repo, message, fix }) => [

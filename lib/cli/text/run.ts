@@ -1,12 +1,13 @@
 import type { RunReport } from "../../../mod.ts";
 import { describePause } from "../../core/claims/pause.ts";
+import { ticketRef } from "../../core/repos.ts";
 import { isSuccess, type JobReport, type Stop, TRY_LATER } from "../../core/run/report.ts";
 import { FAILURES_TO_STOP } from "../../core/run/state.ts";
+import type { RunEnd } from "../../core/run/summary.ts";
 import { count, countsOf, listOf, tally } from "../../core/words.ts";
 import { emptyText, skippedText } from "./frontier.ts";
-import { failuresText, ticketRef } from "./repos.ts";
-import type { RunEnd } from "../../core/run/summary.ts";
 import { gateText } from "./gate.ts";
+import { failuresText } from "./repos.ts";
 import { reworkNote } from "./rework.ts";
 import { fit, table } from "./table.ts";
 import { inert, type Terminal } from "./terminal.ts";
@@ -72,7 +73,11 @@ export function runText(
         ? [dim(`  log: ${log}`)]
         : []),
     ]),
-    ...skippedText(skipped.filter(({ reason }) => reason !== "other-label"), out, several),
+    ...skippedText(
+      skipped.filter(({ reason }) => reason !== "other-label"),
+      out,
+      several,
+    ),
     ...(untaken.length > 0
       ? [`Ready, and not taken: ${listOf(untaken.map((ticket) => ticketRef(ticket, several)))}`]
       : []),

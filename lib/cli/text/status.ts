@@ -1,8 +1,9 @@
-import type { Status, TicketStatus } from "../../../mod.ts";
+import type { RepoStatus, Status, TicketStatus } from "../../../mod.ts";
 import { pauseNotice } from "../../core/report/words.ts";
 import { clip, count, listOf, notesOf } from "../../core/words.ts";
 import { gateText } from "./gate.ts";
 import { paceText } from "./pace.ts";
+import { failuresText } from "./repos.ts";
 import { reworkNote } from "./rework.ts";
 import { fit, table } from "./table.ts";
 import { inert, type Terminal } from "./terminal.ts";
@@ -54,8 +55,12 @@ function detailsOf(ticket: TicketStatus): string[] {
   ].filter(Boolean);
 }
 
-/** A pause, who holds what, the queue and the pace. */
-export function statusText({ repo, paused, tickets, gate, pace }: Status, out: Terminal): string[] {
+/** A pause, who holds what, and the queue. */
+function repoText(
+  { repo, paused, gate }: RepoStatus,
+  tickets: readonly TicketStatus[],
+  out: Terminal,
+): string[] {
   const { bold, dim, green, yellow } = out.colors;
   const isWell = ({ state, checks }: TicketStatus) =>
     state === "held" ||
@@ -82,6 +87,15 @@ export function statusText({ repo, paused, tickets, gate, pace }: Status, out: T
     "",
     ...(gate ? gateText(gate, out) : ["The queue could not be read."]),
     "",
-    ...paceText(pace).map((line, i) => (i === 0 ? bold(line) : line)),
+  ];
+}
+
+/** Each repository, then the pace. */
+export function statusText(status: Status, out: Terminal): string[] {
+  const ticketsIn = (own: string) => status.tickets.filter(({ repo }) => repo === own);
+  return [
+    ...(status.repos ?? [status]).flatMap((own) => repoText(own, ticketsIn(own.repo), out)),
+    ...paceText(status.pace).map((line, i) => (i === 0 ? out.colors.bold(line) : line)),
+    ...failuresText(status, out),
   ];
 }

@@ -30,7 +30,12 @@ const sum = (numbers: readonly number[]) => numbers.reduce((a, b) => a + b, 0);
 const awaitsPerson = ({ phase, checked }: Lease) => phase === "delivered" && !checked?.land;
 
 /** The writes that it takes to finish the live Claims of `login`, and to claim and finish `more` Tickets. */
-export function writesToFinish({ entries }: Pick<Board, "entries">, login: string, more: number, now: number): number {
+export function writesToFinish(
+  { entries }: Pick<Board, "entries">,
+  login: string,
+  more: number,
+  now: number,
+): number {
   const left = entries.map(({ lease }) =>
     lease?.login === login && isLive(lease, now) && !awaitsPerson(lease) ? writesOf(lease, now).left : 0,
   );

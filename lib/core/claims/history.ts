@@ -83,5 +83,8 @@ export function withUsage(board: Board, claim: string, usage: Usage): Board {
 /** When a Ticket of `repo` was last claimed or given up. It is 0 if the board remembers none. */
 export function lastServedAt({ entries, ended = [] }: Board, repo: string): number {
   const claims = entries.map((entry) => ({ repo: entry.repo, at: entry.lease?.since ?? 0 }));
-  return [...claims, ...ended].reduce((last, claim) => (sameName(claim.repo, repo) ? Math.max(last, claim.at) : last), 0);
+  return [...claims, ...ended].reduce(
+    (last, claim) => (sameName(claim.repo, repo) ? Math.max(last, claim.at) : last),
+    0,
+  );
 }

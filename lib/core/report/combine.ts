@@ -1,11 +1,15 @@
-import { withFailures, type RepoFailure } from "../repos.ts";
+import { type RepoFailure, withFailures } from "../repos.ts";
+import { timeOf } from "../time.ts";
 import { tally } from "../words.ts";
 import { NEED_KINDS } from "./needs.ts";
 import type { Report } from "./report.ts";
 import { sumOfSpent } from "./tickets.ts";
 
 /** One report of several repositories. What needs a person stays in its order of urgency. */
-export function combineReports(reports: readonly [Report, ...Report[]], failed: readonly RepoFailure[]): Report {
+export function combineReports(
+  reports: readonly [Report, ...Report[]],
+  failed: readonly RepoFailure[],
+): Report {
   const [first] = reports;
   if (reports.length + failed.length === 1) return first;
   const tickets = reports.flatMap(({ tickets }) => tickets);
@@ -14,7 +18,7 @@ export function combineReports(reports: readonly [Report, ...Report[]], failed: 
   return {
     ...first,
     repos: reports.map(({ repo, paused }) => ({ repo, ...(paused && { paused }) })),
-    since: reports.reduce((latest, { since }) => (since > latest ? since : latest), first.since),
+    since: timeOf(Math.max(...reports.map(({ since }) => Date.parse(since)))),
     needsYou: reports
       .flatMap(({ needsYou }) => needsYou)
       .sort((a, b) => NEED_KINDS.indexOf(a.kind) - NEED_KINDS.indexOf(b.kind)),

@@ -1,9 +1,10 @@
 import { codeSpan } from "../claims/quoting.ts";
+import { ticketRef } from "../repos.ts";
 import { clip } from "../words.ts";
 import type { Need } from "./needs.ts";
 import type { Report } from "./report.ts";
 import type { TicketReport } from "./tickets.ts";
-import { describeOutcomes, describeSpent, dollars, minuteOf, pauseNotice, workTime } from "./words.ts";
+import { describeOutcomes, describeSpent, dollars, minuteOf, pausesIn, workTime } from "./words.ts";
 
 /** A word that is no markup, link, emoji or mention. Of references only `#12` passes, as fleetgate's own reasons use it. */
 const HARMLESS = /^["'(]*(?!www\.|.*GH-\d)(?:#\d+|\d+:\d+|[\p{L}\p{N}.,'%=+-]*)["').,:;?!]*$/iu;
@@ -26,19 +27,21 @@ export function inertMarkdown(text: string): string {
     .join(" ");
 }
 
-const linkTo = ({ number, url }: { number: number; url: string | null }) =>
-  url ? `[#${number}](${url})` : `#${number}`;
+function linkTo(ticket: Need | TicketReport, several: boolean): string {
+  const ref = ticketRef(ticket, several);
+  return ticket.url ? `[${ref}](${ticket.url})` : ref;
+}
 
-const needLines = (need: Need) => [
-  `- **${need.kind}** ${linkTo(need)} ${inertMarkdown(need.title)}`,
+const needLines = (need: Need, several: boolean) => [
+  `- **${need.kind}** ${linkTo(need, several)} ${inertMarkdown(need.title)}`,
   `  - Why: ${inertMarkdown(clip(need.why, WHY_LENGTH))}`,
   `  - Fix: ${inertMarkdown(need.fix)}`,
 ];
 
-function ticketRow(ticket: TicketReport): string {
+function ticketRow(ticket: TicketReport, several: boolean): string {
   const { title, outcome, why, attempts, durationMs, costUsd, host } = ticket;
   const cells = [
-    `${linkTo(ticket)} ${inertMarkdown(title)}`,
+    `${linkTo(ticket, several)} ${inertMarkdown(title)}`,
     why ? `${outcome}: ${inertMarkdown(why)}` : outcome,
     attempts,
     workTime(durationMs),
@@ -50,20 +53,25 @@ function ticketRow(ticket: TicketReport): string {
 
 /** A report as Markdown, under headings of the second level. */
 export function reportMarkdown(report: Report): string {
-  const { paused, needsYou, tickets, totals, hosts, since } = report;
+  const { needsYou, tickets, totals, hosts, since, failed = [] } = report;
+  const several = report.repos !== undefined;
+  const needs = [
+    ...pausesIn(report).map(({ notice, fix }) => `${inertMarkdown(notice)}. To go on: \`${fix}\``),
+    ...failed.map(({ repo, message, fix }) => inertMarkdown(`${repo} could not be read: ${message}. ${fix}`)),
+    needsYou.flatMap((need) => needLines(need, several)).join("\n"),
+  ].filter(Boolean);
   const results = [
     [
       "| Ticket | Outcome | Attempts | Time | Cost | Host |",
       "| --- | --- | --: | --: | --: | --- |",
-      ...tickets.map(ticketRow),
+      ...tickets.map((ticket) => ticketRow(ticket, several)),
     ].join("\n"),
     `**${describeOutcomes(report)}.** ${describeSpent(totals)}.`,
     hosts.map((spent) => `- On ${inertMarkdown(spent.host)}: ${describeSpent(spent)}`).join("\n"),
   ];
   const paragraphs = [
     "## Needs you",
-    paused && `${inertMarkdown(pauseNotice(paused))}. To go on: \`fleetgate resume\``,
-    needsYou.flatMap(needLines).join("\n") || (paused ? "" : "Nothing."),
+    ...(needs.length > 0 ? needs : ["Nothing."]),
     `## Tickets since ${minuteOf(since)}`,
     ...(tickets.length > 0 ? results : ["None was worked on."]),
   ];

@@ -26,3 +26,13 @@ export function describeOutcomes({ tickets, totals }: Report): string {
 
 /** Who paused the fleet, and why. */
 export const pauseNotice = (paused: Paused): string => `The fleet is ${describePause(paused)}`;
+
+/** Each pause that a report shows, with the command that ends it. */
+export function pausesIn(report: Report): { notice: string; fix: string }[] {
+  return (report.repos ?? [report]).flatMap(({ repo, paused }) => {
+    if (!paused) return [];
+    return report.repos
+      ? { notice: `${repo} is ${describePause(paused)}`, fix: `fleetgate resume --repo ${repo}` }
+      : { notice: pauseNotice(paused), fix: "fleetgate resume" };
+  });
+}

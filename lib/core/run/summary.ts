@@ -51,7 +51,9 @@ export function summaryOf(
   const leftIn = <T extends { number: number }>({ repo, state }: EndedPart, items: readonly T[]) =>
     inRepo(repo, items).filter((item) => !state.reports.has(keyOf(item)));
   const skipped = parts.flatMap((part) => leftIn(part, part.left.skipped));
-  const tickets = parts.flatMap(({ state }) => [...state.reports.values()].sort((a, b) => a.number - b.number));
+  const tickets = parts.flatMap(({ state }) =>
+    [...state.reports.values()].sort((a, b) => a.number - b.number),
+  );
   // A Run that did nothing says that the label is why.
   const isNews = (skip: Skipped) =>
     named.includes(skip.number) ||

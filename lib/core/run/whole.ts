@@ -43,8 +43,7 @@ export interface SharedLimits extends Budget {
 
 /** Something that happens in one part. */
 export type PartEvent =
-  | RunEvent
-  | { readonly type: "read-ended" | "away" | "back" | "left" | "looked" | "unblocked" };
+  RunEvent | { readonly type: "read-ended" | "away" | "back" | "left" | "looked" | "unblocked" };
 
 /** What a part does next. Beside those of {@link nextAction}: wait for its turn; have a last look at its pull requests. */
 export type PartAction = ReturnType<typeof nextAction> | "await-turn" | "look";
@@ -149,7 +148,10 @@ export function reduceWhole(run: WholeRun, repo: string, event: PartEvent, limit
   if (event.type === "taken") parts.sort((a, b) => Number(a.repo === repo) - Number(b.repo === repo));
   return {
     turn: turnAfter(run, repo, event),
-    parts: parts.map((part) => ({ ...part, state: withinBudget(part.state, limitsOf({ parts }, part, limits)) })),
+    parts: parts.map((part) => ({
+      ...part,
+      state: withinBudget(part.state, limitsOf({ parts }, part, limits)),
+    })),
   };
 }
 

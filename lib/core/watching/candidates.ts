@@ -40,11 +40,16 @@ export function bearsOn(update: Update, { issue, reading }: Subject): boolean {
 }
 
 /** The numbers of those of `subjects` that were read while one of `closed` still blocked them. */
-export function freedBy(closed: readonly Pick<Link, "repo" | "number">[], subjects: readonly Subject[]): number[] {
+export function freedBy(
+  closed: readonly Pick<Link, "repo" | "number">[],
+  subjects: readonly Subject[],
+): number[] {
   const isAbroad = (link: Link, { issue }: Subject) => link.open && !sameName(link.repo, issue.repo);
   return subjects
     .filter((subject) =>
-      subject.issue.blockers.some((link) => isAbroad(link, subject) && closed.some((other) => isOf(link, other))),
+      subject.issue.blockers.some(
+        (link) => isAbroad(link, subject) && closed.some((other) => isOf(link, other)),
+      ),
     )
     .map(({ issue }) => issue.number);
 }

@@ -171,7 +171,11 @@ export const configSchema = object({
   labels: key(labels, {}, "What the pipeline's labels are called here."),
   priority: key(list(trimmedName), [], "Labels that put a Ticket first, most urgent first."),
   trust: key(list(trimmedName), [], 'Logins whose comments count, beside insiders; "*" is everyone.'),
-  repos: key(named(repository, trimmedName), {}, "The folder of each OWNER/REPO's checkout, from this file's."),
+  repos: key(
+    named(repository, trimmedName),
+    {},
+    "The folder of each OWNER/REPO's checkout, from this file's.",
+  ),
   dashboard: key(
     v.boolean("Write true or false."),
     false,

@@ -16,8 +16,8 @@ import { requireOpenLane } from "../gate/lanes.ts";
 import { gate } from "../gate/queue.ts";
 import { awaitRoom } from "../pace/room.ts";
 import { inEach, type Several, together } from "../repos.ts";
-import { isOutage } from "../waiting.ts";
 import { NO_SURVEY, type Survey, sizeOf, surveyBest, surveyTickets } from "../tickets/frontier.ts";
+import { isOutage } from "../waiting.ts";
 import { createMemory } from "./memory.ts";
 import { leaseBest, showClaim, type Terms } from "./take.ts";
 

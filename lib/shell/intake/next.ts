@@ -1,9 +1,9 @@
 import { lastServedAt } from "../../core/claims/history.ts";
-import { type InRepo, inRepo, type WithFailures, withFailures } from "../../core/repos.ts";
 import type { Paused } from "../../core/claims/pause.ts";
 import { reworkIn } from "../../core/claims/rework.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import { type Gate, gateClosed } from "../../core/gate/verdict.ts";
+import { type InRepo, inRepo, type WithFailures, withFailures } from "../../core/repos.ts";
 import type { Skipped, Ticket } from "../../core/tickets/frontier.ts";
 import { type Claim, createClaim, type Taken } from "../claims/claim.ts";
 import { ttlSchema } from "../config/schema.ts";
@@ -39,9 +39,14 @@ export type Next = WithFailures & {
   /** Present when the Ticket is Rework: why its pull request needs its agent again. */
   readonly rework?: readonly { readonly kind: string }[];
 } & (
-  | { readonly claim: Claim; readonly ticket: InRepo<Ticket>; readonly brief: string; readonly branch: string }
-  | { readonly claim: null; readonly ticket: InRepo<Ticket> | null; readonly brief: null }
-);
+    | {
+        readonly claim: Claim;
+        readonly ticket: InRepo<Ticket>;
+        readonly brief: string;
+        readonly branch: string;
+      }
+    | { readonly claim: null; readonly ticket: InRepo<Ticket> | null; readonly brief: null }
+  );
 
 /** One repository that `next` may take from. */
 interface Source {

@@ -11,7 +11,8 @@ import type { Seen } from "./fleet.ts";
  */
 export async function outlook(context: Context, known?: Seen): Promise<AsOf<Ledger>> {
   const shared = context.pacer.shared(context);
-  const seen = known && shared?.board === context.boardOf(context.repo()) ? known : await shared?.look(context);
+  const seen =
+    known && shared?.board === context.boardOf(context.repo()) ? known : await shared?.look(context);
   const { state, now } = await context.pacer.read(context);
   if (!seen) return { state, now };
   const pace = paceOf(seen.board.paces, await context.platform.viewer(context));

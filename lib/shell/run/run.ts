@@ -4,7 +4,15 @@ import { labelOfLane } from "../../core/gate/lanes.ts";
 import { restMs } from "../../core/run/limit.ts";
 import { isSuccess, type JobReport } from "../../core/run/report.ts";
 import { type RunReport, summaryOf } from "../../core/run/summary.ts";
-import { actionFor, newRun, type PartEvent, partOf, reduceWhole, restsOf, roomFor } from "../../core/run/whole.ts";
+import {
+  actionFor,
+  newRun,
+  type PartEvent,
+  partOf,
+  reduceWhole,
+  restsOf,
+  roomFor,
+} from "../../core/run/whole.ts";
 import { nextDueMs } from "../../core/tickets/frontier.ts";
 import type { Context } from "../context.ts";
 import { laneNamed } from "../gate/lanes.ts";
@@ -54,7 +62,10 @@ export async function run<Own extends Context>(
   const named = numbersFor(contexts, options.numbers);
   const lane = laneNamed(contexts[0], options.lane);
   const checked = await checkedRepositories(contexts, { waits: watch });
-  const equipped = await inEach(checked.answers, async (context) => ({ context, ...(await toolsFor(context)) }));
+  const equipped = await inEach(checked.answers, async (context) => ({
+    context,
+    ...(await toolsFor(context)),
+  }));
   signal?.throwIfAborted();
   const failed = [...checked.failed, ...equipped.failed];
   const tellFailure = (repo: string, error: unknown) =>

@@ -1,16 +1,21 @@
 import { type Board, entriesOf, hasFailed, isLive, resumable } from "../../core/claims/board.ts";
 import { hasName } from "../../core/names.ts";
 import { type InRepo, inRepo, type WithFailures, withFailures } from "../../core/repos.ts";
-import { assessFrontier, type Frontier, type RankedTicket, type Skipped } from "../../core/tickets/frontier.ts";
+import {
+  assessFrontier,
+  type Frontier,
+  type RankedTicket,
+  type Skipped,
+} from "../../core/tickets/frontier.ts";
 import { type Outline, readingOrder } from "../../core/tickets/order.ts";
 import type { Subject } from "../../core/tickets/reasons.ts";
 import { type Warning, warningFor } from "../../core/tickets/warnings.ts";
 import type { Context } from "../context.ts";
 import { withBoard } from "../issues/observe.ts";
 import { deliveredOn, type Reworks, readReworks } from "../issues/reworks.ts";
-import { inEach, numbersFor, type Several } from "../repos.ts";
 import { readCandidates, readNumbers, ticketPolicy } from "../issues/subjects.ts";
 import type { AsOf } from "../records/record.ts";
+import { inEach, numbersFor, type Several } from "../repos.ts";
 import { type Candidates, FEW_CANDIDATES, freshCandidates } from "./candidates.ts";
 
 /** How many Candidates are read first in search of the best Ticket, and how much further each next look goes. */
@@ -146,7 +151,10 @@ export interface FrontierReport extends Frontier, WithFailures {
 }
 
 /** The Tickets that can be taken now, and why not the others. It only reads. */
-export async function frontier(contexts: Several<Context>, given?: readonly number[]): Promise<FrontierReport> {
+export async function frontier(
+  contexts: Several<Context>,
+  given?: readonly number[],
+): Promise<FrontierReport> {
   const numbers = numbersFor(contexts, given);
   const { answers, failed } = await inEach(contexts, async (context) => ({
     repo: context.repo(),
