@@ -34,11 +34,11 @@ t.test("the public types", async (t) => {
   t.same(
     types.sort().join(" "),
     `Action ActionResult Announcement CallOptions ChainLink CheckReport CheckSource CheckedFile Claim ClaimReport Clock
-    ConfigInput Diagram DoctorCheck DoctorOptions DoctorReport ErrorCode ErrorDetails Explanation Finding Fleet FleetEvent FleetOptions FleetProxy FleetSettings Frontier Gate
+    ConfigInput Diagram DoctorCheck DoctorOptions DoctorReport ErrorCode ErrorDetails Explanation Finding Fleet FleetEvent FleetOptions FleetProxy FleetSettings Frontier FrontierReport Gate
     GateOptions Grading GuardReport InitOptions InitReport Job JobOutcome JobReport LandReport LaneOptions LaneReport Need Next
     NextOptions Note NoteOptions NoteReport OpenOptions Opened PaceStatus PauseOptions PauseReport Paused
     ProxyOptions PublishReport PublishedFile RankedTicket Reason
-    Refusal RelayInstallOptions RelayInstallReport RelayOutcome ReleaseOptions Report ReportOptions RunOptions RunReport
+    Refusal RelayInstallOptions RelayInstallReport RelayOutcome ReleaseOptions RepoFailure RepoStatus Report ReportOptions ReposOption RunOptions RunReport
     Skipped Snapshot Status Store Stroke StrokePacing StrokeReport SweepReport Ticket TicketCheck
     TicketCriterion TicketReport TicketStatus`.replace(/\s+/g, " "),
   );

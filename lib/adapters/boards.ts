@@ -45,8 +45,15 @@ export function openBoards(
   }
 
   let toldOfNoRepo = false;
-  const homeOf = (call: Call) =>
-    elsewhere ?? paceRepoOf(call.repos) ?? (setup.host.env.FLEETGATE_PACE_REPO || knownRepo(call));
+  /** Remembered, so that the calls that a program makes for one Job keep the pace of its Run. */
+  const homes = new Map<string | undefined, string | undefined>();
+  /** The repository whose board keeps the call's pace. */
+  function homeOf(call: Call): string | undefined {
+    if (elsewhere) return elsewhere;
+    for (const repo of call.repos ?? []) homes.set(repo.toLowerCase(), paceRepoOf(call.repos));
+    const own = knownRepo(call);
+    return homes.get(own?.toLowerCase()) ?? (setup.host.env.FLEETGATE_PACE_REPO || own);
+  }
   setup.brake.onPull(async () => {
     const call = setup.callOf();
     const home = homeOf(call);

@@ -2,10 +2,7 @@ import type { Pause, TicketKey } from "../../core/claims/board.ts";
 import { describePause, type Paused, pausedOf } from "../../core/claims/pause.ts";
 import { labelOfLane } from "../../core/gate/lanes.ts";
 import type { Gate } from "../../core/gate/verdict.ts";
-import { renamed, sameName } from "../../core/names.ts";
-import type { RepoFailure } from "../../core/repos.ts";
 import { nextDueMs } from "../../core/tickets/frontier.ts";
-import { missingLabels } from "../../core/tickets/labels.ts";
 import { idleRestMs } from "../../core/watching/allowance.ts";
 import { freedBy } from "../../core/watching/candidates.ts";
 import { awaitResume, createWatch, UNSEEN_CHANGE_MS } from "../board/watch.ts";
@@ -15,9 +12,7 @@ import type { Context } from "../context.ts";
 import { requireOpenLane } from "../gate/lanes.ts";
 import { gate } from "../gate/queue.ts";
 import { awaitRoom } from "../pace/room.ts";
-import { inEach, type Several, together } from "../repos.ts";
 import { NO_SURVEY, type Survey, sizeOf, surveyBest, surveyTickets } from "../tickets/frontier.ts";
-import { isOutage } from "../waiting.ts";
 import { createMemory } from "./memory.ts";
 import { leaseBest, showClaim, type Terms } from "./take.ts";
 
@@ -72,31 +67,6 @@ export interface Intake {
   readAll(): Promise<void>;
   /** Resolves when taking is worth another try. */
   change(signal?: AbortSignal): Promise<void>;
-}
-
-/** Throws unless the repository has the labels that Claims move between, under the name that it was given. */
-async function checkRepository(context: Context): Promise<void> {
-  const repo = context.repo();
-  const { labels } = context.config;
-  const needed = [labels["ready-for-agent"], labels["in-progress"], labels["ready-for-human"]];
-  const { name, labels: present } = await context.platform.repository(context, repo, { labels: needed });
-  if (!sameName(name, repo)) throw renamed(repo, name);
-  const missing = needed.filter((label) => !present.has(label.toLowerCase()));
-  if (missing.length > 0) throw missingLabels(repo, missing);
-}
-
-/** The repositories that pass {@link checkRepository}. One among several that is only down stays in, for an asker who waits. */
-export async function checkedRepositories<Own extends Context>(
-  contexts: Several<Own>,
-  { waits }: Pick<Demand, "waits">,
-): Promise<{ answers: Several<Own>; failed: RepoFailure[] }> {
-  const { answers, failed } = await inEach(contexts, async (context) => {
-    await checkRepository(context).catch((error) => {
-      if (!waits || contexts.length === 1 || !isOutage(error)) throw error;
-    });
-    return context;
-  });
-  return { answers: together(answers), failed };
 }
 
 /** Creates the {@link Intake} of one `next` or one Run, in one repository. */

@@ -9,10 +9,11 @@ import { type Claim, createClaim, type Taken } from "../claims/claim.ts";
 import { ttlSchema } from "../config/schema.ts";
 import type { Context, DryRun } from "../context.ts";
 import { laneNamed } from "../gate/lanes.ts";
+import { checkedRepositories } from "../issues/repository.ts";
 import { failureOf, numbersFor, type Several } from "../repos.ts";
 import { postWarnings } from "../tickets/guard.ts";
 import { trimmedName, validate } from "../validate.ts";
-import { checkedRepositories, createIntake, type Intake } from "./intake.ts";
+import { createIntake, type Intake } from "./intake.ts";
 import { isStillHeld } from "./take.ts";
 
 /** What to claim, and how. */

@@ -1,8 +1,11 @@
 import { neverLands, requireFork, type Upstream } from "../../core/claims/fork.ts";
 import { FleetgateError } from "../../core/errors.ts";
 import { renamed, sameName } from "../../core/names.ts";
+import type { RepoFailure } from "../../core/repos.ts";
 import { LABEL_FIXES, missingLabels } from "../../core/tickets/labels.ts";
 import type { Context } from "../context.ts";
+import { inEach, type Several, together } from "../repos.ts";
+import { isOutage } from "../waiting.ts";
 
 /** The call's repository as an {@link Upstream}, if the fleet may only read it. */
 export async function upstreamOf(context: Context): Promise<Upstream | undefined> {
@@ -32,4 +35,18 @@ export async function checkRepository(context: Context, { land }: { land?: boole
   const missing = (upstream ? [ready] : needed).filter((label) => !facts.labels.has(label.toLowerCase()));
   if (missing.length > 0)
     throw missingLabels(repo, missing, LABEL_FIXES[upstream ? "upstream" : facts.isFork ? "fork" : "own"]);
+}
+
+/** The repositories that pass {@link checkRepository}. One among several that is only down stays in, for an asker who `waits`. */
+export async function checkedRepositories<Own extends Context>(
+  contexts: Several<Own>,
+  options: { waits: boolean; land?: boolean },
+): Promise<{ answers: Several<Own>; failed: RepoFailure[] }> {
+  const { answers, failed } = await inEach(contexts, async (context) => {
+    await checkRepository(context, options).catch((error) => {
+      if (!options.waits || contexts.length === 1 || !isOutage(error)) throw error;
+    });
+    return context;
+  });
+  return { answers: together(answers), failed };
 }

@@ -16,7 +16,7 @@ import {
 import { nextDueMs } from "../../core/tickets/frontier.ts";
 import type { Context } from "../context.ts";
 import { laneNamed } from "../gate/lanes.ts";
-import { checkedRepositories } from "../intake/intake.ts";
+import { checkedRepositories } from "../issues/repository.ts";
 import type { Workspaces } from "../ports/workspaces.ts";
 import { failureOf, inEach, numbersFor, type Several } from "../repos.ts";
 import { validate } from "../validate.ts";
@@ -61,7 +61,7 @@ export async function run<Own extends Context>(
   const { dryRun, watch = false } = options;
   const named = numbersFor(contexts, options.numbers);
   const lane = laneNamed(contexts[0], options.lane);
-  const checked = await checkedRepositories(contexts, { waits: watch });
+  const checked = await checkedRepositories(contexts, { waits: watch, land: options.land });
   const equipped = await inEach(checked.answers, async (context) => ({
     context,
     ...(await toolsFor(context)),

@@ -7,7 +7,7 @@ t.test("the requests of one merged Ticket, with those of its Run's start and end
   t.equal((await run(drain(host()))).tickets[0].outcome, "merged");
   t.same(byOperation(github.requests.filter((request) => kindOf(request) !== "free")), {
     "push git": 6,
-    "read Candidates": 6,
+    "read Candidates": 4,
     "read GET /issues": 4,
     "read GET /issues/N": 1,
     "read Issues": 1,
