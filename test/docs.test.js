@@ -58,12 +58,18 @@ t.test("every JSON example is a Stroke that is sent, or a config that loads", as
 
 t.test("every command line parses", async (t) => {
   for (const { path, code } of blocks("sh")) {
-    for (const [, line] of code.matchAll(/^\s*(?:npx )?fleetgate ((?:"[^"\n]*"|[^#|\n])*)/gm)) {
+    for (const [, line] of code.matchAll(/^\s*fleetgate ((?:"[^"\n]*"|[^#|\n])*)/gm)) {
       const words = line.match(/"\$\(.*\)"|"[^"]*"|\S+/g);
       const end = words.includes("--") ? words.indexOf("--") : words.length;
       t.ok(parse(words.slice(0, end), words.slice(end + 1)), `${path}: ${line}`);
     }
   }
+});
+
+t.test("no page fetches fleetgate by its name, which is not this project's on npm", async (t) => {
+  const byName =
+    /\b(?:npx|bunx|dlx|(?:npm|pnpm|yarn|bun|deno) (?:i|install|add|exec))(?: -\S+)* fleetgate(?![\w./-])|npm:fleetgate|"npx",[^\]]*"fleetgate"/;
+  for (const { path, text } of PAGES) t.equal(byName.exec(text)?.[0], undefined, path);
 });
 
 t.test("every link between pages leads somewhere", async (t) => {

@@ -15,7 +15,7 @@ import { type InstalledFile, type InstallOptions, installFile } from "./host/ins
 
 /** The choices in a Relay's workflow. */
 export interface RelayInstallOptions extends InstallOptions {
-  /** `fleetgate@1.2.3`, or a git URL ending in `#COMMIT`. Default: what the project's lock file has, else this version. */
+  /** A git URL that ends in `#COMMIT`. Default: the one in the project's `package-lock.json`. */
   readonly package?: string;
   /** Default: everyone who can write to the repositories that they touch. */
   readonly senders?: readonly string[];
@@ -32,27 +32,30 @@ export interface RelayInstallReport {
   readonly setUp: readonly string[];
 }
 
+const PIN_IT =
+  'Pass --package "git+https://HOST/OWNER/fleetgate.git#COMMIT", with a full commit and no password. A name on npm is refused, as this project owns none.';
+
 const settingsSchema = v.object({
-  package: matching(
-    /^((@[\w.-]+\/)?[\w.-]+@\d+\.\d+\.\d+[\w.+-]*|(github:|git\+(https:\/\/|ssh:\/\/git@|file:\/\/))[\w./:~-]+#[\da-f]{40})$/,
-    "Pin it: fleetgate@1.2.3, or a git URL with no password that ends in # and a full commit.",
-  ),
+  // What the workflow installs is handed the fleet's token, and a name gets whatever its owner has published.
+  package: matching(/^(github:|git\+(https:\/\/|ssh:\/\/git@|file:\/\/))[\w./:~-]+#[\da-f]{40}$/, PIN_IT),
   senders: v.optional(list(matching(/^(\*|[\w-]+(\[bot\])?)$/, "Write a login.")), ["*"]),
   repos: v.optional(list(repository), []),
   app: v.optional(v.boolean(), false),
 });
 
-/** This fleetgate as npm would install it again: from git if that is where the project has it from. */
+/** The git commit from which the project has installed fleetgate. */
 function ownPackage({ cwd }: Host): string {
   const path = up("package-lock.json", { cwd });
   const lock = (path ? jsonOf(readText(path), path) : {}) as {
     packages?: Record<string, { resolved?: string }>;
   };
   const resolved = lock.packages?.[`node_modules/${manifest.name}`]?.resolved;
+  if (!resolved?.startsWith("git+")) {
+    const message = "The Relay installs fleetgate from git, and no package-lock.json here names the commit";
+    throw new FleetgateError("invalid-input", message, PIN_IT);
+  }
   // A runner has no SSH key.
-  return resolved?.startsWith("git+")
-    ? resolved.replace("git+ssh://git@", "git+https://")
-    : `${manifest.name}@${manifest.version}`;
+  return resolved.replace("git+ssh://git@", "git+https://");
 }
 
 /** Writes the Relay's workflow, offline. */

@@ -425,7 +425,8 @@ const TABLE = {
       name: "relay install",
       summary: "Write the workflow that executes Strokes for senders",
       flags: {
-        "--package <SPEC>": "the fleetgate it installs: NAME@VERSION, or a git URL with #COMMIT",
+        "--package <SPEC>":
+          "the fleetgate it installs: a git URL with #COMMIT (default: from package-lock.json)",
         "--senders <LIST>": "the logins it serves (default: all with write access)",
         "--repos <LIST>": "the repositories it writes to (default: its own)",
         "--app": "write as a GitHub App, in place of a stored token",

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { parse } from "yaml";
@@ -6,39 +6,55 @@ import { BUDGET_MS, ORDINARY_CEILING_MS } from "../../lib/core/pace/budget.ts";
 import { serveWorld, start } from "../support/cli.js";
 import { matches } from "../support/match.js";
 import { needs } from "../support/programs.js";
+import { PINNED } from "../support/relay.js";
 import { creates, scratch } from "../support/world.js";
 
 const PATH = ".github/workflows/fleetgate-relay.yml";
-const PINNED = `git+https://example.com/fleetgate.git#${"a".repeat(40)}`;
 
 async function installed(t, flags = "") {
   const world = await serveWorld(t);
   const cli = world.host({ env: { GH_TOKEN: "", GH_REPO: "" } });
-  const { stdout } = await cli(`relay install${flags}`);
+  const { stdout } = await cli(`relay install --package ${PINNED}${flags}`);
   return { ...world, cli, stdout, text: readFileSync(join(cli.cwd, PATH), "utf8") };
 }
 
 t.test("install works offline, and its timeout is the budget's", async (t) => {
-  const { text, stdout, github, cli } = await installed(t);
+  const { text, stdout, github } = await installed(t);
   const { jobs, permissions } = parse(text);
   t.equal(jobs.execute["timeout-minutes"] * 60_000, BUDGET_MS + ORDINARY_CEILING_MS);
   t.same([permissions, github.requests], [{ contents: "read" }, []]);
   t.notMatch(JSON.stringify(jobs), "github.event", "no payload text reaches a step");
-  matches(t, stdout, /fleetgate@\d+\.\d+\.\d+[\s\S]*FLEETGATE_TOKEN/);
-  matches(t, await cli("relay install --package fleetgate@latest"), { status: 2, stderr: /Pin it/ });
+  matches(t, stdout, /It installs git\+https[\s\S]*FLEETGATE_TOKEN.*Actions: read/);
+});
 
-  writeFileSync(
-    join(cli.cwd, "package-lock.json"),
-    JSON.stringify({ packages: { "node_modules/fleetgate": { resolved: PINNED } } }),
-  );
-  matches(t, (await cli("relay install --json")).json, { package: PINNED, files: [{ status: "kept" }] });
+t.test("the workflow installs a git commit, and never a name from a registry", async (t) => {
+  const cli = (await serveWorld(t)).host();
+  const lock = (entry) =>
+    writeFileSync(
+      join(cli.cwd, "package-lock.json"),
+      JSON.stringify({ packages: { "node_modules/fleetgate": entry } }),
+    );
+  const refused = { status: 2, stderr: /--package "git\+https/ };
+  matches(t, await cli("relay install"), refused, "no lock file");
+  for (const name of ["fleetgate@0.1.0", "@acme/fleetgate@0.1.0", PINNED.replace(/#.*/, "#main")])
+    matches(t, await cli(`relay install --package ${name}`), refused, name);
+  for (const resolved of ["../fleetgate", "https://example.com/fleetgate-0.1.0.tgz"]) {
+    lock({ resolved });
+    matches(t, await cli("relay install"), refused, resolved);
+  }
+  t.notOk(existsSync(join(cli.cwd, PATH)));
+
+  lock({ resolved: PINNED.replace("https://", "ssh://git@") });
+  matches(t, (await cli("relay install --json")).json, { package: PINNED, files: [{ status: "created" }] });
+  writeFileSync(join(cli.cwd, PATH), "PACKAGE: fleetgate@0.1.0");
+  matches(t, (await cli("relay install")).stdout, /^kept.*--force.*\nOnce replaced, it installs git/);
 });
 
 t.test("actionlint passes the workflows, but for the queue key", needs("actionlint"), async (t) => {
   const [, nightly] = /```yaml\n([\s\S]*?)```/.exec(readFileSync("docs/runs.md", "utf8"));
   for (const input of [
     (await installed(t)).text,
-    (await installed(t, ` --app --senders a,b[bot] --repos a/b --package ${PINNED}`)).text,
+    (await installed(t, " --app --senders a,b[bot] --repos a/b")).text,
     nightly,
   ]) {
     matches(t, await start("actionlint", ["-ignore", 'unexpected key "queue"', "-"], { input }), {

@@ -22,7 +22,8 @@ export const install: Handler = async ({ flags, options }) => {
     json,
     text: () => [
       ...json.files.map(installedText),
-      `It installs ${json.package}. Before it can run, it needs:`,
+      // A workflow that was kept may install anything.
+      `${json.files[0]?.status === "kept" ? "Once replaced, it" : "It"} installs ${json.package}. Before it can run, it needs:`,
       ...instructions,
       ...dryRunNote(flags),
     ],

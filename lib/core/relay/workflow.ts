@@ -11,7 +11,7 @@ export const WORKFLOW_PATH: string = `.github/workflows/${WORKFLOW_FILE}`;
 
 /** The choices in a Relay's workflow. */
 export interface WorkflowSettings extends Service {
-  /** What npm installs: an exact version, or a git URL with a commit. */
+  /** What npm installs: a git URL with a commit. */
   readonly package: string;
   /** Write as a GitHub App, in place of a stored token. */
   readonly app: boolean;
@@ -23,8 +23,9 @@ const expression = (text: string) => `\${{ ${text} }}`;
 
 /** What the repository's owner must set up before the workflow can run. */
 export function secretsFor({ app, redis }: WorkflowSettings): string[] {
+  // A run that starts late reads its own record, to learn whether its sender is still waiting.
   const permissions =
-    "Issues, Pull requests and Contents: write; Actions: write, to start or rerun workflows";
+    "Issues, Pull requests and Contents: write; Actions: read, or write if Strokes start or rerun workflows";
   return [
     app
       ? `A GitHub App (${permissions}), installed on the repositories served: its id in the variable FLEETGATE_APP_ID, its key in the secret FLEETGATE_APP_KEY.`

@@ -4,6 +4,7 @@ import t from "tap";
 import { OPS } from "../../../lib/core/strokes/ops.ts";
 import { relayRunner } from "../../../lib/sandbox/mod.ts";
 import { matches } from "../../support/match.js";
+import { PINNED } from "../../support/relay.js";
 import { createWorld, HOUR, isWrite, REPO, scratch } from "../../support/world.js";
 import { loadDescription } from "./description.js";
 
@@ -134,7 +135,7 @@ async function evidence({ repo, ticket, worker, run, clock }) {
 
 async function relay({ github, repo, clock, worker }) {
   const cwd = scratch();
-  const [{ path }] = (await worker({ cwd }).relay.install()).files;
+  const [{ path }] = (await worker({ cwd }).relay.install({ package: PINNED })).files;
   const runner = relayRunner({ fetch: github.fetch, clock });
   const secrets = { FLEETGATE_TOKEN: github.token };
   repo.installWorkflow(path, readFileSync(join(cwd, path), "utf8"), runner, { secrets });

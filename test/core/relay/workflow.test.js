@@ -1,8 +1,9 @@
 import t from "tap";
 import { secretsFor, WORKFLOW_PATH, workflowOf } from "../../../lib/core/relay/workflow.ts";
+import { PINNED } from "../../support/relay.js";
 import { expected } from "../examples.js";
 
-const plain = { package: "fleetgate@1.2.3", senders: ["*"], repos: [], app: false, redis: false };
+const plain = { package: PINNED, senders: ["*"], repos: [], app: false, redis: false };
 const full = { ...plain, senders: ["ann", "ci[bot]"], repos: ["a/b", "a/c"], app: true, redis: true };
 
 t.test("the workflow serves its own repository with a stored token, or a list as an App", async (t) => {
@@ -13,7 +14,7 @@ t.test("the workflow serves its own repository with a stored token, or a list as
 
 t.test("the owner is told of each secret that the workflow reads", async (t) => {
   const permissions =
-    "(Issues, Pull requests and Contents: write; Actions: write, to start or rerun workflows)";
+    "(Issues, Pull requests and Contents: write; Actions: read, or write if Strokes start or rerun workflows)";
   t.strictSame(secretsFor(plain), [`The secret FLEETGATE_TOKEN: the fleet's token ${permissions}.`]);
   t.strictSame(secretsFor(full), [
     `A GitHub App ${permissions}, installed on the repositories served: its id in the variable FLEETGATE_APP_ID, its key in the secret FLEETGATE_APP_KEY.`,

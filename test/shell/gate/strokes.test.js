@@ -3,6 +3,7 @@ import { join } from "node:path";
 import t from "tap";
 import { relayRunner } from "../../../lib/sandbox/mod.ts";
 import { matches, rejects } from "../../support/match.js";
+import { PINNED } from "../../support/relay.js";
 import { createWorld, HOUR, scratch, times } from "../../support/world.js";
 
 const CAP = 5;
@@ -16,7 +17,7 @@ async function setUp() {
   const world = createWorld();
   const { github, repo, clock } = world;
   const cwd = scratch();
-  const [{ path }] = (await world.fleet({ cwd }).relay.install()).files;
+  const [{ path }] = (await world.fleet({ cwd }).relay.install({ package: PINNED })).files;
   repo.installWorkflow(
     path,
     readFileSync(join(cwd, path), "utf8"),

@@ -4,6 +4,7 @@ import t from "tap";
 import { relayRunner } from "../../../lib/sandbox/mod.ts";
 import { matches, rejects } from "../../support/match.js";
 import { violations } from "../../support/pace-rules.js";
+import { PINNED } from "../../support/relay.js";
 import { creates, createWorld, gaps, HOUR, isWrite, REPO, scratch, times } from "../../support/world.js";
 
 const MINUTE = 60_000;
@@ -15,7 +16,7 @@ async function withRelay({ slowMs = 0, install, startDelayMs, sandbox } = {}) {
   const world = createWorld(sandbox);
   const { github, repo, clock } = world;
   const cwd = scratch();
-  const { files } = await world.fleet({ cwd }).relay.install(install);
+  const { files } = await world.fleet({ cwd }).relay.install({ package: PINNED, ...install });
   const execute = relayRunner({ fetch: github.fetch, clock });
   const runner = (job) => clock.sleep(slowMs, job.signal).then(() => execute(job));
   repo.installWorkflow(files[0].path, readFileSync(join(cwd, files[0].path), "utf8"), runner, {
@@ -256,4 +257,17 @@ t.test("no workflow, no run, a cancelled run and a late one are each said in tho
       "a run that starts after its sender gave up writes nothing",
     );
   }
+});
+
+t.test("a run that starts late needs Actions: read, and says so without it", async (t) => {
+  const { repo, clock, event, worker, relayed } = await withRelay();
+  repo.unreadable = ["actions"];
+  const execute = (sentAt) =>
+    worker({ env: { GITHUB_RUN_ID: "1" } }).relay.execute({ event: event(creates(1), { sentAt }) });
+  matches(t, await execute(clock.now() - 2 * MINUTE), {
+    ...all("not-run"),
+    error: { code: "no-permission" },
+  });
+  t.same(relayed(), []);
+  matches(t, await execute(clock.now()), all("done"));
 });

@@ -78,11 +78,12 @@ function checkOf({ params }: RestRequest, { commitChecks }: Repo): Check | undef
 }
 
 function workflowOf(request: RestRequest): Workflow {
-  return repoOf(request).workflows.get(request.params.file ?? "") ?? notFound();
+  return readable(request, "actions").workflows.get(request.params.file ?? "") ?? notFound();
 }
 
 function runOf(request: RestRequest, key: "id" | "jobId"): WorkflowRun {
-  return repoOf(request).runs.find((run) => run[key] === Number(request.params.id)) ?? notFound();
+  const repo = readable(request, key === "id" ? "actions" : "contexts");
+  return repo.runs.find((run) => run[key] === Number(request.params.id)) ?? notFound();
 }
 
 function listRuns(request: RestRequest, workflow?: Workflow): Reply {
