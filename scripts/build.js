@@ -1,8 +1,12 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+// Bundles the library into dist/ and the CLI into dist/bin/. docs/performance.md says what each choice here saves.
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build, transform } from "esbuild";
+import { licences } from "./licences.js";
 
-/** Dependencies are taken in, since finding and loading their hundreds of files would be most of a start. */
+const { peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+
+/** Packages are taken in, since finding and loading their hundreds of files would be most of a start. */
 const common = {
   bundle: true,
   splitting: true,
@@ -11,22 +15,30 @@ const common = {
   platform: "node",
   target: "node20",
   logLevel: "warning",
-  // These are large, and loaded only by those who need them.
-  external: ["undici", "@redis/client", "graphql", "@octokit/graphql-schema"],
+  external: [
+    // undici stays a dependency so that its security fixes reach users without a new build.
+    "undici",
+    ...Object.keys(peerDependencies),
+    // An optional native package of the Redis client, for a command that fleetgate never sends.
+    "@node-rs/xxhash",
+  ],
 };
 
 const library = () =>
   build({
     ...common,
     entryPoints: { mod: "mod.ts", sandbox: "lib/sandbox/mod.ts", demo: "lib/sandbox/demo.ts" },
-    // Those of them that are CommonJS require built-in modules.
+    // The CommonJS packages among them require built-in modules.
     banner: { js: "const require = process.getBuiltinModule;" },
     outdir: "dist",
     chunkNames: "chunks/[name]-[hash]",
   });
 
-/** Modules that are built apart. The demo needs the sandbox's optional packages, so it comes from the library. */
-const APART = { "main.ts": "./main.js", "quick.ts": "./quick.js", "demo.ts": "../demo.js" };
+/** The demo needs the sandbox's optional packages, one of which is only an ES module, so it comes from the library. */
+const DEMO = "../demo.js";
+
+/** Modules that are built apart, so that each starts from one file and not from many shared chunks. */
+const APART = { "main.ts": "./main.js", "quick.ts": "./quick.js", "demo.ts": DEMO };
 const apart = {
   name: "apart",
   setup: ({ onResolve }) =>
@@ -34,9 +46,6 @@ const apart = {
       kind === "dynamic-import" ? { path: APART[basename(path)], external: true } : undefined,
     ),
 };
-
-/** esbuild would copy each built-in module for its default import, at every start. */
-const BUILT_IN = /\bimport (\w+) from ("node:[\w/]+");/g;
 
 /** The CLI is split by command, and is CommonJS, which Node starts sooner. esbuild does each, but not both in one pass. */
 async function cli([name, entry]) {
@@ -47,25 +56,19 @@ async function cli([name, entry]) {
     outdir: "dist/bin",
     write: false,
   });
-  for (const { path, text } of result.outputFiles) {
-    const required = text
-      .replace(BUILT_IN, "var $1 = require($2);")
-      .replace(/\bimport\(("\.\/[\w-]+\.js")\)/g, "Promise.resolve(require($1))");
-    const { code } = await transform(required, { format: "cjs", target: common.target, minify: true });
+  const convert = async ({ path, text }) => {
+    const { imports } = result.metafile.outputs[`dist/bin/${basename(path)}`];
+    const { code } = await transform(text, {
+      format: "cjs",
+      target: common.target,
+      minify: true,
+      // `import()` would start Node's loader of ES modules, so it becomes `require()` wherever it can.
+      supported: { "dynamic-import": imports.some(({ path }) => path === DEMO) },
+    });
     writeFileSync(path, code, { mode: code.startsWith("#!") ? 0o755 : 0o644 });
-  }
+  };
+  await Promise.all(result.outputFiles.map(convert));
   return result;
-}
-
-/** The licence of each package that `results` took code from. */
-function licences(results) {
-  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
-  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
-  return [...folders].sort().map((folder) => {
-    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
-    const file = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
-    return `${name} ${version}\n\n${file ? readFileSync(`${folder}/${file}`, "utf8").trim() : license}\n`;
-  });
 }
 
 for (const folder of ["dist/chunks", "dist/bin"]) rmSync(folder, { recursive: true, force: true });
@@ -73,4 +76,4 @@ mkdirSync("dist/bin", { recursive: true });
 writeFileSync("dist/bin/package.json", '{ "type": "commonjs" }\n');
 const entries = { fleetgate: "cli.ts", quick: "lib/cli/quick.ts", main: "lib/cli/main.ts" };
 const results = await Promise.all([library(), ...Object.entries(entries).map(cli)]);
-writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licences(results).join("\n---\n\n"));
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licences(results.map(({ metafile }) => metafile)));

@@ -1,5 +1,5 @@
 // Installs fleetgate as a stranger would, outside the checkout, and uses it. Needs the registry. Prints TAP.
-import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import t from "tap";
 import { git } from "../test/support/checkout.js";
@@ -10,8 +10,18 @@ import { scratch } from "../test/support/world.js";
 
 t.setTimeout(20 * 60_000);
 
+const MOST_PACKAGES = 25;
+const MOST_BYTES = 20e6;
+
 const PROGRAM = `import { createFleet } from "fleetgate";
 console.log(JSON.stringify(await createFleet().frontier()));`;
+
+/** If a type that this needs were missing, it would be `any`, and the error would not come. */
+const TYPED_PROGRAM = `import { createFleet } from "fleetgate";
+import { createSandbox } from "fleetgate/sandbox";
+const { frontier } = await createFleet({ fetch: createSandbox().fetch }).frontier();
+// @ts-expect-error
+frontier[0].number.toUpperCase();`;
 
 /** What the manual says that the library needs. */
 const PERMISSIONS = "--allow-net --allow-env --allow-read --allow-write --allow-sys=homedir,hostname".split(
@@ -30,13 +40,37 @@ async function passes(t, command, args, options) {
   return stdout;
 }
 
+/** Checks what an install has put in `modules`. A file counts as its length or its room on the disk, whichever is more. */
+function checkSize(t, modules) {
+  const packages = Object.keys(
+    JSON.parse(readFileSync(join(modules, ".package-lock.json"), "utf8")).packages,
+  );
+  t.ok(packages.length <= MOST_PACKAGES, `${packages.length} packages, of at most ${MOST_PACKAGES}`, {
+    packages,
+  });
+  const files = readdirSync(modules, { recursive: true }).map((path) => statSync(join(modules, path)));
+  const bytes = files.reduce((sum, { size, blocks }) => sum + Math.max(size, blocks * 512), 0);
+  t.ok(bytes <= MOST_BYTES, `${(bytes / 1e6).toFixed(1)} MB, of at most ${MOST_BYTES / 1e6}`);
+}
+
+/** Compiles a program in `cwd` with the installed declarations checked too, and only Node's types beside them. */
+async function checkTypes(t, cwd) {
+  writeFileSync(join(cwd, "typed.ts"), TYPED_PROGRAM);
+  const flags = "--noEmit --strict --module nodenext --lib es2023 --skipDefaultLibCheck".split(" ");
+  await passes(t, bin("tsc"), [...flags, "typed.ts", resolve("node_modules/@types/node/index.d.ts")], {
+    cwd,
+  });
+}
+
+/** Installs `source` in a new project, uses it there, and returns the project's folder. */
 async function installAndUse(t, source) {
   const { host, ticket } = await serveWorld(t);
   ticket();
   const { cwd, env } = host();
   writeFileSync(join(cwd, "package.json"), '{ "type": "module" }');
   writeFileSync(join(cwd, "program.js"), PROGRAM);
-  await passes(t, "npm", ["install", "--engine-strict", source], { cwd });
+  await passes(t, "npm", ["install", "--engine-strict", "--prefer-offline", "--no-audit", source], { cwd });
+  checkSize(t, join(cwd, "node_modules"));
   t.notOk(existsSync(join(cwd, "node_modules/graphql")), "the sandbox's packages stay optional");
 
   const cli = join(cwd, "node_modules/.bin/fleetgate");
@@ -48,6 +82,7 @@ async function installAndUse(t, source) {
     matches(t, JSON.parse(await passes(t, command, args, { cwd, env })), { frontier: [{ number: 1 }] });
   }
   matches(t, await start(cli, ["demo"], { cwd, env }), { status: 3, stderr: /npm install graphql/ });
+  return cwd;
 }
 
 await t.test("from npm pack", async (t) => {
@@ -58,7 +93,12 @@ await t.test("from npm pack", async (t) => {
   );
   await passes(t, bin("publint"), ["--strict", tarball]);
   await passes(t, bin("attw"), ["--profile", "esm-only", tarball]);
-  await installAndUse(t, tarball);
+  const cwd = await installAndUse(t, tarball);
+  await checkTypes(t, cwd);
+  const licences = readFileSync(join(cwd, "node_modules/fleetgate/dist/THIRD-PARTY-LICENSES.txt"), "utf8");
+  for (const name of ["commander", "@redis/client", "ajv", "fast-uri"]) {
+    t.ok(licences.includes(`\n${name} `), `the licence of ${name} is there`);
+  }
 });
 
 await t.test("from a git URL", async (t) => {
@@ -71,7 +111,8 @@ await t.test("from a git URL", async (t) => {
     cpSync(path, join(clone, path));
   }
   for (const args of [["init"], ["add", "-A"], ["commit", "-m", "Snapshot"]]) git(clone, ...args);
-  await installAndUse(t, `git+file://${clone}`);
+  const cwd = await installAndUse(t, `git+file://${clone}`);
+  t.ok(existsSync(join(cwd, "node_modules/fleetgate/dist/types/mod.d.ts")), "the types are built");
 });
 
 await t.test("on Deno, from source", async (t) => {

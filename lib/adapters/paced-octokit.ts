@@ -16,6 +16,9 @@ import { addToken } from "./host/secrets.ts";
 import { classify } from "./proxy/classify.ts";
 import { type FleetOptions, setUp } from "./setup.ts";
 
+/** An instance of `Octokit`. It is not named as one, because that type would add 16 MB to every install. */
+type AnyOctokit = { readonly [Member in "auth" | "graphql" | "hook" | "request"]: object };
+
 /**
  * An Octokit plugin that sends your REST writes and GraphQL mutations through the fleet's ledger.
  * Reads are left alone. Settings come from `fleetgate.json`, or from the `fleetgate` option.
@@ -23,7 +26,11 @@ import { type FleetOptions, setUp } from "./setup.ts";
  * @example
  * const octokit = new (Octokit.plugin(pacedOctokit))({ auth: process.env.GH_TOKEN });
  */
-export function pacedOctokit(octokit: Octokit, options: { auth?: unknown; fleetgate?: FleetOptions }): void {
+export function pacedOctokit(
+  client: AnyOctokit,
+  options: { auth?: unknown; fleetgate?: FleetOptions },
+): void {
+  const octokit = client as Octokit;
   const viewer: () => Promise<string> = once(async () => {
     const known = await pace.identity.known();
     if (known) return known;

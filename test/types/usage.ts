@@ -1,7 +1,11 @@
 // Each @ts-expect-error is itself an error if the line below it compiles.
 
+import { Octokit } from "@octokit/core";
+import { pacedOctokit } from "../../lib/adapters/paced-octokit.ts";
 import { FleetgateError, isFleetgateError } from "../../lib/core/errors.ts";
 import type { Action, Stroke } from "../../lib/core/strokes/op.ts";
+
+export const paced = new (Octokit.plugin(pacedOctokit))({ auth: "token" }).request("GET /user");
 
 export const stroke: Stroke = {
   actions: [

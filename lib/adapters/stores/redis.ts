@@ -53,7 +53,7 @@ export function createRedisStore(url: string): RedisStore {
   let idle: NodeJS.Timeout | undefined;
 
   async function connect() {
-    const { createClient } = await import("@redis/client");
+    const { createClient } = await import("./redis-client.ts");
     const client = createClient({
       url,
       password,
