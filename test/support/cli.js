@@ -36,7 +36,8 @@ export function start(command, args, { input = "", ...options }) {
  */
 export async function serveWorld(t, { realGit, needsToken, ...sandbox } = {}) {
   const world = createWorld({ clock: systemClock, ...sandbox });
-  const { url, close } = await (realGit ? serveGit(world.github, { needsToken }) : world.github.listen());
+  const server = await (realGit ? serveGit(world.github, { needsToken }) : world.github.listen());
+  const { url, close } = server;
   t.teardown(close);
 
   function host({ config, env: given, cwd = scratch() } = {}) {
@@ -58,5 +59,5 @@ export async function serveWorld(t, { realGit, needsToken, ...sandbox } = {}) {
       });
     return Object.assign(cli, { cwd, env });
   }
-  return { ...world, url, host };
+  return { ...world, url, host, server };
 }

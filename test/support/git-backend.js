@@ -21,6 +21,7 @@ export const GIT_ENV = {
  * Serves a real repository with `git http-backend` on a loopback port. Requests that are not
  * git's go to the sandbox `github`. `git(args, input)` runs git in the repository, and
  * gives its output as text; `bytes` gives it whole. With `needsToken`, git must send the sandbox's token.
+ * Between `down()` and `up()` git's connections are dropped, those with a push under way included.
  */
 export async function serveGit(github, { needsToken = false } = {}) {
   const root = scratch();
@@ -54,18 +55,26 @@ export async function serveGit(github, { needsToken = false } = {}) {
     return new Response(output.subarray(end + 4), { status, headers: fields });
   }
 
+  let isDown = false;
   const server = createServer(async (request, response) => {
     const { method, headers } = request;
     const url = new URL(request.url, `http://${headers.host}`);
-    const body = await buffer(request);
-    const reply = url.pathname.includes(".git/")
+    const body = await buffer(request).catch(() => undefined);
+    // Its sender was killed halfway.
+    if (!body) return;
+    const isGit = url.pathname.includes(".git/");
+    if (isGit && isDown) return response.destroy();
+    const reply = isGit
       ? await backend(request, url, body)
       : await github.fetch(url, { method, headers, body: `${body}`, redirect: "manual" });
+    if (isGit && isDown) return response.destroy();
     response.writeHead(reply.status, Object.fromEntries(reply.headers));
     response.end(new Uint8Array(await reply.arrayBuffer()));
   });
   server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
   const close = () => server.close().closeAllConnections();
-  return { url: `http://127.0.0.1:${server.address().port}`, close, git: run, bytes: git };
+  const down = () => (isDown = true);
+  const up = () => (isDown = false);
+  return { url: `http://127.0.0.1:${server.address().port}`, close, down, up, git: run, bytes: git };
 }
