@@ -8,7 +8,8 @@ export default {
   coverageAnalysis: "perTest",
   disableTypeChecks: false,
   concurrency: 1,
-  timeoutMS: 3000,
+  // A time-out counts as a kill, so it must be long enough that a busy machine causes none.
+  timeoutMS: 30_000,
   timeoutFactor: 3,
   reporters: ["progress-append-only", "clear-text", "html", "json"],
   clearTextReporter: { reportTests: false, reportMutants: false },
