@@ -1,145 +1,87 @@
-// Feeds one reader damaged input: node --import tsx test/fuzz/fuzz.js READER SEED RUNS
-// A reader may refuse, as a FleetgateError. Anything else that it throws is a finding.
+// npm run fuzz -- [--seed N] [--times N] [READER...]: feeds readers damaged input, and prints a tally for each.
+//
+// A reader is a function of a seeded `random`. It gives `make`, which makes an input; `read`, which reads one and
+// asserts what must hold of any answer; and perhaps `end`. `read` may refuse, by throwing a FleetgateError or
+// returning "refused". Anything else that it throws is a finding, and so is passing a cap.
 import assert from "node:assert";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { loadConfig } from "../../lib/adapters/host/config.ts";
-import { readPlanFolder } from "../../lib/adapters/plans/folder.ts";
-import { diagramOf, mermaidOf, nodesOfPlan } from "../../lib/core/tickets/diagram.ts";
-import { REFUNDS_STROKE } from "../../lib/sandbox/demo-project.ts";
-import { validateStroke } from "../../lib/shell/strokes/schema.ts";
-import { isFleetgateError, parseCriteria, readBlockedBy, strokePacing } from "../../mod.ts";
-import { writePlan } from "../support/plans.js";
+import { inspect, parseArgs } from "node:util";
+import { isFleetgateError } from "../../mod.ts";
 import { seeded } from "../support/random.js";
-import { scratch, times } from "../support/world.js";
+import * as files from "./readers/files.js";
+import { gitPacks, gitReplies } from "./readers/git.js";
+import { checkLogs } from "./readers/logs.js";
+import { mcpInputs } from "./readers/mcp.js";
+import { proxyRequests } from "./readers/proxy.js";
 
-const [reader, seed, runs] = process.argv.slice(2);
-const random = seeded(Number(seed));
+/** Time on the processor for one input, which a busy machine does not stretch as it does the clock's. */
+const MOST_SECONDS = 5;
+/** The whole process, since a cap on the heap leaves buffers out. */
+const MOST_MEGABYTES = 768;
 
-const BODIES = JSON.parse(
-  readFileSync(new URL("../fixtures/markdown-cases.json", import.meta.url)),
-).cases.map(({ body }) => body);
-const PIECES = [
-  ..."*_`~[]()<>|#:-\\&\t\n\r \0\ufeff\u00a0\u2028☕",
-  "\ud83d",
-  "- [ ] ",
-  "Blocked by",
-  "<!--",
-  "-->",
-  "```",
-  "#01",
-  "02-step.md",
-  "---\n",
-  "blocked_by: [",
-  "&a [*a]",
-  "Status: ",
-  "## Parent\n",
-  "9".repeat(30),
-];
-const VALUES = [
-  null,
-  true,
-  0,
-  -1,
-  1.5,
-  1e30,
-  "",
-  " ",
-  "$",
-  "$spec",
-  "{{spec}}",
-  "3s",
-  "a/b",
-  "../..",
-  "__proto__",
-  "constructor",
-  [],
-  [[]],
-  [null],
-  {},
-  "x".repeat(70_000),
-];
-const CONFIG = {
-  store: "github:a/b",
-  labels: { wontfix: "no" },
-  trust: ["*"],
-  pace: { gap: "1s", hourly: 9 },
-  gate: { mode: "off", caps: { "a/b": 1 }, shared: { repos: ["a/b"], cap: 2 } },
-  lanes: {
-    scores: { a: 1 },
-    gates: { g: { signal: "s", threshold: 1, closes: ["a"] } },
-    signals: { s: { label: "l" } },
-  },
-};
-
-function damagedText() {
-  let text = times(1 + random.below(3), () => random.pick(BODIES)).join("\n");
-  for (let edits = random.below(8); edits > 0; edits--) {
-    const at = random.below(text.length + 1);
-    const piece = random.pick(PIECES).repeat(random.chance(0.02) ? random.below(2000) : 1);
-    text = text.slice(0, at) + piece + text.slice(at + random.below(3));
-  }
-  return text;
-}
-
-function damagedValue(value, rate) {
-  if (random.chance(rate)) return structuredClone(random.pick(VALUES));
-  if (typeof value !== "object") return value;
-  if (Array.isArray(value))
-    return value.filter(() => !random.chance(rate)).map((item) => damagedValue(item, rate));
-  const key = (name) => (random.chance(rate) ? String(random.pick(VALUES)) : name);
-  return Object.fromEntries(
-    Object.entries(value).map(([name, item]) => [key(name), damagedValue(item, rate)]),
-  );
-}
-
-const [cwd, dir] = [scratch(), writePlan([[], [1], [2]])];
-
-/** Each makes an input, then reads it and checks what must hold of any answer. */
+/** Each reader, and how many inputs it gets in a round. */
 const READERS = {
-  criteria: [
-    damagedText,
-    (text) => parseCriteria(text).every(({ line }) => /\[[ \t]?\]/.test(text.split(/\r\n?|\n/)[line - 1])),
-  ],
-  "blocked-by": [
-    damagedText,
-    (text) =>
-      readBlockedBy(text, "acme/shop").every((n, i, all) => Number.isInteger(n) && n > (all[i - 1] ?? 0)),
-  ],
-  strokes: [
-    () => damagedValue(REFUNDS_STROKE, 0.006),
-    (stroke) => strokePacing(validateStroke(stroke)).writes >= stroke.actions.length,
-  ],
-  config: [
-    () =>
-      JSON.stringify(damagedValue(CONFIG, 0.02)).slice(0, random.chance(0.1) ? random.below(200) : undefined),
-    (text) =>
-      writeFileSync(join(cwd, "fleetgate.json"), text) ??
-      Number.isInteger(loadConfig({ cwd, env: {} }, {}).pace.gap),
-  ],
-  plans: [
-    () => times(3, () => (random.chance(0.3) ? `---\n${damagedText()}\n---\n` : "") + damagedText()),
-    async (texts) => {
-      for (const [i, name] of ["spec.md", "issues/01-step.md", "issues/02-step.md"].entries())
-        writeFileSync(join(dir, name), texts[i]);
-      const plan = await readPlanFolder(dir, "acme/shop");
-      return plan.tickets.length === 3 && /^(.*\n){3}/.test(mermaidOf(diagramOf(nodesOfPlan(plan))));
-    },
-  ],
+  criteria: [files.criteria, 200],
+  "blocked-by": [files.blockedBy, 200],
+  plans: [files.plans, 60],
+  strokes: [files.strokes, 300],
+  config: [files.config, 300],
+  usage: [files.usage, 300],
+  "git-replies": [gitReplies, 150],
+  "git-packs": [gitPacks, 150],
+  "check-logs": [checkLogs, 150],
+  proxy: [proxyRequests, 200],
+  mcp: [mcpInputs, 60],
 };
 
-const [make, holds] = READERS[reader];
-const tally = { read: 0, refused: 0 };
-for (let run = 0; run < Number(runs); run++) {
-  const input = make();
+function processorSeconds() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
+async function outcomeOf(read, input) {
   try {
-    assert(await holds(input));
-    tally.read++;
+    return (await read(input)) === "refused" ? "refused" : "read";
   } catch (error) {
-    if (!isFleetgateError(error))
-      throw new Error(`Run ${run}: ${JSON.stringify(input).slice(0, 2000)}`, { cause: error });
-    tally.refused++;
+    if (isFleetgateError(error) && error.code !== "bug") return "refused";
+    throw error;
   }
 }
-assert.deepEqual(Object.keys(Object.prototype), []);
-console.log(JSON.stringify(tally));
+
+async function fuzz(name, seed, rounds) {
+  const [reader, inputs] = READERS[name];
+  const teardowns = [];
+  const { make, read, end } = await reader(seeded(seed), { teardown: (work) => teardowns.push(work) });
+  const tally = { read: 0, refused: 0 };
+  for (let i = 0; i < inputs * rounds; i++) {
+    const input = await make();
+    const began = processorSeconds();
+    try {
+      tally[await outcomeOf(read, input)]++;
+      assert(processorSeconds() - began <= MOST_SECONDS, `it took over ${MOST_SECONDS} s`);
+      assert(process.resourceUsage().maxRSS <= MOST_MEGABYTES * 1024, `it took over ${MOST_MEGABYTES} MB`);
+      assert.deepEqual(Object.keys(Object.prototype), []);
+    } catch (cause) {
+      const shown = inspect(input, { depth: 6, maxStringLength: 2000 });
+      throw new Error(`${name}, seed ${seed}, input ${i}: ${shown}`, { cause });
+    }
+  }
+  await end?.();
+  for (const teardown of teardowns) await teardown();
+  return tally;
+}
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { seed: { type: "string", default: "1" }, times: { type: "string", default: "1" } },
+});
+const names = positionals.length > 0 ? positionals : Object.keys(READERS);
+const [seed, rounds] = [values.seed, values.times].map(Number);
+assert(Number.isInteger(seed) && rounds >= 1, "Give --seed a whole number, and --times one from 1.");
+for (const name of names)
+  assert(Object.hasOwn(READERS, name), `Name some of: ${Object.keys(READERS).join(" ")}`);
+
+for (const name of names) {
+  const began = processorSeconds();
+  const tally = await fuzz(name, seed, rounds);
+  console.log(JSON.stringify({ name, ...tally, seconds: Number((processorSeconds() - began).toFixed(1)) }));
+}

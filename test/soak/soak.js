@@ -1,7 +1,8 @@
-// npm run soak [-- git|redis]: real processes drain a repository on a real store, through kill -9 and an outage
-// of that store. It stops by itself, and prints TAP.
+// npm run soak -- [--workers N] [git] [redis]: real processes drain a repository on a real store, through kill -9
+// and an outage of that store. It stops by itself, and prints TAP.
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
 import t from "tap";
 import { serveWorld, start } from "../support/cli.js";
 import { DEFAULT_RULES, violations } from "../support/pace-rules.js";
@@ -9,11 +10,16 @@ import { startRedis } from "../support/programs.js";
 import { randomGraph, seeded } from "../support/random.js";
 import { times } from "../support/world.js";
 
-const WORKERS = 32;
-const TICKETS = 160;
-const KILLS = 30;
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { workers: { type: "string", default: "32" } },
+});
+const WORKERS = Number(values.workers);
+if (!Number.isInteger(WORKERS) || WORKERS < 2) throw new Error("Give --workers a whole number from 2.");
+const TICKETS = 5 * WORKERS;
+const KILLS = WORKERS;
 /** Below the number of workers, so that the cap is what holds them back. */
-const CAP = 12;
+const CAP = Math.ceil(WORKERS / 2);
 const OUTAGE_MS = 3000;
 const DEADLINE_MS = 20 * 60_000;
 const WORKER = fileURLToPath(new URL("worker.js", import.meta.url));
@@ -143,7 +149,7 @@ async function soak(t, { world, store, server, rules }) {
   );
 }
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(STORES);
+const names = positionals.length > 0 ? positionals : Object.keys(STORES);
 const unknown = names.find((name) => !Object.hasOwn(STORES, name));
 if (unknown) throw new Error(`There is no soak on "${unknown}". Name ${Object.keys(STORES).join(" or ")}.`);
 

@@ -145,7 +145,7 @@ export function createRemote({ url, fetch, clock, tokens, secrets, maxBytes }: R
     let reply = await sendAuthorized(service, target, body);
     // A renamed repository is followed, but the token never goes to another origin.
     const { location } = reply.headers;
-    const moved = reply.status >= 300 && reply.status < 400 && location && new URL(location, target);
+    const moved = reply.status >= 300 && reply.status < 400 && location && URL.parse(location, target);
     if (moved && moved.origin === origin) reply = await sendAuthorized(service, moved.href, body);
 
     const { status, headers, bytes } = reply;

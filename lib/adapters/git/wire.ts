@@ -17,6 +17,8 @@ export const BAND = { data: 1, progress: 2, error: 3 } as const;
 const LENGTH_DIGITS = 4;
 const ID_BYTES = 20;
 const PACK_HEADER_BYTES = 12;
+/** An object takes time and a buffer however small it is, so a cap on bytes is not enough. A store's commit has three. */
+const MOST_OBJECTS = 2000;
 const TYPE_CODES = { commit: 1, tree: 2, blob: 3, tag: 4 } as const;
 const TYPES = Object.keys(TYPE_CODES) as GitObject["type"][];
 const OFFSET_DELTA = 6;
@@ -82,13 +84,13 @@ export function treeWith(name: string, blob: GitObject): GitObject {
   };
 }
 
-/** The ids of a tree's entries, by name. */
+/** The ids of a tree's entries, by name, as far as they can be read. */
 export function readTree({ data }: GitObject): Map<string, string> {
   const bytes = bufferOf(data);
   const entries = new Map<string, string>();
   for (let at = 0; at < bytes.length; ) {
     const nameEnd = bytes.indexOf(0, at);
-    if (nameEnd < 0) throw new Error("a tree is cut short");
+    if (nameEnd < 0) break;
     const name = bytes.toString("utf8", bytes.indexOf(" ", at) + 1, nameEnd);
     at = nameEnd + 1 + ID_BYTES;
     entries.set(name, bytes.toString("hex", nameEnd + 1, at));
@@ -204,12 +206,14 @@ function applyDelta(base: Uint8Array, delta: Buffer, spend: (bytes: number) => v
   return result;
 }
 
-/** The objects of a pack, with deltas resolved. Throws if it is damaged, or inflates to more than `maxBytes`. */
+/** The objects of a pack, with deltas resolved. Throws if it is damaged, has too many, or inflates to more than `maxBytes`. */
 export function readPack(bytes: Uint8Array, maxBytes: number): Objects {
   const pack = bufferOf(bytes.subarray(0, -ID_BYTES));
   const checksum = bufferOf(sha1(pack));
   if (pack.toString("latin1", 0, 4) !== "PACK" || !checksum.equals(bytes.subarray(-ID_BYTES)))
     throw new Error("the pack is damaged");
+  const count = pack.readUInt32BE(8);
+  if (count > MOST_OBJECTS) throw new Error(`the pack has more than ${MOST_OBJECTS} objects`);
   let left = maxBytes;
   const spend = (size: number) => {
     left -= size;
@@ -221,7 +225,7 @@ export function readPack(bytes: Uint8Array, maxBytes: number): Objects {
   const deltas = new Map<number | string, { offset: number; delta: Buffer }[]>();
 
   const cursor = new Cursor(pack, PACK_HEADER_BYTES);
-  for (let count = pack.readUInt32BE(8); count > 0; count--) {
+  for (let i = 0; i < count; i++) {
     const offset = cursor.at;
     const lead = cursor.byte();
     const code = (lead >> 4) & 0x07;

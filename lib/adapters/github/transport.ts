@@ -161,7 +161,7 @@ export function createTransport(
       // After a rename or transfer. `fetch` would follow with a GET, and report a write that never happened.
       const { status, headers } = reply;
       const moved =
-        status >= 300 && status < 400 && headers.location && new URL(String(headers.location), apiUrl);
+        status >= 300 && status < 400 && headers.location && URL.parse(String(headers.location), apiUrl);
       return moved && !confined && moved.origin === new URL(apiUrl).origin
         ? exchange(method, moved.href, options)
         : reply;

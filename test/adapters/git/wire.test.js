@@ -26,6 +26,9 @@ t.test("what is damaged, cut short or too large is refused", async (t) => {
   t.equal(readPack(pack, 1000).size, 1);
   t.throws(() => readPack(pack, 999), /inflates to more than 999 bytes/);
   t.throws(() => readPack(pack.subarray(0, -1), 1000), /damaged/);
+  const empties = (count) => writePack(times(count, () => ({ type: "blob", data: new Uint8Array() })));
+  t.equal(readPack(empties(2000), 1000).size, 1);
+  t.throws(() => readPack(empties(2001), 1000), /more than 2000 objects/);
   for (const text of ["", "0009abc", "0007abc", "<html>"])
     t.throws(() => readPackets(Buffer.from(text)), /cut short/);
   t.throws(() => readPackets(Buffer.from("000aERR no")), /^no$/);

@@ -156,8 +156,10 @@ test("a renamed repository is followed, on the same origin only", async (t, { gi
     const location = `${origin}/acme/store.git/git-receive-pack`;
     github.inject({ when: isPush, fault: { status: 301, headers: { location } } });
   };
-  moveTo("https://elsewhere.example");
-  t.equal((await failureOf(store.swap("key", undefined, "1"))).code, "store-unavailable");
+  for (const origin of ["https://elsewhere.example", "https://["]) {
+    moveTo(origin);
+    t.equal((await failureOf(store.swap("key", undefined, "1"))).code, "store-unavailable");
+  }
   t.equal(storedValue(renamed, "key"), undefined);
   moveTo("https://github.com");
   t.ok(await store.swap("key", undefined, "1"));
