@@ -140,3 +140,16 @@ t.test("an injected rate limit names its time only if it says so", async (t) => 
     t.equal(headers.has("retry-after") || headers.get("x-ratelimit-remaining") === "0", namesTime, name);
   }
 });
+
+t.test(
+  "a pull request is reopened as an issue is, unless merged, replaced or without its branch",
+  async (t) => {
+    const { repo, rest } = setup();
+    const reopen = async (number) => (await rest(`PATCH /issues/${number}`, { state: "open" })).code;
+    repo.addPullRequest({ head: "a", state: "merged" });
+    for (const head of ["b", "b", "c"]) repo.addPullRequest({ head, state: "closed" });
+    t.same([await reopen(1), await reopen(2), await reopen(2), await reopen(3)], [422, 200, 200, 422]);
+    repo.headOf = () => undefined;
+    t.equal(await reopen(4), 422);
+  },
+);

@@ -3,7 +3,7 @@ import { type Connection, nodesOf, PAGE, PAGE_INFO } from "./paging.ts";
 
 /** Selects a run of a check, or a commit status. */
 export const RUN = `
-  ... on CheckRun { name status conclusion startedAt checkSuite { app { slug } workflowRun { workflow { name } } } }
+  ... on CheckRun { name status conclusion startedAt checkSuite { id app { slug } workflowRun { event workflow { name } } } }
   ... on StatusContext { name: context state startedAt: createdAt }`;
 
 /** Selects a commit's checks. The list is selected apart, since a token that may not read it would lose the summary too. */
@@ -17,7 +17,12 @@ export interface RunNode {
   /** Of a commit status. */
   state?: string;
   conclusion?: string | null;
-  checkSuite?: { app: { slug: string } | null; workflowRun: { workflow: { name: string } } | null };
+  checkSuite?: {
+    id: string;
+    app: { slug: string } | null;
+    /** Null for another App's check, and for a token without Actions: read. */
+    workflowRun: { event: string; workflow: { name: string } } | null;
+  };
 }
 
 /** The answer to {@link CHECKS}. */
@@ -47,7 +52,9 @@ export const byStart = (a: RunNode, b: RunNode): number => startOf(a) - startOf(
 /** A run, in the project's words. */
 export function checkOf({ name, state, conclusion, checkSuite }: RunNode): Check {
   const source = checkSuite?.workflowRun?.workflow.name ?? checkSuite?.app?.slug;
-  return { name, source, state: STATES[state ?? conclusion ?? ""] ?? "pending" };
+  // Where the workflow is withheld, only the suite tells one workflow's job from another's of the same name.
+  const trigger = checkSuite?.workflowRun?.event ?? checkSuite?.id;
+  return { name, source, trigger, state: STATES[state ?? conclusion ?? ""] ?? "pending" };
 }
 
 /** A commit's checks, in the project's words. */

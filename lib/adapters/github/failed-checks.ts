@@ -23,6 +23,12 @@ interface ContextNode extends RunNode {
   url: string | null;
 }
 
+interface RunJson {
+  id: number;
+  name: string;
+  event: string;
+}
+
 interface JobJson {
   id: number;
   name: string;
@@ -51,10 +57,11 @@ function checkRunOf(node: ContextNode): CheckRun {
   };
 }
 
-function checkRunOfJob(job: JobJson, workflow: string): CheckRun {
+function checkRunOfJob(job: JobJson, run: RunJson): CheckRun {
   return {
     ...checkOf({ name: job.name, conclusion: job.conclusion?.toUpperCase(), startedAt: null }),
-    source: workflow,
+    source: run.name,
+    trigger: run.event,
     url: job.html_url ?? undefined,
     checkRun: Number(job.check_run_url.replace(/.*\//, "")),
     job: job.id,
@@ -77,16 +84,12 @@ export function checkReads(transport: Transport): Pick<Platform, "checkRuns" | "
 
   async function actionsJobs(call: Call, repo: string, sha: string): Promise<CheckRun[]> {
     const root = `/repos/${repo}/actions/runs`;
-    const runs = await everyPage<{ id: number; name: string }>(
-      call,
-      `${root}?head_sha=${sha}`,
-      "workflow_runs",
-    );
+    const runs = await everyPage<RunJson>(call, `${root}?head_sha=${sha}`, "workflow_runs");
     const jobs = runs
       .sort((a, b) => a.id - b.id)
-      .map(async ({ id, name }) => {
-        const own = await everyPage<JobJson>(call, `${root}/${id}/jobs?filter=latest`, "jobs");
-        return own.map((job) => checkRunOfJob(job, name));
+      .map(async (run) => {
+        const own = await everyPage<JobJson>(call, `${root}/${run.id}/jobs?filter=latest`, "jobs");
+        return own.map((job) => checkRunOfJob(job, run));
       });
     return (await Promise.all(jobs)).flat();
   }
@@ -96,7 +99,8 @@ export function checkReads(transport: Transport): Pick<Platform, "checkRuns" | "
       let forbidden = false;
       const expected = ({ type, path }: GraphqlError) => {
         const isCheck = type === "FORBIDDEN" && Boolean(path?.includes("holder"));
-        forbidden ||= isCheck;
+        // A check whose workflow is withheld is still listed.
+        forbidden ||= isCheck && !path?.includes("workflowRun");
         return isCheck;
       };
       const nodes = await listOfPull<ContextNode>(

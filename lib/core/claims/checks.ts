@@ -7,12 +7,15 @@ export interface CheckResult {
   readonly names: readonly string[];
 }
 
-/** The run that counts for each check: its latest, but a cancelled one only if there is no other. */
+const checkKey = ({ source, name }: Check) => JSON.stringify([source, name]);
+
+/** The runs that count for each check: the latest for each trigger, but a cancelled one only if there is no other. */
 export function latestRuns<Run extends Check>(runs: readonly Run[]): Run[] {
+  const uncancelled = new Set(runs.filter(({ state }) => state !== "cancelled").map(checkKey));
   const latest = new Map<string, Run>();
   for (const run of runs) {
-    const key = JSON.stringify([run.source, run.name]);
-    if (run.state !== "cancelled" || !latest.has(key)) latest.set(key, run);
+    if (run.state === "cancelled" && uncancelled.has(checkKey(run))) continue;
+    latest.set(JSON.stringify([checkKey(run), run.trigger]), run);
   }
   return [...latest.values()];
 }

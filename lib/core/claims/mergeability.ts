@@ -5,6 +5,8 @@ export interface Check {
   readonly name: string;
   /** The workflow or App that it belongs to, since two of those may each have a check of one name. */
   readonly source?: string;
+  /** What started it, such as a push. A later run replaces an earlier one only if they have the same. */
+  readonly trigger?: string;
   readonly state: "pending" | "success" | "failure" | "cancelled";
 }
 

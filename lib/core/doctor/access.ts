@@ -60,11 +60,14 @@ export function judgeCheckAccess(lacks: readonly string[], named: readonly strin
     : warning(`${found}, so a failed check looks like a running one`, fix);
 }
 
-/** Whether Rework's brief can quote the log of a failed job. */
+/** Whether Rework's brief can quote the log of a failed job, and a check's workflow can be told. */
 export const judgeLogAccess = (readable: boolean): Verdict =>
   readable
     ? passed("The token can read workflow runs")
-    : warning("The token cannot read workflow runs, so Rework gets no logs", "Grant it Actions: read.");
+    : warning(
+        "The token cannot read workflow runs, so Rework gets no logs, and a new run of a check may not replace a failed one",
+        "Grant it Actions: read.",
+      );
 
 /** Whether the pipeline's labels are among those `present`, which are in lower case. */
 export function judgeLabels(

@@ -15,6 +15,8 @@ export interface CheckOptions {
   description?: string;
   /** The default is `CI`. */
   workflow?: string;
+  /** What started the workflow. The default is `pull_request`. */
+  event?: string;
   /** The default is `github-actions`. Another App's check has no workflow and no log. */
   app?: string;
   /** Makes a commit status instead of a check run. */
@@ -30,7 +32,13 @@ export function setCheck(
   { sha, name, state }: Pick<Check, "sha" | "name" | "state">,
   options: CheckOptions,
 ): Check {
-  const { workflow = "CI", app = ACTIONS, status = false, duplicate = false } = options;
+  const {
+    workflow = "CI",
+    event = "pull_request",
+    app = ACTIONS,
+    status = false,
+    duplicate = false,
+  } = options;
   const now = world.clock.now();
   const others = repo.commitChecks.get(sha) ?? [];
   const result = {
@@ -49,10 +57,10 @@ export function setCheck(
   const isJob = app === ACTIONS && !status;
   const siblings = duplicate
     ? []
-    : others.filter(({ run }) => run?.workflow === (isJob ? workflow : undefined));
+    : others.filter(({ run }) => (isJob ? run?.workflow === workflow && run.event === event : !run));
   const earlier = siblings.findLast((other) => other.name === name);
   if (earlier) return Object.assign(earlier, result);
-  const run = isJob ? (siblings.at(-1)?.run ?? { id: ++world.lastId, workflow }) : null;
+  const run = isJob ? (siblings.at(-1)?.run ?? { id: ++world.lastId, workflow, event }) : null;
   const type = status ? "StatusContext" : "CheckRun";
   const check = register<Check>(world, { type, repo, sha, name, app, run, startedAt: now, ...result });
   repo.commitChecks.set(sha, [...others, check]);
@@ -71,7 +79,11 @@ export function checksOf(pull: PullRequest): Check[] {
 
 /** The last run of each check, which is all that the merge state counts. */
 export function lastRuns(checks: readonly Check[]): Check[] {
-  return [...new Map(checks.map((check) => [`${check.run?.workflow}/${check.name}`, check])).values()];
+  return [
+    ...new Map(
+      checks.map((check) => [`${check.run?.workflow}/${check.run?.event}/${check.name}`, check]),
+    ).values(),
+  ];
 }
 
 /** How checks stand together. A cancelled one is a failure, and a skipped one a success. */

@@ -52,7 +52,7 @@ export interface Check {
   readonly name: string;
   readonly app: string;
   /** Null unless it is a job of GitHub Actions. */
-  readonly run: { readonly id: number; readonly workflow: string } | null;
+  readonly run: { readonly id: number; readonly workflow: string; readonly event: string } | null;
   readonly startedAt: number;
   state: CheckState;
   completedAt: number | null;

@@ -30,7 +30,7 @@ export function checkRunJson(_request: RestRequest, jobs: Jobs): object {
     id: run?.id,
     name: run?.workflow,
     head_sha: sha,
-    event: "pull_request",
+    event: run?.event,
     ...progress(worst ?? "success"),
     created_at: isoTime(startedAt),
     html_url: `${webUrl(repo)}/actions/runs/${run?.id}`,

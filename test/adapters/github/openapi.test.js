@@ -57,7 +57,7 @@ const OPERATIONS = {
     "id name conclusion html_url status started_at check_run_url steps",
   ),
   "actions/list-workflow-runs": under("workflow_runs", RUN),
-  "actions/list-workflow-runs-for-repo": under("workflow_runs", "id name"),
+  "actions/list-workflow-runs-for-repo": under("workflow_runs", "id name event"),
   "actions/re-run-workflow-failed-jobs": "",
   "checks/list-annotations": "title message path start_line annotation_level",
   "checks/list-for-ref": "",

@@ -55,6 +55,7 @@ t.test("a failed check comes with the end of a huge log, whose host gets no toke
 t.test("a token is given what it can read, and told what it cannot", async (t) => {
   for (const [unreadable, pattern] of [
     [["logs"], /`unit`.*wrong.*Its log could not be read: `The token lacks/s],
+    [["actions"], /^(?!The token may).*`unit`.*wrong.*Its log could not be read/s],
     [["contexts"], /may not read Checks.*`unit`.*Its annotations could not be read.*not ok/s],
     [["contexts", "actions"], /^The token may read neither Checks nor Actions[^#]*$/],
   ]) {

@@ -121,6 +121,19 @@ t.test("a cancelled duplicate is no failure", async (t) => {
   matches(t, await land(), { outcome: "merged" });
 });
 
+for (const [what, other, unreadable] of [
+  ["another event", { event: "push" }, []],
+  ["another workflow", { workflow: "Docs" }, []],
+  ["another workflow, for a token without Actions: read", { workflow: "Docs" }, ["actions"]],
+]) {
+  t.test(`a failure is not hidden by a later success for ${what}`, async (t) => {
+    const { repo, reworks } = await delivered({ ci: () => "failure" });
+    repo.unreadable = unreadable;
+    repo.setCheck(2, "test", "success", other);
+    t.strictSame(await reworks(), { 1: ["checks"] });
+  });
+}
+
 for (const [hosts, jobs] of [
   [1, 4],
   [2, 2],

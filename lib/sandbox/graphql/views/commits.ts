@@ -89,13 +89,14 @@ export const checkRunView: View<Check> = {
   title: ({ description }) => description,
   summary: () => null,
   text: () => null,
-  checkSuite: ({ repo, app, run }) => ({
+  checkSuite: ({ repo, sha, app, run }, _args, context) => ({
+    id: `CS_${run?.id ?? `${app}_${sha}`}`,
     app: { slug: app, name: app },
-    workflowRun: run && {
-      databaseId: run.id,
-      event: "pull_request",
-      url: `${webUrl(repo)}/actions/runs/${run.id}`,
-      workflow: { name: run.workflow },
+    workflowRun() {
+      if (!run) return null;
+      if (repo.unreadable.includes("actions")) throw inaccessible(context);
+      const url = `${webUrl(repo)}/actions/runs/${run.id}`;
+      return { databaseId: run.id, event: run.event, url, workflow: { name: run.workflow } };
     },
   }),
   annotations: ({ annotations }, args: PageArgs) =>

@@ -4,6 +4,7 @@ import { addComment, closeItem, editBody, labelNamed, moveIssue, reopenItem, ret
 import type { Comment, Issue, Item, Repo, StateReason } from "../records.ts";
 import { seedIssue } from "../seed.ts";
 import { fullLogin } from "../world.ts";
+import { requireReopenable } from "./pulls.ts";
 import { checkText, invalid, requireEditor, requirePush } from "./rules.ts";
 import { addAssignees, addLabels, removeAssignees, removeLabels } from "./triage.ts";
 
@@ -37,6 +38,7 @@ export function updateItem(visit: Visit, item: Item, fields: ItemFields): void {
   const { title, body, state, stateReason } = fields;
   requireEditor(visit, item);
   checkText(item.type, fields);
+  if (state === "open" && item.type === "PullRequest") requireReopenable(item);
   if (title != null) retitle(world, item, title, fullLogin(viewer));
   if (body != null && body !== item.body) editBody(world, item, body, fullLogin(viewer));
   replaceLists(visit, item, fields);

@@ -1,6 +1,6 @@
 import { isCollaborator, sameLogin, type Visit } from "../access.ts";
 import { amend, changeDraft } from "../changes.ts";
-import { headRepo, liveHead } from "../heads.ts";
+import { headRepo, liveHead, openPulls } from "../heads.ts";
 import { hasConflict, isBehind } from "../merge-state.ts";
 import { headLabel } from "../present.ts";
 import { pushToPull } from "../pushes.ts";
@@ -8,6 +8,9 @@ import type { PullRequest, Repo } from "../records.ts";
 import { seedPullRequest } from "../seed.ts";
 import { fullLogin, loginKey } from "../world.ts";
 import { checkText, invalid, Refusal, requireEditor, requirePush } from "./rules.ts";
+
+const isProposed = (pull: Pick<PullRequest, "repo" | "head" | "base">) =>
+  openPulls(pull.repo).some((other) => other.base === pull.base && headLabel(other) === headLabel(pull));
 
 /** Opens a pull request. Without `repo.headOf` there are no branches, so any head will do. */
 export function createPull(
@@ -32,15 +35,17 @@ export function createPull(
     );
   checkText("PullRequest", fields);
   if (label === `${repo.owner}:${base}`) invalid("PullRequest", `No commits between ${base} and ${base}`);
-  for (const other of repo.items.values())
-    if (
-      other.type === "PullRequest" &&
-      other.state === "open" &&
-      other.base === base &&
-      headLabel(other) === label
-    )
-      invalid("PullRequest", `A pull request already exists for ${label}.`);
+  if (isProposed({ repo, head, base })) invalid("PullRequest", `A pull request already exists for ${label}.`);
   return seedPullRequest(world, repo, { ...fields, author: fullLogin(viewer), createdAt: world.clock.now() });
+}
+
+/** Refuses to reopen a pull request that is merged, has lost its branch, or has been replaced. */
+export function requireReopenable(pull: PullRequest): void {
+  if (pull.state === "open") return;
+  const refuse = (why: string) => invalid("PullRequest", `state cannot be changed. ${why}`, "state");
+  if (pull.state === "merged") refuse("The pull request has been merged.");
+  if (liveHead(pull) === null) refuse(`The ${pull.head} branch has been deleted.`);
+  if (isProposed(pull)) refuse(`There is already an open pull request from ${headLabel(pull)}.`);
 }
 
 /** Asks collaborators and teams for a review. Any team is taken to exist. */
