@@ -20,13 +20,21 @@ export async function forkOf(context: Context): Promise<string | undefined> {
   return upstream && requireFork(upstream, context.config.store);
 }
 
-/** Throws unless Claims can be made in the repository, under the name that it was given; and with `land`, merged. */
-export async function checkRepository(context: Context, { land }: { land?: boolean } = {}): Promise<void> {
+/** What is asked of a repository. */
+interface CheckOptions {
+  /** Its pull requests must be the fleet's to merge. */
+  readonly land?: boolean;
+  /** What was last read of it will not do. */
+  readonly fresh?: boolean;
+}
+
+/** Throws unless Claims can be made in the repository, under the name that it was given. */
+async function checkRepository(context: Context, { land, fresh }: CheckOptions): Promise<void> {
   const repo = context.repo();
   const { labels, store } = context.config;
   const ready = labels["ready-for-agent"];
   const needed = [ready, labels["in-progress"], labels["ready-for-human"]];
-  const facts = await context.platform.repository(context, repo, { labels: needed });
+  const facts = await context.platform.repository(context, repo, { labels: needed, fresh });
   const { name, upstream } = facts;
   if (!sameName(name, repo)) throw renamed(repo, name);
   if (upstream) requireFork(upstream, store);
@@ -40,7 +48,7 @@ export async function checkRepository(context: Context, { land }: { land?: boole
 /** The repositories that pass {@link checkRepository}. One among several that is only down stays in, for an asker who `waits`. */
 export async function checkedRepositories<Own extends Context>(
   contexts: Several<Own>,
-  options: { waits: boolean; land?: boolean },
+  options: CheckOptions & { readonly waits: boolean },
 ): Promise<{ answers: Several<Own>; failed: RepoFailure[] }> {
   const { answers, failed } = await inEach(contexts, async (context) => {
     await checkRepository(context, options).catch((error) => {

@@ -61,7 +61,7 @@ export async function run<Own extends Context>(
   const { dryRun, watch = false } = options;
   const named = numbersFor(contexts, options.numbers);
   const lane = laneNamed(contexts[0], options.lane);
-  const checked = await checkedRepositories(contexts, { waits: watch, land: options.land });
+  const checked = await checkedRepositories(contexts, { waits: watch, land: options.land, fresh: true });
   const equipped = await inEach(checked.answers, async (context) => ({
     context,
     ...(await toolsFor(context)),
