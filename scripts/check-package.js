@@ -1,5 +1,14 @@
 // Installs fleetgate as a stranger would, outside the checkout, and uses it. Needs the registry. Prints TAP.
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join, resolve } from "node:path";
 import t from "tap";
 import { git } from "../test/support/checkout.js";
@@ -57,7 +66,7 @@ function checkSize(t, modules) {
 async function checkTypes(t, cwd) {
   writeFileSync(join(cwd, "typed.ts"), TYPED_PROGRAM);
   const flags = "--noEmit --strict --module nodenext --lib es2023 --skipDefaultLibCheck".split(" ");
-  await passes(t, bin("tsc"), [...flags, "typed.ts", resolve("node_modules/@types/node/index.d.ts")], {
+  await passes(t, bin("tsc"), [...flags, "typed.ts", realpathSync("node_modules/@types/node/index.d.ts")], {
     cwd,
   });
 }
