@@ -1,5 +1,5 @@
 import process from "node:process";
-import type { FleetOptions } from "../../mod.ts";
+import type { CallOptions, Fleet, FleetOptions } from "../../mod.ts";
 import type { FleetgateError } from "../core/errors.ts";
 import type { Flags } from "./commands.ts";
 import type { Terminal } from "./text/terminal.ts";
@@ -15,7 +15,9 @@ export interface Call {
   /** Every `--repo`, if it was repeated. */
   readonly repos?: readonly string[];
   /** What the common flags and the process make of a fleet's options. */
-  readonly options: FleetOptions;
+  readonly options: CallOptions & Pick<FleetOptions, "onSecret">;
+  /** The fleet that all calls of an MCP server share. */
+  readonly fleet?: Fleet;
   /** What the file `-` holds, where the process's own standard input is not the caller's. */
   readonly stdin?: string;
   readonly out: Terminal;

@@ -239,7 +239,8 @@ const TABLE = {
       summary: "Give a Claim back to the fleet",
       flags: {
         "--failed": "count an attempt, and start a cool-down",
-        "--reason <TEXT>": "why it failed, for the next brief",
+        "--reason <TEXT>":
+          "for the next brief: why it failed or, with --force, the answer to a fork's Hand-off",
         "--unless-opened": { help: "deliver it instead, if it has opened a pull request", tool: "never" },
         ...FORCE,
         ...DRY_RUN,

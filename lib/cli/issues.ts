@@ -1,4 +1,4 @@
-import type { Fleet } from "../../mod.ts";
+import type { CallOptions, Fleet } from "../../mod.ts";
 import { FleetgateError } from "../core/errors.ts";
 import { canonicalHost } from "../core/hosts.ts";
 import { sameName } from "../core/names.ts";
@@ -40,5 +40,5 @@ export const issueNumbersOf = (typed: readonly string[], fleet: Fleet): Promise<
   Promise.all(typed.map((one) => issueNumberOf(one, fleet)));
 
 /** What the config calls the label that makes an issue a Candidate. */
-export const readyLabelOf = async (fleet: Fleet): Promise<string> =>
-  (await fleet.settings()).labels["ready-for-agent"];
+export const readyLabelOf = async (fleet: Fleet, options?: CallOptions): Promise<string> =>
+  (await fleet.settings(options)).labels["ready-for-agent"];

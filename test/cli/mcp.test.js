@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import t from "tap";
@@ -143,6 +143,11 @@ t.test("a refusal is a tool error with its fix, and holds no secret", async (t) 
     t.ok(result.text.endsWith(`fix: ${result.json.error.fix}`));
     t.notOk(JSON.stringify(result).includes(github.token));
   };
+  const config = join(cli.cwd, "fleetgate.json");
+  const sound = readFileSync(config);
+  writeFileSync(config, "{");
+  await refused("status", {}, "invalid-config", /fleetgate\.json/);
+  writeFileSync(config, sound);
   await refused(
     "pr_open",
     { title: "x", bodyFile: "-" },
@@ -168,11 +173,9 @@ t.test("a refusal is a tool error with its fix, and holds no secret", async (t) 
   await refused("pr_open", { title: "x" }, "invalid-input", /"head" is missing\nfix: Name the Claim/);
   await refused("renew", { claim: "1-abc" }, "claim-lost", /is lost/);
   await call("next");
-  await refused("next", {}, "gate-closed", /of a cap of 1/);
+  await refused("next", {}, "gate-closed", /^error: The Gate is closed: .* of a cap of 1.*\nfix: .*$/);
   await cli("pause");
   await refused("next", {}, "paused", /paused/);
-  writeFileSync(join(cli.cwd, "fleetgate.json"), "{");
-  await refused("status", {}, "invalid-config", /fleetgate\.json/);
   t.equal(repo.issue(2).labels[0], READY);
 });
 
@@ -294,4 +297,23 @@ t.test("a Claim in another repository is acted on there", async (t) => {
   await client.close();
   await ended;
   t.same(docs.issue(1).labels, [READY]);
+});
+
+t.test("calls share one fleet, and each keeps its own repository", async (t) => {
+  const { call, github } = await serve(t, { tickets: 2 });
+  await call("next");
+  await call("next");
+  t.equal(github.requests.filter(({ operation }) => operation === "Repository").length, 1);
+
+  const docs = github.addRepo("acme/docs");
+  docs.addIssue({ title: "In docs", body: "- [ ] it works", labels: [READY] });
+  const repo = "acme/docs";
+  matches(t, await call("frontier", { repo }), { json: { frontier: [{ repo, title: "In docs" }] } });
+  matches(t, await call("explain", { number: 1, repo }), { json: { title: "In docs" } });
+  for (const name of ["status", "report"]) matches(t, await call(name, { repo }), { json: { repo } });
+  matches(t, await call("note", { text: "Found", repo }), { json: { url: /acme\/docs/ } });
+  const actions = [{ op: "comment", issue: 1, body: "Hello" }];
+  matches(t, await call("write", { requestId: "a", actions, repo }), {
+    json: { results: [{ url: /acme\/docs/ }] },
+  });
 });

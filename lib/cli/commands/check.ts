@@ -1,12 +1,12 @@
 import process from "node:process";
 import type { CheckedFile } from "../../../mod.ts";
-import { createFleet } from "../../adapters/fleet.ts";
 import { EXIT, FleetgateError } from "../../core/errors.ts";
 import type { Finding } from "../../core/tickets/check.ts";
 import { count, listOf } from "../../core/words.ts";
 import { workflowCommand } from "../../core/workflow-command.ts";
 import type { Handler } from "../call.ts";
 import { readArgument, STDIN } from "../file-argument.ts";
+import { fleetOf } from "../fleet.ts";
 import { inert, type Terminal } from "../text/terminal.ts";
 
 function fileText(
@@ -30,7 +30,8 @@ function fileText(
 }
 
 /** `fleetgate check`. */
-export const check: Handler = async ({ args, flags, options, stdin, out, err }) => {
+export const check: Handler = async (call) => {
+  const { args, flags, options, stdin, out, err } = call;
   if (args.length === 0 && process.stdin.isTTY) {
     throw new FleetgateError(
       "invalid-input",
@@ -38,11 +39,11 @@ export const check: Handler = async ({ args, flags, options, stdin, out, err }) 
       "Name a file or a plan's folder, or pipe a file in.",
     );
   }
-  const fleet = createFleet(options);
+  const fleet = fleetOf(call);
   const sources = (args.length > 0 ? args : [STDIN]).map(async (path) =>
     path === STDIN ? { path, text: await readArgument(path, stdin) } : path,
   );
-  const json = await fleet.check(await Promise.all(sources));
+  const json = await fleet.check(await Promise.all(sources), options);
   const annotations = json.files.flatMap(({ path, findings }) =>
     findings.map(({ reason, line, detail, fix }) =>
       workflowCommand("error", { file: path, line, title: reason }, `${detail}\n${fix}`),

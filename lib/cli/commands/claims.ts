@@ -1,44 +1,49 @@
-import type { ClaimReport } from "../../../mod.ts";
+import type { CallOptions, ClaimReport } from "../../../mod.ts";
 import { createFleet, type Fleet } from "../../adapters/fleet.ts";
 import { fleetPaused } from "../../core/claims/pause.ts";
 import { EXIT } from "../../core/errors.ts";
 import { gateClosed } from "../../core/gate/verdict.ts";
 import { type Call, defaultClaim, type Handler, listIn, numberOf } from "../call.ts";
+import { fleetOf } from "../fleet.ts";
 import { issueNumberOf, issueNumbersOf, readyLabelOf } from "../issues.ts";
 import { dryRunNote } from "../text/dry-run.ts";
 import { landText } from "../text/land.ts";
 import { nextText } from "../text/next.ts";
-import { failureStatus } from "../text/repos.ts";
+import { failureStatus, failuresText } from "../text/repos.ts";
 import { statusText } from "../text/status.ts";
 import { inert } from "../text/terminal.ts";
 
-/** A fleet for a command whose answer already says what became of each Ticket. */
-const quietFleet = (options: Call["options"]) =>
-  createFleet({
-    ...options,
-    onEvent: (event) => (event.type === "ticket" ? undefined : options.onEvent?.(event)),
-  });
+/** `options` for a command whose answer already says what became of each Ticket. */
+const quiet = (options: Call["options"]): Call["options"] => ({
+  ...options,
+  onEvent: (event) => (event.type === "ticket" ? undefined : options.onEvent?.(event)),
+});
 
 /** `fleetgate next`. */
-export const next: Handler = async ({ args, flags, repos, options, out }) => {
-  const fleet = createFleet(options);
-  const json = await fleet.next({ ...flags, repos, numbers: await issueNumbersOf(args, fleet) });
+export const next: Handler = async (call) => {
+  const { args, flags, repos, options, out } = call;
+  const fleet = fleetOf(call);
+  const json = await fleet.next({ ...flags, ...options, repos, numbers: await issueNumbersOf(args, fleet) });
   if (json.paused) return { json, text: () => [], error: fleetPaused(json.paused) };
-  const readyLabel = await readyLabelOf(fleet);
+  if (json.gate && flags.json)
+    return { json, text: () => failuresText(json, out), error: gateClosed(json.gate) };
+  const readyLabel = await readyLabelOf(fleet, options);
   const text = () => [
     ...nextText(json, out, readyLabel, repos !== undefined),
     ...(json.ticket ? dryRunNote(flags) : []),
   ];
-  if (json.gate)
-    return { json, text, exit: EXIT.gateClosed, error: flags.json ? gateClosed(json.gate) : undefined };
+  if (json.gate) return { json, text, exit: EXIT.gateClosed };
   return { json, text, exit: json.ticket ? EXIT.done : (failureStatus(json) ?? EXIT.findings) };
 };
 
 /** A command that acts on one Claim. */
 const onClaim =
-  (act: (fleet: Fleet, claim: string, flags: Call["flags"]) => Promise<ClaimReport>): Handler =>
-  async ({ args: [claim = defaultClaim() ?? ""], flags, options }) => {
-    const json = await act(quietFleet(options), claim, flags);
+  (
+    act: (fleet: Fleet, claim: string, options: Call["flags"] & CallOptions) => Promise<ClaimReport>,
+  ): Handler =>
+  async ({ args: [claim = defaultClaim() ?? ""], flags, fleet, options: given }) => {
+    const options = quiet(given);
+    const json = await act(fleetOf({ fleet, options }), claim, { ...flags, ...options });
     const { number, outcome, expiresAt, pullRequest, grades } = json;
     const more = [expiresAt && `until ${expiresAt}`, pullRequest && `in pull request #${pullRequest}`].filter(
       Boolean,
@@ -55,24 +60,24 @@ const target = async (fleet: Fleet, claim: string, { force }: Call["flags"]) =>
 const numbersIn = (typed: string | undefined) => listIn(typed)?.map(numberOf);
 
 /** `fleetgate renew`. */
-export const renew = onClaim((fleet, claim, flags) => fleet.renew(claim, flags));
+export const renew = onClaim((fleet, claim, options) => fleet.renew(claim, options));
 /** `fleetgate deliver`. */
-export const deliver = onClaim((fleet, claim, { dryRun }) => fleet.deliver(claim, { dryRun }));
+export const deliver = onClaim((fleet, claim, options) => fleet.deliver(claim, options));
 /** `fleetgate release`. */
-export const release = onClaim(async (fleet, claim, flags) =>
-  fleet.release(await target(fleet, claim, flags), flags),
+export const release = onClaim(async (fleet, claim, options) =>
+  fleet.release(await target(fleet, claim, options), options),
 );
 /** `fleetgate hand-off`. */
-export const handOff = onClaim(async (fleet, claim, flags) =>
-  fleet.handOff(await target(fleet, claim, flags), { reason: "", ...flags }),
+export const handOff = onClaim(async (fleet, claim, options) =>
+  fleet.handOff(await target(fleet, claim, options), { reason: "", ...options }),
 );
 /** `fleetgate grade`. */
-export const grade = onClaim((fleet, claim, { met, unmet, unverifiable, dryRun }) =>
+export const grade = onClaim((fleet, claim, { met, unmet, unverifiable, ...options }) =>
   fleet.grade(claim, {
+    ...options,
     met: numbersIn(met),
     unmet: numbersIn(unmet),
     unverifiable: numbersIn(unverifiable),
-    dryRun,
   }),
 );
 
@@ -90,7 +95,7 @@ export const land: Handler = async ({ args, flags, options, out }) => {
 
 /** `fleetgate sweep`. */
 export const sweep: Handler = async ({ flags, options }) => {
-  const json = await quietFleet(options).sweep(flags);
+  const json = await createFleet(quiet(options)).sweep(flags);
   const lines = json.swept.map(
     ({ number, outcome, error }) =>
       `#${number} ${outcome ?? `is left for the next sweep: ${inert(error ?? "")}`}`,
@@ -103,7 +108,7 @@ export const sweep: Handler = async ({ flags, options }) => {
 };
 
 /** `fleetgate status`. */
-export const status: Handler = async ({ repos, options, out }) => {
-  const json = await createFleet(options).status({ repos });
+export const status: Handler = async ({ repos, fleet, options, out }) => {
+  const json = await fleetOf({ fleet, options }).status({ ...options, repos });
   return { json, text: () => statusText(json, out), exit: failureStatus(json) };
 };

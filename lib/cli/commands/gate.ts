@@ -3,6 +3,7 @@ import { requireCommand } from "../../adapters/host/wrapped.ts";
 import { EXIT } from "../../core/errors.ts";
 import { defaultClaim, type Flags, type Handler, numberOf } from "../call.ts";
 import { readArgument } from "../file-argument.ts";
+import { fleetOf } from "../fleet.ts";
 import { dryRunNote } from "../text/dry-run.ts";
 import { gateText, lanesText } from "../text/gate.ts";
 import { inert } from "../text/terminal.ts";
@@ -17,11 +18,12 @@ export const gate: Handler = async ({ options, out }) => {
 };
 
 /** `fleetgate pr open`. */
-export const open: Handler = async ({ flags, options }) => {
+export const open: Handler = async ({ flags, fleet, options }) => {
   const body = flags.bodyFile ? await readArgument(flags.bodyFile) : flags.body;
-  const json = await createFleet(options).pr.open({
+  const json = await fleetOf({ fleet, options }).pr.open({
     title: "",
     ...flags,
+    ...options,
     body,
     claim: flags.claim ?? defaultClaim(),
   });

@@ -1,11 +1,15 @@
-import { createFleet } from "../../adapters/fleet.ts";
 import { defaultClaim, type Handler } from "../call.ts";
+import { fleetOf } from "../fleet.ts";
 import { dryRunNote } from "../text/dry-run.ts";
 
 /** `fleetgate note`. */
-export const note: Handler = async ({ args, flags, options }) => {
+export const note: Handler = async ({ args, flags, fleet, options }) => {
   const claim = flags.claim ?? defaultClaim();
-  const json = await createFleet(options).note(args.join(" "), { claim, dryRun: flags.dryRun });
+  const json = await fleetOf({ fleet, options }).note(args.join(" "), {
+    ...options,
+    claim,
+    dryRun: flags.dryRun,
+  });
   const place = json.url === null ? "a new Notes issue" : `#${json.number}: ${json.url}`;
   return {
     json,

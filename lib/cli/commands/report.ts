@@ -1,15 +1,15 @@
 import { appendFileSync } from "node:fs";
 import process from "node:process";
-import { createFleet } from "../../adapters/fleet.ts";
 import { reportMarkdown } from "../../core/report/markdown.ts";
 import type { Handler } from "../call.ts";
+import { fleetOf } from "../fleet.ts";
 import { reportText } from "../text/report.ts";
 import { failureStatus } from "../text/repos.ts";
 import { inertLines } from "../text/terminal.ts";
 
 /** `fleetgate report`. */
-export const report: Handler = async ({ flags: { since, markdown }, repos, options, out }) => {
-  const json = await createFleet(options).report({ since, repos });
+export const report: Handler = async ({ flags: { since, markdown }, repos, fleet, options, out }) => {
+  const json = await fleetOf({ fleet, options }).report({ ...options, since, repos });
   const summary = process.env.GITHUB_STEP_SUMMARY;
   if (summary) appendFileSync(summary, reportMarkdown(json));
   return {

@@ -1,5 +1,6 @@
 import { createFleet } from "../../adapters/fleet.ts";
 import type { Handler } from "../call.ts";
+import { fleetOf } from "../fleet.ts";
 import { issueNumberOf, issueNumbersOf, readyLabelOf, repoIn } from "../issues.ts";
 import { dryRunNote } from "../text/dry-run.ts";
 import { explanationText } from "../text/explanation.ts";
@@ -7,10 +8,11 @@ import { frontiersText, frontierText, skippedText } from "../text/frontier.ts";
 import { failureStatus } from "../text/repos.ts";
 
 /** `fleetgate frontier`. */
-export const frontier: Handler = async ({ args, repos, options, out }) => {
-  const fleet = createFleet(options);
-  const json = await fleet.frontier(await issueNumbersOf(args, fleet), { repos });
-  const readyLabel = await readyLabelOf(fleet);
+export const frontier: Handler = async (call) => {
+  const { args, repos, options, out } = call;
+  const fleet = fleetOf(call);
+  const json = await fleet.frontier(await issueNumbersOf(args, fleet), { ...options, repos });
+  const readyLabel = await readyLabelOf(fleet, options);
   const text = () =>
     repos
       ? frontiersText(json, repos, out, readyLabel)
@@ -19,11 +21,12 @@ export const frontier: Handler = async ({ args, repos, options, out }) => {
 };
 
 /** `fleetgate explain`. */
-export const explain: Handler = async ({ args: [issue = ""], options: given, out }) => {
-  const options = { ...given, repo: given.repo ?? repoIn(issue) };
-  const fleet = createFleet(options);
-  const json = await fleet.explain(await issueNumberOf(issue, fleet));
-  return { json, text: () => explanationText(json, out) };
+export const explain: Handler = async (call) => {
+  const [issue = ""] = call.args;
+  const options = { ...call.options, repo: call.options.repo ?? repoIn(issue) };
+  const fleet = fleetOf({ ...call, options });
+  const json = await fleet.explain(await issueNumberOf(issue, fleet), options);
+  return { json, text: () => explanationText(json, call.out) };
 };
 
 /** `fleetgate guard`. */

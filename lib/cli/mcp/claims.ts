@@ -2,7 +2,6 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Claim, FleetgateError } from "../../../mod.ts";
 import { messageOf } from "../../core/errors.ts";
-import { repoIn } from "../issues.ts";
 import { ownCommand } from "../own-command.ts";
 
 const STDERR = 2;
@@ -17,7 +16,7 @@ export interface Loss {
 /** The Claims that one client has made through the server. */
 export interface ClientClaims {
   /** Keeps a Claim alive until it is settled, given back or lost. */
-  keep(claim: Claim): void;
+  keep(claim: Claim, repo: string): void;
   repoOf(id: string | undefined): string | undefined;
   /** Runs a call after which the Claim needs no renewing. If the call fails, the Claim is kept as before. */
   settle<T>(id: string | undefined, call: () => Promise<T>): Promise<T>;
@@ -43,7 +42,7 @@ async function releaseApart(id: string, repo: string): Promise<void> {
 
 /** Creates {@link ClientClaims}. `warn` hears at once of each loss, and of each Claim that cannot be given back. */
 export function createClientClaims(warn: (message: string) => void): ClientClaims {
-  const repos = new Map<string | undefined, string | undefined>();
+  const repos = new Map<string | undefined, string>();
   const kept = new Map<string | undefined, { claim: Claim; stop: () => void }>();
   const settling = new Set<string | undefined>();
   const releases: Promise<void>[] = [];
@@ -66,8 +65,8 @@ export function createClientClaims(warn: (message: string) => void): ClientClaim
     warn(`${message}. ${fix}`);
   }
 
-  function keep(claim: Claim): void {
-    repos.set(claim.id, repoIn(claim.ticket.url));
+  function keep(claim: Claim, repo: string): void {
+    repos.set(claim.id, repo);
     kept.set(claim.id, { claim, stop: claim.keepAlive() });
     claim.signal.addEventListener("abort", () => tellIfLost(claim.id));
     tellIfLost(claim.id);

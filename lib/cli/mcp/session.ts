@@ -1,6 +1,8 @@
 import type { CallToolResult, RequestId, ServerContext } from "@modelcontextprotocol/server";
 import picocolors from "picocolors";
 import type { Claim, FleetEvent, Next } from "../../../mod.ts";
+import { createFleet } from "../../adapters/fleet.ts";
+import { once } from "../../shell/once.ts";
 import type { Answer, Call } from "../call.ts";
 import { failureOf } from "../failure.ts";
 import { processSecrets } from "../secrets.ts";
@@ -31,6 +33,8 @@ export interface Session {
 
 /** Creates a {@link Session}. `warn` tells the client something between its calls. */
 export function createSession({ options, err }: Call, warn: (message: string) => void): Session {
+  // Made at the first call, so that a fault in the config reaches the client as a tool's error.
+  const fleet = once(() => createFleet(options));
   const claims = createClientClaims(warn);
   /** Each call under way, with the Claim that it names. */
   const running = new Map<Promise<unknown>, unknown>();
@@ -38,8 +42,8 @@ export function createSession({ options, err }: Call, warn: (message: string) =>
   // The text of a result is plain and never cut. Whatever a command prints by itself goes to stderr.
   const out: Terminal = { ...err, columns: undefined, colors: picocolors.createColors(false) };
 
-  function adopt(claim: Claim, { id, signal }: Request): void {
-    claims.keep(claim);
+  function adopt(claim: Claim, repo: string, { id, signal }: Request): void {
+    claims.keep(claim, repo);
     if (signal.aborted) claims.giveBack(claim.id);
     else justMade.set(id, { claim: claim.id, at: performance.now() });
   }
@@ -49,9 +53,9 @@ export function createSession({ options, err }: Call, warn: (message: string) =>
     const claim = given.claim as string | undefined;
     const repo = typed.flags.repo ?? claims.repoOf(claim) ?? options.repo;
     const handler = await tool.load();
+    const shared = fleet();
     const progress = createCallProgress(request);
     function onEvent(event: FleetEvent): void {
-      options.onEvent?.(event);
       if (event.type !== "transition") progress.tell(eventText(event, Date.now()));
     }
     const run = () =>
@@ -59,14 +63,15 @@ export function createSession({ options, err }: Call, warn: (message: string) =>
         ...typed,
         command: [],
         flags: { ...typed.flags, repo },
-        options: { ...options, repo, onEvent, signal: request.signal },
+        fleet: shared,
+        options: { repo, onEvent, signal: request.signal },
         out,
         err,
       }).finally(progress.end);
 
     const answer = await (tool.settles && !typed.flags.dryRun ? claims.settle(claim, run) : run());
-    const made = tool.name === "next" && (answer.json as Next).claim;
-    if (made) adopt(made, request);
+    const next = tool.name === "next" ? (answer.json as Next) : undefined;
+    if (next?.claim) adopt(next.claim, next.ticket.repo, request);
     return answer;
   }
 
