@@ -54,7 +54,8 @@ export function judgeChecks(
   if (pending || (failed && merge === "unknown")) return { state: "pending", names: [] };
   if (failed && !isDuplicate)
     return { state: isRedOnBase(red, baseChecks) ? "red-base" : "failure", names: red };
-  const missing = required.filter((name) => !hasName(namesOf(runs ?? []), name));
+  const passed = (runs ?? latestRuns(checks.visible?.runs ?? [])).filter(({ state }) => state === "success");
+  const missing = required.filter((name) => !hasName(namesOf(passed), name));
   if (missing.length > 0) return { state: "pending", names: missing };
   return { state: checks.rollup === "none" ? "none" : "success", names: [] };
 }

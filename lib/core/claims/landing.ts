@@ -128,7 +128,8 @@ export function chooseLanding(
     return waitAside(`${listOf(checks.names) || "a check"} fails on ${pull.base} too`, { baseWasRed: true });
   // Any other failure is Rework. This one dates from a red base, which has been mended.
   if (checks.state === "failure") return update();
-  if (checks.names.length > 0) return wait(`it waits for the check ${listOf(checks.names)}`);
+  const unseen = pull.checks.visible?.isAll === false ? ", which this token may be unable to see" : "";
+  if (checks.names.length > 0) return wait(`it waits for the check ${listOf(checks.names)}${unseen}`);
   if (checks.state === "pending" || pull.merge === "unknown")
     return wait(overdue ? "its checks did not finish in time" : "its checks are still running");
   if (pull.needsApproval) return waitAside("it waits for an approving review");

@@ -16,6 +16,8 @@ export interface Checks {
   readonly rollup: "none" | "pending" | "success" | "failure";
   /** Oldest first. Absent where the token may not list them, or there are too many. */
   readonly runs?: readonly Check[];
+  /** In their place, those that could be looked up. They show that a check has run, and never that all have passed. */
+  readonly visible?: { readonly runs: readonly Check[]; readonly isAll: boolean };
 }
 
 /** A standing request for changes, or an unresolved review thread. */

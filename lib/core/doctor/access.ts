@@ -51,13 +51,18 @@ export const PROPOSING: Verdict = unknown(
 );
 
 /** Whether checks can be told apart, given the permissions that the token `lacks` and the checks `named` in the config. */
-export function judgeCheckAccess(lacks: readonly string[], named: readonly string[]): Verdict {
+export function judgeCheckAccess(
+  lacks: readonly string[],
+  named: readonly string[],
+  readsActions: boolean,
+): Verdict {
   if (lacks.length === 0) return passed("The token can read checks and commit statuses");
   const found = `The token cannot read ${listOf(lacks)}`;
   const fix = `Grant it ${listOf(lacks)}: read. A fine-grained token cannot have Checks: use an App or a classic token.`;
-  return named.length > 0
-    ? failed(`${found}, which "run.checks" needs`, fix)
-    : warning(`${found}, so a failed check looks like a running one`, fix);
+  if (named.length === 0) return warning(`${found}, so a failed check looks like a running one`, fix);
+  return readsActions && !lacks.includes("Commit statuses")
+    ? warning(`${found}, so "run.checks" finds only jobs of GitHub Actions and commit statuses`, fix)
+    : failed(`${found}, which "run.checks" needs`, fix);
 }
 
 /** Whether Rework's brief can quote the log of a failed job, and a check's workflow can be told. */

@@ -109,15 +109,16 @@ export async function checkGitHub(
       return failed(`There is no branch ${await base()}`, 'Push it, or set "run.base" to one that exists.');
     }
   });
+  const readsActions = once(() => mayRead("/actions/runs"));
   await check("checks", ["base branch"], async () => {
     const commit = `/commits/${encodeURIComponent(await base())}`;
     const lacks = [
       ...((await mayRead(`${commit}/check-runs`)) ? [] : ["Checks"]),
       ...((await mayRead(`${commit}/status`)) ? [] : ["Commit statuses"]),
     ];
-    return judgeCheckAccess(lacks, config.run.checks);
+    return judgeCheckAccess(lacks, config.run.checks, await readsActions());
   });
-  await check("actions", ["repository"], async () => judgeLogAccess(await mayRead("/actions/runs")));
+  await check("actions", ["repository"], async () => judgeLogAccess(await readsActions()));
   if (!upstream) {
     await check("merge method", ["repository"], async () =>
       judgeMergeMethod(config.run.mergeMethod, (await settings()).mergeMethods, await baseRules()),

@@ -18,6 +18,7 @@ import { wholeSeconds } from "../../core/time.ts";
 import type { Context } from "../context.ts";
 import type { IssueState } from "../ports/platform.ts";
 import type { AsOf } from "../records/record.ts";
+import { readMergeability } from "./mergeability.ts";
 import type { Reworks } from "./reworks.ts";
 import { readSubjects, ticketPolicy } from "./subjects.ts";
 
@@ -60,7 +61,7 @@ async function updateLanding(
   if (!subject || pull?.state !== "open" || !lease || !isDelivered(lease)) return undefined;
   const state = await platform.issueState(context, repo, number);
   if (!state || !isSameState(state, subject.issue)) return undefined;
-  const [mergeability] = await platform.mergeability(context, repo, [pull.number]);
+  const [mergeability] = await readMergeability(context, repo, [pull.number]);
   return mergeability?.state === "open"
     ? { subject, pull: { ...pull, sha: mergeability.sha }, mergeability }
     : undefined;
@@ -105,7 +106,7 @@ async function observeWhole(context: Context, entries: readonly Entry[], depth: 
   const landable = entries.flatMap((entry, i) =>
     isWanted(entry) && pulls[i]?.state === "open" ? [pulls[i].number] : [],
   );
-  const mergeabilities = await platform.mergeability(context, repo, landable);
+  const mergeabilities = await readMergeability(context, repo, landable);
 
   return Promise.all(
     entries.map(async (entry, i): Promise<Observed> => {

@@ -1,5 +1,5 @@
 import { neverLands, requireFork, type Upstream } from "../../core/claims/fork.ts";
-import { FleetgateError } from "../../core/errors.ts";
+import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import { renamed, sameName } from "../../core/names.ts";
 import type { RepoFailure } from "../../core/repos.ts";
 import { LABEL_FIXES, missingLabels } from "../../core/tickets/labels.ts";
@@ -26,10 +26,24 @@ interface CheckOptions {
   readonly land?: boolean;
   /** What was last read of it will not do. */
   readonly fresh?: boolean;
+  /** A branch that it must have. */
+  readonly base?: string;
+}
+
+async function requireBase(context: Context, base: string): Promise<void> {
+  const repo = context.repo();
+  await context.platform.show(context, repo, `/branches/${encodeURIComponent(base)}`).catch((error) => {
+    if (!isFleetgateError(error, "github-refused") || error.details.status !== 404) throw error;
+    throw new FleetgateError(
+      "invalid-input",
+      `${repo} has no branch ${base}`,
+      'Push it, or correct --base or "run.base".',
+    );
+  });
 }
 
 /** Throws unless Claims can be made in the repository, under the name that it was given. */
-async function checkRepository(context: Context, { land, fresh }: CheckOptions): Promise<void> {
+async function checkRepository(context: Context, { land, fresh, base }: CheckOptions): Promise<void> {
   const repo = context.repo();
   const { labels, store } = context.config;
   const ready = labels["ready-for-agent"];
@@ -43,6 +57,7 @@ async function checkRepository(context: Context, { land, fresh }: CheckOptions):
   const missing = (upstream ? [ready] : needed).filter((label) => !facts.labels.has(label.toLowerCase()));
   if (missing.length > 0)
     throw missingLabels(repo, missing, LABEL_FIXES[upstream ? "upstream" : facts.isFork ? "fork" : "own"]);
+  if (base !== undefined && base !== facts.defaultBranch) await requireBase(context, base);
 }
 
 /** The repositories that pass {@link checkRepository}. One among several that is only down stays in, for an asker who `waits`. */

@@ -61,7 +61,12 @@ export async function run<Own extends Context>(
   const { dryRun, watch = false } = options;
   const named = numbersFor(contexts, options.numbers);
   const lane = laneNamed(contexts[0], options.lane);
-  const checked = await checkedRepositories(contexts, { waits: watch, land: options.land, fresh: true });
+  const checked = await checkedRepositories(contexts, {
+    waits: watch,
+    land: options.land,
+    base,
+    fresh: true,
+  });
   const equipped = await inEach(checked.answers, async (context) => ({
     context,
     ...(await toolsFor(context)),

@@ -109,7 +109,7 @@ const FAULTS = {
   "a missing label": [() => ({ labels: { wontfix: "never" } }), ["labels"]],
   "a missing base": [() => ({ run: { base: "release/1" } }), ["base branch"]],
   "hidden checks that are named": [
-    ({ repo }) => Object.assign(repo, { unreadable: ["contexts"] }) && { run: { checks: ["ci"] } },
+    ({ repo }) => Object.assign(repo, { unreadable: ["contexts", "actions"] }) && { run: { checks: ["ci"] } },
     ["checks"],
   ],
   "a method that is off": [

@@ -1,5 +1,5 @@
 import t from "tap";
-import { matches } from "../../support/match.js";
+import { matches, rejects } from "../../support/match.js";
 import { HOUR, times } from "../../support/world.js";
 import { delivered, HELD, MINUTE, outcomes, SECOND, setup } from "./setup.js";
 
@@ -105,6 +105,24 @@ t.test("a check in run.checks must appear and pass", async (t) => {
   matches(t, await land(config), { outcome: "delivered", why: /e2e/ });
   repo.setCheck(2, "e2e", "success");
   matches(t, await land(config), { outcome: "merged" });
+});
+
+t.test("run.checks finds a job of Actions for a token that cannot list checks", async (t) => {
+  const { land, repo } = await delivered();
+  repo.unreadable = ["contexts"];
+  const config = { run: { checks: ["e2e"] } };
+  matches(t, await land(config), { outcome: "delivered", why: /e2e, which this token may be unable to see/ });
+  repo.setCheck(2, "e2e", "success");
+  repo.setCheck(2, "scan", "pending", { app: "scanner" });
+  matches(t, await land(config), { outcome: "delivered" }, "a check that it cannot see still counts");
+  repo.setCheck(2, "scan", "success", { app: "scanner" });
+  matches(t, await land(config), { outcome: "merged" });
+});
+
+t.test("a base that does not exist is refused before anything is claimed", async (t) => {
+  const world = setup();
+  await rejects(t, world.night({ base: "relaese" }), { code: "invalid-input", message: /no branch relaese/ });
+  t.strictSame(world.writes(), []);
 });
 
 t.test("a merge with no check and no verify says so", async (t) => {
