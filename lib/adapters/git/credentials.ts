@@ -22,6 +22,8 @@ export interface GitCredentials {
 export interface CredentialNeeds {
   readonly apiUrl: string;
   readonly tokens: TokenSource;
+  /** Asked before each use. While it holds, git gets no token, and gives up. */
+  readonly isWithheld?: () => Promise<boolean>;
 }
 
 function withGitSetting(env: Host["env"], key: string, value: string): Host["env"] {
@@ -34,8 +36,9 @@ function withGitSetting(env: Host["env"], key: string, value: string): Host["env
   };
 }
 
-async function answer(tokens: TokenSource, request: string): Promise<string> {
-  if (/^action=get$/m.test(request)) return `username=${GIT_USER}\npassword=${await tokens.current()}\n`;
+async function answer({ tokens, isWithheld }: CredentialNeeds, request: string): Promise<string> {
+  if (/^action=get$/m.test(request))
+    return (await isWithheld?.()) ? "quit=1\n" : `username=${GIT_USER}\npassword=${await tokens.current()}\n`;
   // Git erases a password that the server rejected.
   const rejected = /^password=(.+)$/m.exec(request)?.[1];
   if (rejected) await tokens.refresh(rejected);
@@ -43,7 +46,7 @@ async function answer(tokens: TokenSource, request: string): Promise<string> {
 }
 
 /** Starts to answer git. */
-export async function serveCredentials({ apiUrl, tokens }: CredentialNeeds): Promise<GitCredentials> {
+export async function serveCredentials(needs: CredentialNeeds): Promise<GitCredentials> {
   const folder = await makeSocketFolder();
   const socketPath = join(folder, "git");
   const server = createServer({ allowHalfOpen: true }, (socket) => {
@@ -53,11 +56,11 @@ export async function serveCredentials({ apiUrl, tokens }: CredentialNeeds): Pro
       request += chunk;
     });
     // With no token to give, git says that it has no credentials.
-    socket.on("end", async () => socket.end(await answer(tokens, request).catch(() => "")));
+    socket.on("end", async () => socket.end(await answer(needs, request).catch(() => "")));
   });
   await once(server.listen(socketPath), "listening");
 
-  const key = `credential.${gitRootOf(apiUrl)}.helper`;
+  const key = `credential.${gitRootOf(needs.apiUrl)}.helper`;
   // Once this process is gone, `store` would start a real daemon, which would keep the token.
   const helper = `!f() { test "$1" = store || git credential-cache --socket ${quoted(socketPath)} "$1"; }; f`;
   return {

@@ -1,6 +1,8 @@
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { isFleetgateError } from "../../core/errors.ts";
+import { requireLease } from "../../shell/gate/passage.ts";
 import type { Connection } from "../connect.ts";
 import { serveCredentials } from "../git/credentials.ts";
 import type { Host } from "../host/environment.ts";
@@ -13,6 +15,20 @@ export type Opening = ProxyOptions & {
   /** The child's environment, were there no Proxy. */
   readonly env: Host["env"];
 };
+
+/** Whether the Proxy's Claim has ended, so that its branch may be another's. A store that is down stops no push. */
+async function isLost(context: Connection, { claim, onWrite }: ProxyOptions): Promise<boolean> {
+  if (claim === undefined) return false;
+  try {
+    const repo = context.repo();
+    requireLease((await context.boardOf(repo).read(context)).state, repo, claim);
+    return false;
+  } catch (error) {
+    if (!isFleetgateError(error, "claim-lost")) return false;
+    onWrite?.("git: refused, claim-lost");
+    return true;
+  }
+}
 
 /** Starts a Proxy, with all that leads a child to it. One that is behind another keeps that one's fences. */
 export async function openProxy(context: Connection, { env, ...given }: Opening): Promise<FleetProxy> {
@@ -39,7 +55,10 @@ export async function openProxy(context: Connection, { env, ...given }: Opening)
     let behind = environmentBehind({ cwd: host.cwd, env }, { proxy, socketPath, token, folder });
     // Only the outermost Proxy has a token that git can use, and its helper is inherited.
     if (!outer) {
-      const credentials = await serveCredentials(context);
+      const credentials = await serveCredentials({
+        ...context,
+        isWithheld: () => isLost(context, { ...given, ...fences }),
+      });
       closers.push(credentials.close);
       behind = credentials.addTo(behind);
     }

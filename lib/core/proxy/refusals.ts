@@ -27,6 +27,15 @@ export function mergeRefused(): FleetgateError {
   );
 }
 
+/** The refusal of auto-merge and of a merge queue, for a Claim. */
+export function laterMergeRefused(): FleetgateError {
+  return new FleetgateError(
+    "no-permission",
+    "A Claim's work is not left for GitHub to merge later, as a pause or a person could not then stop it",
+    'Leave the pull request open, and finish. "fleetgate land" and "run --land" merge it when it is ready.',
+  );
+}
+
 /** The refusal of a request that was held for as long as one may be. */
 export function heldTooLong(now: number): FleetgateError {
   return new FleetgateError(

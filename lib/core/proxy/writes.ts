@@ -4,12 +4,8 @@ import type { ApiWrite } from "../pace/requests.ts";
 import { clip, listOf } from "../words.ts";
 
 const MERGE_ROUTES = /^(PUT \/pulls\/[^/]+\/merge(-async)?|POST \/merges)$/;
-const MERGE_MUTATIONS = [
-  "mergePullRequest",
-  "enablePullRequestAutoMerge",
-  "enqueuePullRequest",
-  "mergeBranch",
-];
+const LATER_MERGES = ["enablePullRequestAutoMerge", "enqueuePullRequest"];
+const MERGE_MUTATIONS = ["mergePullRequest", "mergeBranch", ...LATER_MERGES];
 
 /** A repository, or an issue or pull request in it. */
 export interface Place {
@@ -45,6 +41,10 @@ const textOf = (value: unknown) => (typeof value === "string" ? value : undefine
 
 /** Whether a write merges, now or once the checks pass. */
 export const isMerge = (write: ApiWrite): boolean => mergesOf(write).length > 0;
+
+/** Whether a write leaves GitHub to merge at some later time. */
+export const mergesLater = ({ mutations }: ApiWrite): boolean =>
+  mutations.some(({ name }) => LATER_MERGES.includes(name));
 
 /** The repository of a REST path, which names it outright or by id. */
 const addressOf = (repo: string) => (repo.includes("/") ? { repo } : { id: repo });

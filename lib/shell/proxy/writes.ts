@@ -1,7 +1,14 @@
 import { isFleetgateError } from "../../core/errors.ts";
 import { type ApiWrite, partlyDone } from "../../core/pace/requests.ts";
-import { mergeRefused } from "../../core/proxy/refusals.ts";
-import { type Address, describeWrite, isMerge, mergesOf, openingOf } from "../../core/proxy/writes.ts";
+import { laterMergeRefused, mergeRefused } from "../../core/proxy/refusals.ts";
+import {
+  type Address,
+  describeWrite,
+  isMerge,
+  mergesLater,
+  mergesOf,
+  openingOf,
+} from "../../core/proxy/writes.ts";
 import { requireUnpaused } from "../board/unpaused.ts";
 import type { Context } from "../context.ts";
 import { requireClaim, requireLease } from "../gate/passage.ts";
@@ -69,6 +76,8 @@ export function createWrites<A extends Answer>(
   async function forward(request: ClientWrite<A>): Promise<A> {
     const { write } = request;
     if (refuseMerges && isMerge(write)) throw mergeRefused();
+    // fleetgate's own landing takes what it has queued out again, and a Stroke says outright what it wants.
+    if (claim !== undefined && !request.paced && mergesLater(write)) throw laterMergeRefused();
     if (request.paced) {
       // Its sender holds the turn and any lock, so this only reads. It may be ending the Claim, as a Hand-off does.
       if (claim !== undefined) requireLease(await readBoard(context), context.repo(), claim);

@@ -253,6 +253,20 @@ t.test("no way of merging passes under refuseMerges, though its sender has paced
   t.same(world.github.requests, []);
 });
 
+t.test("a Claim's agent cannot leave a merge to GitHub, where a pause would not reach it", async (t) => {
+  const world = await claimed(t);
+  const { run, rest, graphql, repo } = world;
+  const { number } = repo.addPullRequest({ head: "fleetgate/1", checks: "pending" });
+  const id = await nodeOf(world, `/pulls/${number}`);
+  for (const name of ["enablePullRequestAutoMerge", "enqueuePullRequest"]) {
+    const query = `mutation { ${name}(input: { pullRequestId: "${id}" }) { clientMutationId } }`;
+    matches(t, await run(graphql(query)), { json: { errors: [{ message: /to merge later/ }] } });
+  }
+  repo.setChecks(number, "success");
+  t.equal(repo.pullRequest(number).state, "open");
+  t.equal((await run(rest(`PUT ${SHOP}/pulls/${number}/merge`, {}))).status, 200, "it may merge now");
+});
+
 t.test("what fleetgate has paced takes no turn", async (t) => {
   const world = await proxied(t);
   await world.run(Promise.all(times(3, (i) => world.rest(`POST ${SHOP}/issues`, { title: `${i}` }, PACED))));
