@@ -26,7 +26,7 @@ import type { GateOptions } from "../shell/gate/passage.ts";
 import { gate } from "../shell/gate/queue.ts";
 import { type Next, type NextOptions, next } from "../shell/intake/next.ts";
 import { type NoteOptions, type NoteReport, note } from "../shell/notes.ts";
-import { type PauseOptions, type PauseReport, pause, resume } from "../shell/pause.ts";
+import { type PauseOptions, type PauseReport, pause, resume, switchEach } from "../shell/pause.ts";
 import type { PublishReport } from "../shell/plans/publish.ts";
 import { type Opened, type OpenOptions, openPull } from "../shell/pulls/open.ts";
 import { writeThroughGate } from "../shell/pulls/stroke.ts";
@@ -48,6 +48,7 @@ import { type Pace, paceMethods } from "./pace.ts";
 import { type CheckReport, type CheckSource, checkPaths, graphOf, publishFolder } from "./plans/plans.ts";
 import { execThroughGate, type FleetProxy, type ProxyOptions, proxyFor } from "./proxy/fleet-proxy.ts";
 import { executeOnRunner, installRelay, type RelayInstallOptions, type RelayInstallReport } from "./relay.ts";
+import { agentBranch } from "./run/agent-branch.ts";
 import { type HostRunOptions, type HostRunReport, runOnHost } from "./run/run.ts";
 import type { FleetOptions } from "./setup.ts";
 
@@ -104,9 +105,9 @@ export interface Fleet {
   /** Warns the issues that trip a Guard, once each. */
   guard(numbers?: readonly number[], options?: CallOptions & DryRun): Promise<GuardReport>;
   /** Stops new Claims and merges on every host. Work in hand finishes. */
-  pause(options?: CallOptions & PauseOptions): Promise<PauseReport>;
+  pause(options?: CallOptions & ReposOption & PauseOptions): Promise<PauseReport>;
   /** Ends a pause. */
-  resume(options?: CallOptions & DryRun): Promise<PauseReport>;
+  resume(options?: CallOptions & ReposOption & DryRun): Promise<PauseReport>;
   /** Who holds what, the queue and the pace. */
   status(options?: CallOptions & ReposOption): Promise<Status>;
   /** What needs a person, and what became of each Ticket on any host. */
@@ -199,8 +200,15 @@ export function createFleet(options: FleetOptions = {}): Fleet {
     land: (numbers, options) => tending(options, (context) => land(context, numbers, options)),
     guard: (numbers, options) => guard(contextOf(options), numbers, options),
     pause: (options) =>
-      tending(options, (context) => pause(context, { reason: options?.reason, dryRun: options?.dryRun })),
-    resume: (options) => tending(options, (context) => resume(context, options)),
+      tendingEach(several(options), options, (contexts) =>
+        switchEach(contexts, (context) =>
+          pause(context, { reason: options?.reason, dryRun: options?.dryRun }),
+        ),
+      ),
+    resume: (options) =>
+      tendingEach(several(options), options, (contexts) =>
+        switchEach(contexts, (context) => resume(context, options)),
+      ),
     status: (options) => status(several(options)),
     report: (options) => report(several(options), options),
 
@@ -209,7 +217,11 @@ export function createFleet(options: FleetOptions = {}): Fleet {
 
     gate: (options) => gate(contextOf(options)),
     pr: {
-      open: (options) => openPull(contextOf(options), options),
+      open: (options) =>
+        openPull(contextOf(options), {
+          ...options,
+          head: options.head ?? agentBranch(connection.host, options.claim),
+        }),
       exec: (work, options) => execThroughGate(contextOf(options), work, options),
     },
     lanes: (options) => lanes(contextOf(options), (context) => frontier([context]), options),

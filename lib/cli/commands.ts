@@ -282,6 +282,7 @@ const TABLE = {
     },
     {
       name: "pause",
+      several: true,
       summary: "Stop new Claims and merges on every host; work in hand finishes",
       flags: { "--reason <TEXT>": "why, for whoever meets the pause", ...DRY_RUN },
       examples: ['pause --reason "release day"'],
@@ -289,6 +290,7 @@ const TABLE = {
     },
     {
       name: "resume",
+      several: true,
       summary: "End a pause",
       flags: DRY_RUN,
       examples: ["resume"],

@@ -13,7 +13,9 @@ export const isEnterpriseServer = (name: string): boolean => !CLOUD.test(name);
 /** Splits gh's `[HOST/]OWNER/REPO`. Text of any other shape is left whole in `repo`. */
 export function splitHost(text: string): { host?: string; repo: string } {
   const [host, ...rest] = text.split("/");
-  return host && rest.length === 2 && rest.every(Boolean) ? { host, repo: rest.join("/") } : { repo: text };
+  return host && !text.includes(",") && rest.length === 2 && rest.every(Boolean)
+    ? { host, repo: rest.join("/") }
+    : { repo: text };
 }
 
 /** Where the GitHub whose API is at `apiUrl` serves git. */

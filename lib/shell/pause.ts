@@ -1,8 +1,10 @@
 import * as v from "valibot";
 import { type Paused, pausedOf } from "../core/claims/pause.ts";
 import { isFleetgateError } from "../core/errors.ts";
+import { type WithFailures, withFailures } from "../core/repos.ts";
 import { landOnce } from "./claims/land.ts";
 import type { Context, DryRun } from "./context.ts";
+import { inEach, type Several } from "./repos.ts";
 import { trimmedName, validate } from "./validate.ts";
 
 /** Every swap carries the reason. */
@@ -18,7 +20,7 @@ export interface PauseOptions extends DryRun {
 }
 
 /** How the fleet stands after `pause` or `resume`. */
-export interface PauseReport {
+export interface PauseReport extends WithFailures {
   readonly paused: Paused | null;
   /** False if it stood so already. */
   readonly changed: boolean;
@@ -61,4 +63,17 @@ export function resume(context: Context, { dryRun }: DryRun = {}): Promise<Pause
     moves: pause && !dryRun ? [{ type: "pause" }] : [],
     result: { paused: null, changed: pause !== undefined },
   }));
+}
+
+/** Pauses or resumes several repositories, each of which may have a board of its own. */
+export async function switchEach(
+  contexts: Several<Context>,
+  act: (context: Context) => Promise<PauseReport>,
+): Promise<PauseReport> {
+  const { answers, failed } = await inEach(contexts, act);
+  return {
+    paused: answers[0].paused,
+    changed: answers.some(({ changed }) => changed),
+    ...withFailures(failed),
+  };
 }

@@ -7,6 +7,7 @@ import { withoutCredentials } from "../core/secrets.ts";
 import { clip } from "../core/words.ts";
 
 const LONGEST_DURATION = "14d";
+const OBJECT_FIX = "Write an object, in { }.";
 
 /** `Did you mean "gap"?` for a slip of the pen, else the whole choice. */
 export function suggest(typed: string, known: readonly string[]): string {
@@ -21,7 +22,7 @@ export function suggest(typed: string, known: readonly string[]): string {
 export function object<const Entries extends v.ObjectEntries>(entries: Entries) {
   return v.strictObject(entries, ({ expected, input }) => {
     if (expected === "never") return suggest(String(input), Object.keys(entries));
-    return expected === "Object" ? "Write an object, in { }." : "Add it.";
+    return expected === "Object" ? OBJECT_FIX : "Add it.";
   });
 }
 
@@ -77,6 +78,15 @@ export const duration = v.pipe(
   v.maxValue(ms(LONGEST_DURATION), `Write at most "${LONGEST_DURATION}".`),
 );
 
+/** Valibot reads a list as an object with the keys 0, 1 and so on, and blames those. This blames the list. */
+function asListFault(issue: v.GenericIssue): v.GenericIssue {
+  const path = issue.path ?? [];
+  const depth = path.findIndex(({ type, input }) => type === "object" && Array.isArray(input));
+  if (depth < 0) return issue;
+  const above = path.slice(0, depth) as v.GenericIssue["path"];
+  return { ...issue, path: above, input: path[depth]?.input, expected: "Object", message: OBJECT_FIX };
+}
+
 /** Returns `input` as `schema` reads it, or throws its first fault. `subject` names the input. */
 export function validate<const Schema extends v.GenericSchema>(
   schema: Schema,
@@ -87,7 +97,7 @@ export function validate<const Schema extends v.GenericSchema>(
   const result = v.safeParse(schema, input, { abortPipeEarly: true });
   if (result.success) return result.output;
   // A misspelt key is also a missing one; the misspelling is the better report.
-  const issue = result.issues.find(({ expected }) => expected === "never") ?? result.issues[0];
+  const issue = asListFault(result.issues.find(({ expected }) => expected === "never") ?? result.issues[0]);
   const path = v.getDotPath(issue);
   const field = path ? `${subject}: "${clip(path, 80)}"` : subject;
   const shown = clip(describe(issue.input), 60);

@@ -194,6 +194,29 @@ t.test("a Run and its agent fetch and push over HTTP with the fleet's token alon
   t.notOk(log.includes(world.github.token));
 });
 
+t.test("git gets no token once the Proxy's Claim is lost", async (t) => {
+  const world = await serveWorld(t, { realGit: true, needsToken: true });
+  const cli = world.host({ config: CONFIG, env: { PATH, ...IDENTITY } });
+  world.ticket();
+  git(cli.cwd, "init");
+  git(cli.cwd, "commit", "--allow-empty", "-m", "Work");
+  const push = (branch) => `git push -q ${world.url}/${REPO}.git HEAD:refs/heads/${branch} && echo ${branch}`;
+  const { claim } = (await cli("next --json")).json;
+  const steps = `${push("held")}; fleetgate release >&2; ${push("lost")}`;
+  const { stdout, stderr } = await cli(["proxy", "--claim", claim, "--", "sh", "-c", steps]);
+  t.equal(stdout, "held\n", stderr);
+});
+
+t.test("pr open takes the branch that an agent made for itself, unless it pushed the Claim's", async (t) => {
+  const { cli, agent, repo, ticket } = await prepare(t);
+  ticket();
+  const work = agent(`git checkout -qb own-$FLEETGATE_TICKET; git commit --allow-empty -qm Work
+    if [ $FLEETGATE_TICKET = 1 ]; then git push -q origin HEAD; else git push -q origin HEAD:$FLEETGATE_BRANCH; fi
+    fleetgate pr open --title Work`);
+  t.same(outcomes(await cli(["run", "--json", "--", work])), ["delivered", "delivered"]);
+  t.same([repo.pullRequest(3).head, repo.pullRequest(4).head], ["own-1", "fleetgate/2"]);
+});
+
 t.test("a Run puts every command behind a Proxy, which logs writes and refuses a merge", async (t) => {
   const { cli, agent, saw, github } = await prepare(t);
   const note = (role) => `echo "$GH_TOKEN" > $OUT/${role}`;

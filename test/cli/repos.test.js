@@ -83,6 +83,35 @@ t.test("one Run drains three repositories, with blockers across them, under a sh
   });
 });
 
+t.test("a dry run clones nothing, and doctor looks at the checkout that the config names", async (t) => {
+  const { cli, api } = await setup(t);
+  matches(t, await cli(["run", ...ALL, "--dry-run", "--", "true"]), { status: 0 });
+  t.notOk(fs.existsSync(join(cli.env.FLEETGATE_STATE_DIR, "clones")));
+  fs.rmSync(api, { recursive: true });
+  matches(t, await cli(["doctor", "-R", API]), { status: 1, stdout: /^failed +remote +"repos" gives/m });
+  matches(t, await cli(["frontier", "-R", `${SHOP},${API}`]), { stderr: /cannot be "acme\/shop,acme\/api"/ });
+});
+
+t.test("a list in the place of an object is named as the fault", async (t) => {
+  const { cli } = await setup(t, { repos: [API] });
+  matches(t, await cli("frontier"), {
+    status: 2,
+    stderr: /"repos" cannot be a list of 1\nfix: Write an object/,
+  });
+});
+
+t.test("one pause stops every repository that it names, and status says which", async (t) => {
+  const { cli, ticket } = await setup(t);
+  for (const i of [0, 1, 2]) ticket(i);
+  matches(t, await cli(["pause", ...ALL, "-R", "acme/gone"]), {
+    status: 3,
+    stdout: /merged in acme\/shop, acme\/api and acme\/docs until.*acme\/gone failed/s,
+  });
+  matches(t, await cli(["next", ...ALL]), { status: 13 });
+  await cli(["resume", "-R", SHOP, "-R", DOCS]);
+  t.strictSame((await cli(["status", ...ALL])).stdout.match(/^.* is paused/gm), ["acme/api is paused"]);
+});
+
 t.test("a repository whose checkout is wrong is left out, and the others are drained", async (t) => {
   const { cli, api, remotes, ticket, agent } = await setup(t);
   for (const i of [0, 1, 2]) ticket(i);

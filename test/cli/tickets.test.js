@@ -29,7 +29,7 @@ t.test("an empty Frontier says why, and what would open it", async (t) => {
   matches(t, (await host()("frontier")).stdout, /no open issue carries/);
   ticket({ body: "" });
   ticket({ blockedBy: [1] });
-  matches(t, (await host()("frontier")).stdout, /1 no-criteria and 1 blocked.\nTo open it, start with #1/);
+  matches(t, (await host()("frontier")).stdout, /1 no-criteria and 1 blocked.\nStart with #1/);
 });
 
 t.test("check reads files and stdin with no token, and exits 1 on findings", async (t) => {

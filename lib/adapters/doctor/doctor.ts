@@ -40,7 +40,7 @@ export async function doctor(
     const checklist = createChecklist(reader.signal);
     const fork = await checkGitHub({ ...reader, config: fleet.config }, checklist, pushRefusalOf(reader));
     await checkStore(fleet, reader, checklist);
-    await checkHost(reader, checklist, fork);
+    await checkHost({ ...reader, config: fleet.config }, checklist, fork);
     return { checks: checklist.checks };
   }
 

@@ -1,6 +1,5 @@
 import fs from "node:fs";
 import { dirname } from "node:path";
-import { up } from "empathic/find";
 import { branchOf } from "../../core/claims/ids.ts";
 import { failed, passed, type Verdict, warning } from "../../core/doctor/check.ts";
 import { messageOf } from "../../core/errors.ts";
@@ -8,6 +7,7 @@ import type { Checklist } from "../../shell/doctor/checklist.ts";
 import type { Connection } from "../connect.ts";
 import { outputOf } from "../host/environment.ts";
 import { forkRemoteFor, remoteFor } from "../host/remotes.ts";
+import { findCheckout } from "../run/checkouts.ts";
 import { createGit } from "../run/git.ts";
 import { stateFolder } from "../setup.ts";
 
@@ -31,7 +31,6 @@ function checkFolder(folder: string): Verdict {
 export async function checkHost(connection: Connection, { check }: Checklist, fork?: string): Promise<void> {
   const { host } = connection;
   const git = createGit(host, connection);
-  const inCheckout = up(".git", { cwd: host.cwd }) !== undefined;
 
   await check("state folder", [], () => checkFolder(stateFolder(host)));
   await check("git", [], () => {
@@ -50,25 +49,28 @@ export async function checkHost(connection: Connection, { check }: Checklist, fo
   );
   await check("remote", ["git", "repository", "fork"], async () => {
     const repo = connection.repo();
-    if (!inCheckout)
+    const cwd = await findCheckout(connection, { clones: false });
+    if (cwd === undefined)
       return warning(
         "This folder is no checkout, so Jobs get no worktrees",
         `Start Runs in a clone of ${repo}.`,
       );
-    const remote = remoteFor(host, repo);
+    const remote = remoteFor({ ...host, cwd }, repo);
     if (!remote) {
       return failed(
-        `This checkout has no remote for ${repo}`,
+        `The checkout in ${cwd} has no remote for ${repo}`,
         'Work in a clone of it, or correct the remote with "git remote set-url". In the checkout of a fork, add it with "git remote add upstream".',
       );
     }
-    const { name, url } = fork ? forkRemoteFor(host, fork, remote) : { name: remote, url: undefined };
+    const { name, url } = fork
+      ? forkRemoteFor({ ...host, cwd }, fork, remote)
+      : { name: remote, url: undefined };
     const target = name ?? url;
     if (!target) return failed(`This checkout has no remote for ${fork}`, 'Add one with "git remote add".');
     try {
-      await git(host.cwd, "ls-remote", remote, "HEAD");
+      await git(cwd, "ls-remote", remote, "HEAD");
       // A dry run goes as far as the server's leave to push. Deleting needs no commit here, and no hook is run.
-      await git(host.cwd, "push", "--dry-run", "--no-verify", target, `:refs/heads/${branchOf(0)}`);
+      await git(cwd, "push", "--dry-run", "--no-verify", target, `:refs/heads/${branchOf(0)}`);
       return passed(`git can fetch from ${remote}, and push to ${fork ?? "it"}`);
     } catch (error) {
       return failed(

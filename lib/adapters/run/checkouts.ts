@@ -5,6 +5,7 @@ import { up } from "empathic/find";
 import { FleetgateError, messageOf } from "../../core/errors.ts";
 import { gitRootOf } from "../../core/hosts.ts";
 import { sameName } from "../../core/names.ts";
+import type { DryRun } from "../../shell/context.ts";
 import type { Connection } from "../connect.ts";
 import type { CredentialNeeds } from "../git/credentials.ts";
 import { configPath, loadConfig } from "../host/config.ts";
@@ -35,7 +36,7 @@ function mappedCheckout({ config, host, repo }: Connection): string | undefined 
   throw new FleetgateError(
     "invalid-config",
     `"repos" gives ${folder} for ${repo()}, and that is not the top of a git checkout`,
-    "Correct the path, which starts at the folder of fleetgate.json. Or remove the line, and fleetgate makes a clone of its own.",
+    "Correct the path, which starts at the folder of fleetgate.json. Without the line, a Run on several repositories makes a clone of its own.",
   );
 }
 
@@ -83,12 +84,16 @@ function requireSameStore({ host, config, secrets, repo }: Connection, checkout:
 
 /**
  * The checkout whose worktrees the Jobs of the call's repository get: the one in the config; else the one around the
- * working folder; else, if `clones`, the Run's own.
+ * working folder; else, if `clones`, the Run's own, which a dry run does not make.
  */
-export async function findCheckout(context: Connection, clones: boolean): Promise<string | undefined> {
+export async function findCheckout(
+  context: Connection,
+  { clones, dryRun }: DryRun & { clones: boolean },
+): Promise<string | undefined> {
   const mapped = mappedCheckout(context);
   const here = checkoutAround(context.host.cwd);
   if (!mapped && (!clones || (here && isCheckoutOf(context.host, context.repo())))) return here;
+  if (!mapped && dryRun) return undefined;
   const checkout = mapped ?? (await ownClone(context));
   requireSameStore(context, checkout);
   return checkout;

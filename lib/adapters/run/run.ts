@@ -8,7 +8,7 @@ import type { RunOptions } from "../../shell/run/options.ts";
 import { run, type Tools } from "../../shell/run/run.ts";
 import type { Connection } from "../connect.ts";
 import { remoteFor } from "../host/remotes.ts";
-import { stateFolder } from "../setup.ts";
+import { worktreesFolder } from "./agent-branch.ts";
 import { checkoutAround, credentialsOf, findCheckout } from "./checkouts.ts";
 import { agentOf, type Commands } from "./commands.ts";
 import { logPath } from "./logs.ts";
@@ -34,11 +34,11 @@ async function worktreesIn(context: Connection, checkout: string): Promise<Works
     throw new FleetgateError(
       "no-repository",
       `The checkout in ${checkout} has no remote for ${repo}, so its Jobs can have no worktrees`,
-      'Start the Run in a checkout of that repository, or correct the remote with "git remote set-url". In the checkout of a fork, add it with "git remote add upstream". To let agents work in this very folder, pass --no-worktrees (in a program, worktrees: false).',
+      'Start the Run in a checkout of that repository, name one under "repos" in fleetgate.json, or correct the remote with "git remote set-url". In the checkout of a fork, add it with "git remote add upstream". To let agents work in this very folder, pass --no-worktrees (in a program, worktrees: false).',
     );
   }
   const name = `${repo}-${context.digest(join(checkout, ".git")).slice(0, 8)}`;
-  const root = join(stateFolder(context.host), "worktrees", name);
+  const root = join(worktreesFolder(context.host), name);
   return createWorktrees(host, remote, root, await credentialsOf(context));
 }
 
@@ -55,7 +55,8 @@ export async function runOnHost(
   const clones = contexts.length > 1 && Boolean(usesGit);
 
   async function toolsFor(context: Connection): Promise<Tools> {
-    const checkout = worktrees === false ? undefined : await findCheckout(context, clones);
+    const checkout =
+      worktrees === false ? undefined : await findCheckout(context, { clones, dryRun: options.dryRun });
     return {
       agent: { ...agentOf(context, options, checkout), land: options.land },
       workspaces: checkout === undefined ? undefined : await worktreesIn(context, checkout),

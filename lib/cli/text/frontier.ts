@@ -87,9 +87,7 @@ export function emptyText(
     skipped[0];
   return [
     bold(`Nothing to take: ${listOf(reasons, reasons.length)}.`),
-    ...(next
-      ? [inert(`To open it, start with ${ticketRef(next, several)} (${next.detail}). ${next.fix}`)]
-      : []),
+    ...(next ? [inert(`Start with ${ticketRef(next, several)} (${next.detail}). ${next.fix}`)] : []),
   ];
 }
 

@@ -1,5 +1,5 @@
 import type { RepoStatus, Status, TicketStatus } from "../../../mod.ts";
-import { pauseNotice } from "../../core/report/words.ts";
+import { pauseWords } from "../../core/report/words.ts";
 import { clip, count, listOf, notesOf } from "../../core/words.ts";
 import { gateText } from "./gate.ts";
 import { paceText } from "./pace.ts";
@@ -60,6 +60,7 @@ function repoText(
   { repo, paused, gate }: RepoStatus,
   tickets: readonly TicketStatus[],
   out: Terminal,
+  several: boolean,
 ): string[] {
   const { bold, dim, green, yellow } = out.colors;
   const isWell = ({ state, checks }: TicketStatus) =>
@@ -77,9 +78,10 @@ function repoText(
     ...detailsOf(ticket).flatMap((detail) => wrapped(inert(detail), 6, out).map(dim)),
   ]);
   const advice = [...new Set(tickets.flatMap(({ state }) => ADVICE[state] ?? []))];
+  const pause = paused && pauseWords(paused, several ? repo : undefined);
   return [
-    ...(paused
-      ? [...wrapped(inert(pauseNotice(paused)), 0, out).map(yellow), '"fleetgate resume" ends the pause.', ""]
+    ...(pause
+      ? [...wrapped(inert(pause.notice), 0, out).map(yellow), `"${pause.fix}" ends the pause.`, ""]
       : []),
     bold(`Tickets of ${repo}`),
     ...(rows.length > 0 ? rows : ["  none is held"]),
@@ -94,7 +96,9 @@ function repoText(
 export function statusText(status: Status, out: Terminal): string[] {
   const ticketsIn = (own: string) => status.tickets.filter(({ repo }) => repo === own);
   return [
-    ...(status.repos ?? [status]).flatMap((own) => repoText(own, ticketsIn(own.repo), out)),
+    ...(status.repos ?? [status]).flatMap((own) =>
+      repoText(own, ticketsIn(own.repo), out, status.repos !== undefined),
+    ),
     ...paceText(status.pace).map((line, i) => (i === 0 ? out.colors.bold(line) : line)),
     ...failuresText(status, out),
   ];

@@ -14,7 +14,7 @@ export function landingNeed(seen: Seen, moment: Moment): Wanting | undefined {
 
   const ref = `#${observed.pull.number}`;
   const land = `fleetgate land ${entry.number}`;
-  const { checked, checks, since } = reviewOf(entry.lease, pull, policy, moment);
+  const { checked, checks, since, trusted } = reviewOf(entry.lease, pull, policy, moment);
   const choice = chooseLanding(entry, pull, policy, { ...moment, rework: undefined });
   const review = { kind: "review", why: `pull request ${ref} waits for a review` } as const;
   if (entry.lease.fork)
@@ -38,7 +38,9 @@ export function landingNeed(seen: Seen, moment: Moment): Wanting | undefined {
   const stuck = { kind: "landing", why: `pull request ${ref} is not merged: ${choice.why}` } as const;
   if (hope.type === "wait" && hope.until === undefined) {
     const again = `label #${entry.number} ${policy.labels["ready-for-agent"]} for another round`;
-    return { ...stuck, fix: `Merge or close ${ref} yourself, or ${again}.` };
+    const objected = trusted.some(({ kind }) => kind === "changes");
+    const byHand = objected ? `Review ${ref} again, and approve it` : `Merge or close ${ref} yourself`;
+    return { ...stuck, fix: `${byHand}, or ${again}.` };
   }
   if (checks?.state === "red-base")
     return { ...stuck, kind: "red-base", fix: `Make the checks of ${pull.base} pass, then run: ${land}` };

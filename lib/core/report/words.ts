@@ -24,15 +24,17 @@ export function describeOutcomes({ tickets, totals }: Report): string {
   return `${count(tickets.length, "Ticket")}: ${countsOf(totals.outcomes).join(", ")}`;
 }
 
-/** Who paused the fleet, and why. */
-export const pauseNotice = (paused: Paused): string => `The fleet is ${describePause(paused)}`;
+/** A pause, and the command that ends it. Among several repositories, both name their `repo`. */
+export function pauseWords(paused: Paused, repo?: string): { notice: string; fix: string } {
+  return {
+    notice: `${repo ?? "The fleet"} is ${describePause(paused)}`,
+    fix: repo ? `fleetgate resume --repo ${repo}` : "fleetgate resume",
+  };
+}
 
 /** Each pause that a report shows, with the command that ends it. */
 export function pausesIn(report: Report): { notice: string; fix: string }[] {
-  return (report.repos ?? [report]).flatMap(({ repo, paused }) => {
-    if (!paused) return [];
-    return report.repos
-      ? { notice: `${repo} is ${describePause(paused)}`, fix: `fleetgate resume --repo ${repo}` }
-      : { notice: pauseNotice(paused), fix: "fleetgate resume" };
-  });
+  return (report.repos ?? [report]).flatMap(({ repo, paused }) =>
+    paused ? pauseWords(paused, report.repos && repo) : [],
+  );
 }

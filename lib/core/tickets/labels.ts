@@ -41,5 +41,9 @@ export function missingLabels(
   names: readonly string[],
   fix: string = LABEL_FIXES.own,
 ): FleetgateError {
-  return new FleetgateError("missing-label", `${repo} lacks the label ${listOf(names)}`, fix);
+  return new FleetgateError(
+    "missing-label",
+    `${repo} lacks the ${names.length === 1 ? "label" : "labels"} ${listOf(names)}`,
+    fix,
+  );
 }

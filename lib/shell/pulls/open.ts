@@ -19,7 +19,7 @@ const LONGEST_COMMAND_MS = 100_000;
 
 /** A pull request to open. */
 export interface OpenOptions extends GateOptions {
-  /** A branch, or `owner:branch` of a fork. Default: the Claim's branch, in its fork if it has one. */
+  /** A branch, or `owner:branch` of a fork. Default: the Claim's branch, or the one that its agent made in a Run's worktree. */
   readonly head?: string;
   readonly title: string;
   /** Default: the Claim's base, else the default branch. */

@@ -89,7 +89,13 @@ t.test("each landing that waits for a person is a need, and no other", async (t)
     ],
     [{ merge: { draft: true, madeDraft: true } }, stuck("a person made its pull request a draft")],
     [{ merge: { base: "old" } }, stuck("its pull request is aimed at old, and the base branch is main")],
-    [{ merge: { feedback: [changesBy()] }, history: { answered: ["R1"] } }, stuck("ann requested changes")],
+    [
+      { merge: { feedback: [changesBy()] }, history: { answered: ["R1"] } },
+      stuck(
+        "ann requested changes",
+        "Review #40 again, and approve it, or label #12 ready-for-agent for another round.",
+      ),
+    ],
     [{ own: { criteria: ["k"] }, history: { grades: { k: "unmet" } } }, stuck("a criterion is graded unmet")],
     [
       { own: { checked: { ...checked, sent: "enqueue" } }, now: 200_000 },

@@ -7,6 +7,7 @@ import {
   updateComment,
   updateItem,
 } from "../../model/writes/issues.ts";
+import { linkBlocker } from "../../model/writes/links.ts";
 import { invalid, requirePush } from "../../model/writes/rules.ts";
 import { addAssignees, addLabels, removeAssignees, removeLabels } from "../../model/writes/triage.ts";
 import { unresolved } from "../errors.ts";
@@ -48,6 +49,13 @@ export const issueMutations: View<unknown> = {
     const issue = nodeOf(context, issueId, "Issue");
     updateItem(context, issue, { state: "open" });
     return { issue };
+  }),
+
+  addBlockedBy: mutation<{ issueId: string; blockingIssueId: string }>((input, context) => {
+    const issue = nodeOf(context, input.issueId, "Issue");
+    const blockingIssue = nodeOf(context, input.blockingIssueId, "Issue");
+    linkBlocker(context, issue, blockingIssue);
+    return { issue, blockingIssue };
   }),
 
   pinIssue: pinning(true),
