@@ -59,6 +59,8 @@ export function withHistory(board: Board, { before, after, worker, now }: Change
   const { host, usage, reason } = kept ?? lease;
   const why = reason ?? failure;
   const pull = after.pull ?? before.pull;
+  // A delivery may be stored minutes after it was made, along with the next swap.
+  const stoppedAt = kept?.phase === "delivered" && lease.managed ? (kept.checked?.at ?? now) : now;
   return withEnded(board, {
     repo,
     number,
@@ -66,7 +68,7 @@ export function withHistory(board: Board, { before, after, worker, now }: Change
     at: now,
     ...(outcome && { outcome }),
     ...(host && { host }),
-    ...(stops && { workedMs: workedMsOf(board, before, lease, now) }),
+    ...(stops && { workedMs: workedMsOf(board, before, lease, stoppedAt) }),
     ...(usage && { usage }),
     ...(why && { why: clip(why, WHY_LENGTH) }),
     ...(pull && { pull }),

@@ -57,8 +57,8 @@ export interface Intake {
   readonly wouldTake: number | undefined;
   /** Sweeps, reads the Frontier, and claims Tickets while there is room. */
   take(): Promise<void>;
-  /** Has the next taking look at every delivered pull request afresh. */
-  expectRework(): void;
+  /** Has the next taking look at every delivered pull request afresh, and at `number` once the asker has let go of it. */
+  expectRework(number?: number): void;
   /** Has the next taking read the Frontier afresh before it finds it empty, as the asker's own work has ended. */
   expectUnblocked(): void;
   /** Has the next taking read again whatever waited for `closed` in another repository, and says whether anything did. */
@@ -216,8 +216,9 @@ export function createIntake(context: Context, demand: Demand): Intake {
         await read({ all: !took });
     },
 
-    expectRework() {
+    expectRework(number) {
       memory?.forgetReworks();
+      if (number !== undefined) memory?.expectRework(number);
       goodUntil = Number.NEGATIVE_INFINITY;
     },
 

@@ -37,6 +37,8 @@ export interface Memory {
   reworks(board: AsOf<Board>, except: readonly number[]): Promise<Reworks>;
   /** Has the next survey read every delivered pull request afresh. */
   forgetReworks(): void;
+  /** Has the Rework read again as soon as this Ticket is no longer excepted, whatever is read before then. */
+  expectRework(number: number): void;
   /** Notes the Gate that turned away all of `numbers`, or that none did. `now` is the store's time. */
   noteRefusal(gate: Gate | undefined, numbers: readonly number[], now: number): void;
   /** Whether the Gate would certainly turn all of `numbers` away again. */
@@ -57,6 +59,7 @@ export function createMemory(context: Context, only?: string): Memory {
   const cleared = new Map<number, string | undefined>();
   /** The Rework as last read, and the state of each delivery that it was read in. */
   let reviewed: { reworks: Reworks; stamps: ReadonlyMap<number, string>; until: number } | undefined;
+  const expected = new Set<number>();
 
   function forgetCandidates(): void {
     candidates = keepCandidates(context, only);
@@ -126,12 +129,14 @@ export function createMemory(context: Context, only?: string): Memory {
       );
       // A Run that is landing a pull request sees to its Rework first, so a new one of those is no news.
       const isNews = ({ number, lease }: Leased) => {
+        if (expected.has(number)) return true;
         const last = reviewed?.stamps.get(number);
         return last?.startsWith(lease.id)
           ? last !== stamps.get(number) && lease.phase === "delivered"
           : !lease.checked?.land;
       };
       const last = reviewed && clock.now() < reviewed.until && !entries.some(isNews) ? reviewed : undefined;
+      for (const { number } of entries) expected.delete(number);
       const isSameDelivery = ([number]: [number, unknown]) =>
         stamps.has(number) && stamps.get(number) === last?.stamps.get(number);
       const reworks = last
@@ -144,6 +149,8 @@ export function createMemory(context: Context, only?: string): Memory {
     forgetReworks() {
       reviewed = undefined;
     },
+
+    expectRework: (number) => void expected.add(number),
 
     noteRefusal(gate, numbers, now) {
       refusal = gate && { gate, numbers, at: now };

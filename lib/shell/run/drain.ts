@@ -97,8 +97,8 @@ export function createDrain(given: Context, orders: Orders, share: Share): Drain
       }
       share.dispatch(event);
     },
-    expectRework() {
-      intake.expectRework();
+    expectRework(number) {
+      intake.expectRework(number);
       share.dispatch({ type: "changed" });
     },
     tryLater: share.tryLater,

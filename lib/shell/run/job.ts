@@ -27,8 +27,8 @@ export interface Run {
   /** Fires at the next event. */
   readonly changed: AbortSignal;
   dispatch(event: RunEvent): void;
-  /** Has the next taking look for Rework afresh. */
-  expectRework(): void;
+  /** Has the next taking look for this Ticket's Rework. */
+  expectRework(number: number): void;
   /** Its agent can do nothing for now. */
   tryLater(): void;
   /** Waits for the fleet to be resumed, if the Run waits at all, and says whether it was. */
@@ -220,7 +220,7 @@ export async function runJob(
       run.dispatch({ type: "landing", ticket: entry });
       tell("landing");
       result = await followLanding(context, result, claim, run.outwaitPause);
-      if (result.rework) run.expectRework();
+      if (result.rework) run.expectRework(number);
     }
 
     const closed = kind === "done" && seen?.observed.subject?.issue.open === false;

@@ -50,7 +50,7 @@ export async function adoptLandings(
       isLeft,
     );
     for (const { before, ...result } of results) {
-      if (result.rework) run.expectRework();
+      if (result.rework) run.expectRework(before.number);
       const follows =
         (result.lookAgainAt !== undefined || isHeldByPause(result)) && (first || result.moves.length > 0);
       if (
@@ -62,7 +62,7 @@ export async function adoptLandings(
       run.dispatch({ type: "landing", ticket: before, adopted: true });
       (follows ? followLanding(context, result, before.lease.id, run.outwaitPause) : Promise.resolve(result))
         .then((last) => {
-          if (last.rework) run.expectRework();
+          if (last.rework) run.expectRework(before.number);
           const report = reportOf(before, result, last);
           context.emit({ type: "job", job: { ...report, state: report.outcome } });
           return report;

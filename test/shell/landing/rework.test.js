@@ -1,7 +1,10 @@
 import t from "tap";
+import { connect } from "../../../lib/adapters/connect.ts";
+import { contextsOf } from "../../../lib/adapters/methods.ts";
+import { createIntake } from "../../../lib/shell/intake/intake.ts";
 import { matches } from "../../support/match.js";
 import { HOUR, numbers, READY, times } from "../../support/world.js";
-import { delivered, HELD, kinds, MINUTE, outcomes, setup } from "./setup.js";
+import { delivered, HELD, kinds, MINUTE, outcomes, setup, WORK_MS } from "./setup.js";
 
 const HUMAN = ["ready-for-human"];
 const redOnce = (_, earlier) => (earlier === 0 ? "failure" : "success");
@@ -191,3 +194,31 @@ for (const [what, act] of Object.entries(TAKEOVERS)) {
     t.strictSame([world.starts, world.merged()], [[1, 1], [1]]);
   });
 }
+
+t.test("Rework is found though a reading falls between a Job's last look and its end", async (t) => {
+  const world = setup(1, { ci: () => "failure", ciMs: 45 * MINUTE });
+  await world.night();
+  await world.afterCi();
+  const context = contextsOf(connect(world.options()))();
+  const intake = createIntake(context, {
+    lane: "backlog",
+    waits: true,
+    named: async () => [],
+    room: () => 1,
+    except: () => inHand,
+    dryRun: true,
+  });
+  let inHand = [1];
+  intake.expectRework(1);
+  await world.run(intake.take());
+  inHand = [];
+  await world.run(intake.take());
+  t.equal(intake.wouldTake, 1);
+});
+
+t.test("the time that a landing waits is not the agent's", async (t) => {
+  const world = setup(1, { ciMs: 4 * MINUTE });
+  await world.night();
+  const [{ durationMs }] = (await world.worker().report()).tickets;
+  t.ok(durationMs >= WORK_MS && durationMs < WORK_MS + MINUTE / 2, `${durationMs} ms`);
+});
