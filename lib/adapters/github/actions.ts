@@ -4,6 +4,7 @@ import type { Platform, WorkflowRun } from "../../shell/ports/platform.ts";
 import { isBeyondPermissions } from "./failures.ts";
 import { PAGE } from "./paging.ts";
 import { queryTime } from "./rest.ts";
+import { everyPage } from "./rest-pages.ts";
 import type { Transport } from "./transport.ts";
 
 type ActionsReads = Pick<
@@ -46,18 +47,9 @@ export function actionsReads(transport: Transport): ActionsReads {
       "active",
 
     async runsSince(call, repo, file, since) {
-      const runs: RunJson[] = [];
-      for (let page = 1; runs.length === (page - 1) * PAGE; page++) {
-        const query = `event=repository_dispatch&created=${encodeURIComponent(`>=${queryTime(since)}`)}&per_page=${PAGE}&page=${page}`;
-        runs.push(
-          ...(
-            await transport.get<{ workflow_runs: RunJson[] }>(
-              call,
-              `/repos/${repo}/actions/workflows/${file}/runs?${query}`,
-            )
-          ).workflow_runs,
-        );
-      }
+      const created = encodeURIComponent(`>=${queryTime(since)}`);
+      const path = `/repos/${repo}/actions/workflows/${file}/runs?event=repository_dispatch&created=${created}`;
+      const runs = await everyPage<RunJson>(transport, call, path, { field: "workflow_runs" });
       return runs.map(runOf);
     },
 

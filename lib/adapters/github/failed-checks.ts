@@ -5,6 +5,7 @@ import { byStart, checkOf, RUN, type RunNode } from "./check-runs.ts";
 import type { GraphqlError } from "./failures.ts";
 import { PAGE } from "./paging.ts";
 import { listOfPull, type PullList } from "./pull-lists.ts";
+import { everyPage } from "./rest-pages.ts";
 import type { Transport } from "./transport.ts";
 
 const CONTEXTS: PullList = {
@@ -69,26 +70,19 @@ function checkRunOfJob(job: JobJson, run: RunJson): CheckRun {
 }
 
 /** The Platform's reads of why checks failed. */
-export function checkReads(transport: Transport): Pick<Platform, "checkRuns" | "findings" | "logTail"> {
-  async function everyPage<Item>(call: Call, path: string, key: string): Promise<Item[]> {
-    const items: Item[] = [];
-    for (let page = 1; items.length === (page - 1) * PAGE; page++) {
-      const reply = await transport.get<Record<string, Item[]>>(
-        call,
-        `${path}&per_page=${PAGE}&page=${page}`,
-      );
-      items.push(...(reply[key] ?? []));
-    }
-    return items;
-  }
-
+export function checkReads(
+  transport: Transport,
+): Pick<Platform, "checkRuns" | "codeAnnotations" | "logTail"> {
   async function actionsJobs(call: Call, repo: string, sha: string): Promise<CheckRun[]> {
     const root = `/repos/${repo}/actions/runs`;
-    const runs = await everyPage<RunJson>(call, `${root}?head_sha=${sha}`, "workflow_runs");
+    const runs = await everyPage<RunJson>(transport, call, `${root}?head_sha=${sha}`, {
+      field: "workflow_runs",
+    });
     const jobs = runs
       .sort((a, b) => a.id - b.id)
       .map(async (run) => {
-        const own = await everyPage<JobJson>(call, `${root}/${run.id}/jobs?filter=latest`, "jobs");
+        const path = `${root}/${run.id}/jobs?filter=latest`;
+        const own = await everyPage<JobJson>(transport, call, path, { field: "jobs" });
         return own.map((job) => checkRunOfJob(job, run));
       });
     return (await Promise.all(jobs)).flat();
@@ -120,7 +114,7 @@ export function checkReads(transport: Transport): Pick<Platform, "checkRuns" | "
       }
     },
 
-    async findings(call, repo, checkRun) {
+    async codeAnnotations(call, repo, checkRun) {
       const path = `/repos/${repo}/check-runs/${checkRun}/annotations?per_page=${PAGE}`;
       return (await transport.get<AnnotationJson[]>(call, path)).map((annotation) => ({
         path: annotation.path,

@@ -4,7 +4,8 @@ import type { Call } from "../../shell/context.ts";
 import type { Platform, Posted } from "../../shell/ports/platform.ts";
 import { mutation } from "./mutation.ts";
 import { AUTHORED, type AuthoredNode, authorOf } from "./nodes.ts";
-import { type EachKey, forEachKey, PAGE } from "./paging.ts";
+import { type EachKey, forEachKey } from "./paging.ts";
+import { everyPage } from "./rest-pages.ts";
 import type { Transport } from "./transport.ts";
 
 /** How many numbers past a listing's newest are read directly, in one query. */
@@ -57,18 +58,8 @@ function probedOf({ id, fullDatabaseId, url, body, ...authored }: ProbeNode): Po
 export function restCalls(
   transport: Transport,
 ): Pick<Platform, "send" | "show" | "postedSince" | "openedBy" | "commentsSince"> {
-  async function listing(
-    call: Call,
-    path: string,
-    enough: (last: RestObject) => boolean = () => false,
-  ): Promise<Posted[]> {
-    const all: RestObject[] = [];
-    for (let page = 1; ; page++) {
-      const batch = await transport.get<RestObject[]>(call, `${path}&per_page=${PAGE}&page=${page}`);
-      all.push(...batch);
-      if (batch.length < PAGE || enough(batch.at(-1) as RestObject)) return all.map(postedOf);
-    }
-  }
+  const listing = async (call: Call, path: string, enough?: (last: RestObject) => boolean) =>
+    (await everyPage(transport, call, path, { enough })).map(postedOf);
 
   /** Listings lag, but numbers are handed out in order and a direct read does not. */
   async function after(call: Call, repo: string, newest: number): Promise<Posted[]> {

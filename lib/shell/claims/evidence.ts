@@ -21,7 +21,7 @@ async function readChecks(
   const failed = red.map(async ({ name, url, summary, checkRun, job }, i) => {
     if (i >= EVIDENCE_LIMITS.logs) return { name, url, summary };
     const [annotations, log] = await Promise.all([
-      checkRun === undefined ? undefined : platform.findings(context, repo, checkRun).catch(unread),
+      checkRun === undefined ? undefined : platform.codeAnnotations(context, repo, checkRun).catch(unread),
       job === undefined ? undefined : platform.logTail(context, repo, job, LOG_TAIL.bytes).catch(unread),
     ]);
     return { name, url, summary, annotations, log };

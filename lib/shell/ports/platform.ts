@@ -162,7 +162,7 @@ export interface Platform {
     pull: { number: number; sha: string },
   ): Promise<{ runs: CheckRun[]; hidden?: FailedChecks["hidden"] }>;
   /** The first page of what a check says about places in the code. */
-  findings(call: Call, repo: string, checkRun: number): Promise<Annotation[]>;
+  codeAnnotations(call: Call, repo: string, checkRun: number): Promise<Annotation[]>;
   /** The last `bytes` of a job's log. */
   logTail(call: Call, repo: string, job: number, bytes: number): Promise<string>;
   /** The files that both the branch `base` and the commit `sha` have changed since they parted. */
