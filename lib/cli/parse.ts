@@ -1,7 +1,8 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { FleetgateError } from "../core/errors.ts";
-import { COMMANDS, COMMON_FLAGS, type CommandSpec, type Flags, type Invocation } from "./commands.ts";
+import type { CommandSpec } from "./command-spec.ts";
+import { COMMANDS, COMMON_FLAGS, type Flags, type Invocation } from "./commands.ts";
 
 /** Reads a command line. Nothing comes back if it asked for help or the version, which are printed. */
 export function parse(own: readonly string[], command: readonly string[]): Invocation | undefined {

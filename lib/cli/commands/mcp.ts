@@ -11,7 +11,7 @@ import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/s
 import manifest from "../../../package.json" with { type: "json" };
 import { clip } from "../../core/words.ts";
 import type { Handler } from "../call.ts";
-import type { CommandSpec } from "../commands.ts";
+import type { CommandSpec } from "../command-spec.ts";
 import { catchInterrupt } from "../interrupt.ts";
 import type { Given } from "../mcp/inputs.ts";
 import { createSession, type Session } from "../mcp/session.ts";

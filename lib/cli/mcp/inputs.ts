@@ -2,7 +2,7 @@ import { AjvJsonSchemaValidator } from "@modelcontextprotocol/server/validators/
 import { FleetgateError } from "../../core/errors.ts";
 import { clip } from "../../core/words.ts";
 import type { Call } from "../call.ts";
-import type { Schema } from "../commands.ts";
+import type { Schema } from "../command-spec.ts";
 import { STDIN } from "../file-argument.ts";
 import type { Tool, ToolInput } from "./tools.ts";
 

@@ -1,5 +1,5 @@
 import { OPS } from "../../core/strokes/ops.ts";
-import type { CommandSpec, Input, Schema, ToolSpec } from "../commands.ts";
+import type { CommandSpec, Input, Schema, ToolSpec } from "../command-spec.ts";
 
 /** One input of a tool, and what it becomes in the call of its command. */
 export interface ToolInput {

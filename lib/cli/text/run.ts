@@ -1,5 +1,6 @@
 import type { RunReport } from "../../../mod.ts";
 import { describePause } from "../../core/claims/pause.ts";
+import { dollars } from "../../core/report/words.ts";
 import { ticketRef } from "../../core/repos.ts";
 import { isSuccess, type JobReport, type Stop, TRY_LATER } from "../../core/run/report.ts";
 import { FAILURES_TO_STOP } from "../../core/run/state.ts";
@@ -61,7 +62,7 @@ export function runText(
     ]),
   );
   const totals = countsOf(tally(tickets.map(({ outcome }) => outcome)));
-  const cost = costUsd === undefined ? "" : `, for $${costUsd.toFixed(2)}`;
+  const cost = costUsd === undefined ? "" : `, for ${dollars(costUsd)}`;
   const idle = untaken.length === 0 && !stopped ? emptyText(skipped, out, readyLabel, several) : [];
   return [
     ...(tickets.length > 0 ? [bold(`${count(tickets.length, "Ticket")}: ${listOf(totals)}${cost}`)] : idle),
