@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { up } from "empathic/find";
 import { FleetgateError, messageOf } from "../../core/errors.ts";
 import { sameText } from "../../core/words.ts";
 import type { DryRun } from "../../shell/context.ts";
 import type { Host } from "./environment.ts";
 import { readText } from "./files.ts";
+import { checkoutAround } from "./folders.ts";
 
 /** How a generated file is put into a checkout. */
 export interface InstallOptions extends DryRun {
@@ -26,8 +26,7 @@ export function installFile(
   text: string,
   { force, dryRun }: InstallOptions,
 ): InstalledFile {
-  const git = up(".git", { cwd });
-  const target = resolve(git ? dirname(git) : cwd, path);
+  const target = resolve(checkoutAround(cwd) ?? cwd, path);
   const exists = existsSync(target);
   if (exists && sameText(readText(target), text)) return { path, status: "unchanged" };
   if (exists && !force) return { path, status: "kept" };

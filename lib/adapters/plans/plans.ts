@@ -1,6 +1,5 @@
 import { statSync } from "node:fs";
 import { basename, dirname, relative, resolve } from "node:path";
-import { up } from "empathic/find";
 import { isFleetgateError } from "../../core/errors.ts";
 import type { Plan } from "../../core/plans/plan.ts";
 import { checkFile } from "../../core/plans/single-file.ts";
@@ -10,6 +9,7 @@ import type { DryRun } from "../../shell/context.ts";
 import { type PublishReport, publish } from "../../shell/plans/publish.ts";
 import { graph } from "../../shell/tickets/graph.ts";
 import type { Connection } from "../connect.ts";
+import { checkoutAround } from "../host/folders.ts";
 import { readInput } from "../host/input.ts";
 import { parseYaml, readPlanFolder } from "./folder.ts";
 
@@ -81,8 +81,8 @@ export async function checkPaths(context: Connection, sources: readonly CheckSou
 /** What a plan is called on every host: its place in its checkout, else its folder's name. */
 function planName(dir: string): string {
   const folder = basename(dir).toLowerCase() === "issues" ? dirname(dir) : dir;
-  const git = up(".git", { cwd: folder });
-  return git ? relative(dirname(git), folder).replaceAll("\\", "/") : basename(folder);
+  const checkout = checkoutAround(folder);
+  return checkout ? relative(checkout, folder).replaceAll("\\", "/") : basename(folder);
 }
 
 /** Publishes the plan in `dir`. */

@@ -1,5 +1,3 @@
-import fs from "node:fs";
-import { dirname } from "node:path";
 import * as v from "valibot";
 import type { LastOutput } from "../../core/claims/evidence.ts";
 import type { Grading } from "../../core/claims/grades.ts";
@@ -10,113 +8,17 @@ import { gradingIn } from "../../core/run/verdict.ts";
 import type { Agent, Job } from "../../shell/run/agent.ts";
 import { name, validate } from "../../shell/validate.ts";
 import type { Connection } from "../connect.ts";
-import { withOnPath } from "../host/environment.ts";
-import { ghRepoFor } from "../host/remotes.ts";
+import { checkoutAround, makeFolderFor } from "../host/folders.ts";
 import { requireCommand } from "../host/wrapped.ts";
-import { type FleetProxy, fleetVariables } from "../proxy/fleet-proxy.ts";
-import { checkoutAround } from "./checkouts.ts";
-import { worktreeEnvironment } from "./job-environment.ts";
-import { type Fences, withJobProxy } from "./job-proxy.ts";
+import type { FleetProxy } from "../proxy/fleet-proxy.ts";
+import { withJobProxy } from "./job-proxy.ts";
 import { keepOutput, withKeptOutput } from "./last-output.ts";
-import { writeLauncher } from "./launcher.ts";
+import { environmentOf, type LaunchOptions, launch, launchLine } from "./launch.ts";
 import { logPath, logSize, logsFolder, logTail, pruneLogs } from "./logs.ts";
-import { runInGroup } from "./process-group.ts";
 import { collectUsage, usagePath } from "./usage-file.ts";
 
 /** The grades are at the end of what verify prints; this much of it is read. */
 const VERIFY_TAIL_BYTES = 2 ** 20;
-
-/** The statuses with which a shell says that it could not start a program. */
-const NOT_STARTED: Readonly<Record<number, string>> = {
-  126: "a program that it names is not executable",
-  127: "a program that it names was not found",
-};
-
-/** How one of a Job's commands differs from the others. */
-interface LaunchOptions extends Fences {
-  /** Whether it runs behind a Proxy. */
-  readonly proxy: boolean;
-  /** What `fleetgate` on the PATH starts. */
-  readonly launcher?: readonly string[];
-  /** Default: the Job's log. */
-  readonly log?: string;
-  /** Default: `log`. */
-  readonly stdoutPath?: string;
-  /** The checkout that the worktrees belong to, else the working folder. */
-  readonly checkout: string;
-  /** Whether it is told so, in `FLEETGATE_CHECKOUT`. */
-  readonly seesCheckout?: boolean;
-}
-
-function environmentOf(context: Connection, job: Job, options: LaunchOptions): NodeJS.ProcessEnv {
-  const { host } = context;
-  const inherited = job.cwd ? worktreeEnvironment(host.env, options.checkout, job.cwd) : host.env;
-  const env = {
-    ...(options.launcher ? withOnPath(inherited, writeLauncher(context, options.launcher)) : inherited),
-    PWD: job.cwd ?? host.cwd,
-    // Calls of fleetgate from inside the worktree must reach the same fleet.
-    GH_REPO: ghRepoFor(host, context.repo()),
-    ...fleetVariables(context),
-    FLEETGATE_TICKET: String(job.ticket.number),
-    FLEETGATE_CLAIM: job.claim,
-    FLEETGATE_BRANCH: job.branch,
-    FLEETGATE_BASE: job.base,
-    FLEETGATE_BRIEF: logPath(context, job.claim, "md"),
-    FLEETGATE_USAGE: usagePath(context, job),
-    FLEETGATE_CHECKOUT: options.seesCheckout ? options.checkout : undefined,
-  };
-  return Object.fromEntries(Object.entries(env).filter(([, value]) => value !== undefined));
-}
-
-/** Runs one of a Job's commands. The brief reaches it as a file and on stdin, never through a shell. */
-async function launch(
-  context: Connection,
-  job: Job,
-  argv: readonly string[],
-  options: LaunchOptions,
-): Promise<number> {
-  const { log = logPath(context, job.claim) } = options;
-  const brief = logPath(context, job.claim, "md");
-  fs.mkdirSync(dirname(log), { recursive: true, mode: 0o700 });
-  fs.writeFileSync(brief, job.brief);
-  const direct = environmentOf(context, job, options);
-  const stdio = [
-    fs.openSync(brief, "r"),
-    fs.openSync(options.stdoutPath ?? log, "a+"),
-    fs.openSync(log, "a+"),
-  ] as const;
-  try {
-    return await withJobProxy(context, job, { ...options, env: () => direct }, async (proxy) => {
-      const env = options.proxy ? (await proxy()).env : direct;
-      return runInGroup(argv, { cwd: job.cwd ?? context.host.cwd, env, stdio, signal: job.signal });
-    });
-  } finally {
-    for (const descriptor of stdio) fs.closeSync(descriptor);
-    collectUsage(context, job);
-  }
-}
-
-/** Runs a line in the shell. That it cannot start is no fault of the Ticket, and is thrown with `cannotStart`. */
-async function launchLine(
-  context: Connection,
-  job: Job,
-  { role, line, ...options }: LaunchOptions & { role: "setup" | "test" | "verify"; line: string },
-): Promise<number> {
-  const { log = logPath(context, job.claim) } = options;
-  const cannotStart = (why: string, options?: ErrorOptions) =>
-    new FleetgateError(
-      "invalid-input",
-      `The ${role} command could not start: ${why}`,
-      `Correct it, and run again. A script that it names must be executable, and committed if it runs in a worktree. See ${log}`,
-      { cannotStart: true, log },
-      options,
-    );
-  const exit = await launch(context, job, ["/bin/sh", "-c", line], options).catch((error) => {
-    throw job.signal.aborted ? error : cannotStart(messageOf(error), { cause: error });
-  });
-  if (NOT_STARTED[exit]) throw cannotStart(`${NOT_STARTED[exit]} (status ${exit})`);
-  return exit;
-}
 
 /** `setup` as a shell command, which is `run.setup` unless another is given. Nothing starts until a Job calls it. */
 function setupCommand(
@@ -134,18 +36,18 @@ export interface HostJob extends Job {
   proxy(): Promise<Omit<FleetProxy, "close">>;
 }
 
-type Step<Result = unknown> = (job: HostJob) => Promise<Result>;
+type JobFunction<Result = unknown> = (job: HostJob) => Promise<Result>;
 
 /** Gives a function its `job.proxy()`. What is no function is left for the Run to refuse. */
 function offeringProxy<Result>(
   context: Connection,
-  step: Step<Result> | undefined,
+  step: JobFunction<Result> | undefined,
   options: LaunchOptions,
 ): ((job: Job) => Promise<Result>) | undefined {
   if (typeof step !== "function") return step;
   return (job) => {
     const env = () => {
-      fs.mkdirSync(dirname(usagePath(context, job)), { recursive: true, mode: 0o700 });
+      makeFolderFor(usagePath(context, job));
       return environmentOf(context, job, options);
     };
     return withJobProxy(context, job, { ...options, env }, (proxy) => step({ ...job, proxy })).finally(() =>
@@ -161,11 +63,11 @@ export interface Commands {
   /** In place of `work`: the agent's program, with its arguments. */
   readonly command?: readonly string[];
   /** Prepares a new worktree: a function, or a line for the shell. Default: `run.setup`. */
-  readonly setup?: Step | string;
+  readonly setup?: JobFunction | string;
   /** A pass or fail before verify: a function, or a line for the shell. Default: `run.test`. */
-  readonly test?: Step | string;
+  readonly test?: JobFunction | string;
   /** Grades every criterion: a function, or a line for the shell that prints the grades. */
-  readonly verify?: Step<Grading> | string;
+  readonly verify?: JobFunction<Grading> | string;
   /** A program, with its arguments, that the commands find on their PATH as `fleetgate`. */
   readonly launcher?: readonly string[];
   /** Whether the commands reach GitHub through a Proxy, and hold only a placeholder token. Default: true. */

@@ -1,8 +1,8 @@
 import fs from "node:fs";
-import { dirname } from "node:path";
 import type { Job } from "../../shell/run/agent.ts";
 import type { Connection } from "../connect.ts";
 import type { Host } from "../host/environment.ts";
+import { makeFolderFor } from "../host/folders.ts";
 import { type FleetProxy, loadProxy } from "../proxy/fleet-proxy.ts";
 import { logPath } from "./logs.ts";
 
@@ -14,7 +14,7 @@ export interface Fences {
 function addToLog(context: Connection, job: Job, line: string): void {
   const log = logPath(context, job.claim);
   try {
-    fs.mkdirSync(dirname(log), { recursive: true, mode: 0o700 });
+    makeFolderFor(log);
     fs.appendFileSync(log, `[fleetgate: ${line}]\n`);
   } catch {
     // The write has been made, and a full disk must not keep its reply from the agent.

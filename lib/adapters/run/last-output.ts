@@ -1,10 +1,10 @@
 import fs from "node:fs";
-import { dirname } from "node:path";
 import * as v from "valibot";
 import { type LastOutput, withLastOutput } from "../../core/claims/evidence.ts";
 import { endOfLog } from "../../core/claims/quoting.ts";
 import type { Job } from "../../shell/run/agent.ts";
 import type { Connection } from "../connect.ts";
+import { makeFolderFor } from "../host/folders.ts";
 import { logPath } from "./logs.ts";
 
 // It lies among the logs, and not in a store, because a store may be shared with other hosts.
@@ -24,7 +24,7 @@ export function keepOutput(context: Connection, job: Job, role: LastOutput["role
   try {
     fs.rmSync(path, { force: true });
     if (end === "") return;
-    fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    makeFolderFor(path);
     fs.writeFileSync(path, JSON.stringify({ branch: job.branch, role, attempt: job.attempt, output: end }));
   } catch {
     // A full disk must not change what the test or verify said.

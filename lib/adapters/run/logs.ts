@@ -10,9 +10,9 @@ import { stateFolder } from "../setup.ts";
 const MIB = 2 ** 20;
 
 /** A log over `most` bytes is cut down to its first `head` and its last `tail`. */
-export const LOG_BYTES = { most: 10 * MIB, head: MIB, tail: 4 * MIB };
+const LOG_BYTES = { most: 10 * MIB, head: MIB, tail: 4 * MIB };
 /** Logs are kept for `mostMs`. Beyond `bytes` in all they go sooner, but not within `leastMs`, as their Job may be running. */
-export const LOGS_KEPT = { mostMs: 14 * DAY_MS, leastMs: DAY_MS, bytes: 1024 * MIB };
+const LOGS_KEPT = { mostMs: 14 * DAY_MS, leastMs: DAY_MS, bytes: 1024 * MIB };
 
 const CUT_NOTE = "\n[fleetgate: the middle of this log was cut out]\n";
 /** A Claim's id, then the ending of a log or a brief; or a Ticket's last output. */
