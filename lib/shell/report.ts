@@ -2,7 +2,7 @@ import { blankEntry, entryOf } from "../core/claims/board.ts";
 import { mentionsIn } from "../core/markdown/mentions.ts";
 import { sameName } from "../core/names.ts";
 import { combineReports } from "../core/report/combine.ts";
-import { type Evidence, type Report, reportOf, ticketsSince } from "../core/report/report.ts";
+import { type Report, type ReportFacts, reportOf, ticketsSince } from "../core/report/report.ts";
 import type { Seen } from "../core/report/tickets.ts";
 import type { Context } from "./context.ts";
 import { gate, leavesQueueUnknown } from "./gate/queue.ts";
@@ -22,7 +22,7 @@ export interface ReportOptions {
 }
 
 /** The Specs in this repository of those of `seen` that are closed, each with its sub-issues. */
-async function readSpecs(context: Context, seen: readonly Seen[]): Promise<Evidence["specs"]> {
+async function readSpecs(context: Context, seen: readonly Seen[]): Promise<ReportFacts["specs"]> {
   const repo = context.repo();
   const numbers = seen
     .flatMap(({ observed: { subject } }) => (subject?.issue.open === false && subject.issue.spec) || [])

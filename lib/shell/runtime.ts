@@ -27,13 +27,13 @@ export function backoff(
 /** Runs `work`, and calls `beat` every `everyMs` until it ends or `beat` says to stop. A failed beat is skipped. */
 export async function withHeartbeat<T>(
   clock: Clock,
-  everyMs: number | (() => number),
+  everyMs: number,
   beat: () => Promise<boolean>,
   work: () => Promise<T>,
 ): Promise<T> {
   const ended = new AbortController();
   const beating = (async () => {
-    do await clock.sleep(typeof everyMs === "number" ? everyMs : everyMs(), ended.signal);
+    do await clock.sleep(everyMs, ended.signal);
     while (await beat().catch(() => true));
   })().catch(() => {});
   try {

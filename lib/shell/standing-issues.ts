@@ -18,7 +18,7 @@ import { type Format, openRecord, type SharedRecord } from "./records/record.ts"
 import { write } from "./strokes/write.ts";
 
 /** The stored form of the standing issues. */
-export const STANDING_ISSUES: Format<readonly StandingIssue[]> = {
+const STANDING_ISSUES: Format<readonly StandingIssue[]> = {
   name: "standing-issues",
   version: 1,
   empty: [],

@@ -3,7 +3,7 @@ import { FleetgateError, isFleetgateError, messageOf } from "../../core/errors.t
 import { gitRootOf } from "../../core/hosts.ts";
 import { fieldsOf } from "../../core/pace/mutations.ts";
 import { isGraphql } from "../../core/pace/requests.ts";
-import { type Destination, destinationOf, type Upstream } from "../../core/proxy/destinations.ts";
+import { type Destination, destinationOf, type Roots } from "../../core/proxy/destinations.ts";
 import { refusalOf } from "../../core/proxy/refusals.ts";
 import { creationsOf, reopeningsOf } from "../../core/proxy/writes.ts";
 import { forwardRead } from "../../shell/proxy/hold.ts";
@@ -17,7 +17,7 @@ import { PACED_HEADER } from "../host/outer-proxy.ts";
 import { jsonOf, wholeIfShort } from "./bodies.ts";
 import { classify } from "./classify.ts";
 import { createLocate } from "./locate.ts";
-import { createUpstream, ERROR_BYTES, type Outgoing, type Received } from "./upstream.ts";
+import { createSender, ERROR_BYTES, type Outgoing, type Received } from "./upstream.ts";
 
 const MEGABYTE = 1024 * 1024;
 /** The most that a request to the API may hold, as it is kept in memory until its turn. */
@@ -53,7 +53,7 @@ export function refuse(error: unknown, graphql = false): Response {
   return Response.json(body, { status });
 }
 
-function upstreamOf({ host }: Connection): Upstream {
+function rootsOf({ host }: Connection): Roots {
   const server = findServer(host);
   const { name, apiUrl } = server;
   const standsIn = playsGitHub(server);
@@ -62,9 +62,9 @@ function upstreamOf({ host }: Connection): Upstream {
 
 /** Creates the Proxy's {@link Handler}. `placeholder` is what its clients hold in place of a token. */
 export function createHandler(context: Connection, options: ProxyOptions, placeholder: string): Handler {
-  const upstream = upstreamOf(context);
-  const send = createUpstream(context, placeholder);
-  const forwardWrite = createWrites<Received>(context, options, createLocate(context, upstream, send));
+  const roots = rootsOf(context);
+  const send = createSender(context, placeholder);
+  const forwardWrite = createWrites<Received>(context, options, createLocate(context, roots, send));
 
   async function callApi({ method, url, headers, left }: Incoming, outgoing: Outgoing): Promise<Received> {
     const { to, body } = outgoing;
@@ -126,7 +126,7 @@ export function createHandler(context: Connection, options: ProxyOptions, placeh
 
   return async (incoming) => {
     try {
-      return await answer(incoming, destinationOf(incoming.url, upstream, incoming.direct));
+      return await answer(incoming, destinationOf(incoming.url, roots, incoming.direct));
     } catch (error) {
       return refuse(context.secrets.scrub(error), isGraphql(incoming.url.pathname));
     }

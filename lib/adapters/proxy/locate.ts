@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { FleetgateError } from "../../core/errors.ts";
 import { REPO_PATTERN } from "../../core/names.ts";
-import type { Upstream } from "../../core/proxy/destinations.ts";
+import type { Roots } from "../../core/proxy/destinations.ts";
 import type { Address } from "../../core/proxy/writes.ts";
 import type { Context } from "../../shell/context.ts";
 import type { Locate } from "../../shell/proxy/exchange.ts";
@@ -24,7 +24,7 @@ interface Node {
 /** Creates a {@link Locate} that asks GitHub for whatever a request names only by id. */
 export function createLocate(
   context: Context,
-  upstream: Upstream,
+  roots: Roots,
   send: (outgoing: Outgoing) => Promise<Received>,
 ): Locate {
   async function ask<Data>(left: AbortSignal, url: string, json?: object): Promise<Data | undefined> {
@@ -48,11 +48,11 @@ export function createLocate(
   async function find(left: AbortSignal, address: Address): Promise<{ repo?: string; number?: number }> {
     if ("repo" in address) return address;
     if ("id" in address) {
-      const found = await ask<{ full_name?: string }>(left, `${upstream.rest}/repositories/${address.id}`);
+      const found = await ask<{ full_name?: string }>(left, `${roots.rest}/repositories/${address.id}`);
       return { repo: found?.full_name, number: address.number };
     }
     const query = { query: NODE, variables: { id: address.node } };
-    const node = (await ask<{ data?: { node?: Node } }>(left, upstream.graphql, query))?.data?.node;
+    const node = (await ask<{ data?: { node?: Node } }>(left, roots.graphql, query))?.data?.node;
     return { repo: (node?.repository ?? node)?.nameWithOwner, number: node?.number };
   }
 

@@ -54,7 +54,7 @@ export function carries(header: string | null, secret: string): boolean {
 }
 
 /** Creates the function that sends a request on: with the fleet's token to its own GitHub, and with none elsewhere. */
-export function createUpstream(
+export function createSender(
   { fetch, tokens }: Pick<Connection, "fetch" | "tokens">,
   placeholder: string,
 ): (outgoing: Outgoing) => Promise<Received> {

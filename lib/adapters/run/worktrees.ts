@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { dirname, join } from "node:path";
 import pLimit from "p-limit";
 import { ownerOf } from "../../core/names.ts";
-import { type BranchState, openingFor } from "../../core/run/worktree.ts";
+import { type BranchState, chooseWorktree } from "../../core/run/worktree.ts";
 import type { Workspace, WorkspaceRequest, Workspaces } from "../../shell/ports/workspaces.ts";
 import type { CredentialNeeds } from "../git/credentials.ts";
 import type { Host } from "../host/environment.ts";
@@ -200,21 +200,21 @@ export function createWorktrees(
     fs.mkdirSync(root, { recursive: true });
     await fetch(baseRemote, base);
     const pushed = await fetchIfPushed(remote, branch);
-    const opening = openingFor(branch, {
+    const choice = chooseWorktree(branch, {
       pushed,
       holder: await holderOf(branch),
       tip: await tipOf(local(branch)),
       leftAt: await tipOf(leftRef(branch)),
     });
-    if (opening.type === "refuse") return { refused: opening.why };
+    if (choice.type === "refuse") return { refused: choice.why };
 
     const { folder, setAside } =
-      opening.type === "resume" ? { folder: opening.folder, setAside: undefined } : freeFolder(number);
-    if (opening.type === "add") {
+      choice.type === "resume" ? { folder: choice.folder, setAside: undefined } : freeFolder(number);
+    if (choice.type === "add") {
       const start =
-        opening.from === "local"
+        choice.from === "local"
           ? [folder, branch]
-          : ["--no-track", "-b", branch, folder, opening.from === "remote" ? branchRef : baseRef];
+          : ["--no-track", "-b", branch, folder, choice.from === "remote" ? branchRef : baseRef];
       // Forced over git's record of a folder that has been deleted.
       await git(host.cwd, "worktree", "add", "--quiet", "--force", ...start);
     }

@@ -14,7 +14,7 @@ export interface Upstream {
 }
 
 /** The fork to work in: the one that holds the store, else the fleet's own, else the oldest. */
-export function chooseFork({ forks, me }: Upstream, store: string): string | undefined {
+function chooseFork({ forks, me }: Upstream, store: string): string | undefined {
   return (
     forks.find((fork) => sameName(`github:${fork}`, store)) ??
     forks.find((fork) => sameName(ownerOf(fork), me)) ??

@@ -4,7 +4,7 @@ import { count } from "../words.ts";
 import { GRADES, type Grade } from "./board.ts";
 
 /** A lease has room for the fingerprints of this many criteria. */
-export const MAX_GRADED = 500;
+const MAX_GRADED = 500;
 
 /** Criteria by their numbers in the brief, from 1. */
 export type Grading = { readonly [grade in Grade]?: readonly number[] };

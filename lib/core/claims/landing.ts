@@ -23,15 +23,7 @@ export type LandingChoice = { readonly checked: Checked } & (
 );
 
 /** What must change before a write that GitHub refused is worth sending again. */
-export function stateToMerge({
-  sha,
-  baseSha,
-  draft,
-  checks,
-  merge,
-  needsApproval,
-  feedback,
-}: Mergeability): string {
+function stateToMerge({ sha, baseSha, draft, checks, merge, needsApproval, feedback }: Mergeability): string {
   return [sha, baseSha, draft, checks.rollup, merge, needsApproval, feedback.length].join(" ");
 }
 

@@ -17,7 +17,7 @@ import { openPullOf, type Queue } from "./admission.ts";
 import { type Gate, type GateSettings, gateFor } from "./verdict.ts";
 
 /** The most Claims on one board. Every swap carries all of them. */
-export const MAX_CLAIMS = 2000;
+const MAX_CLAIMS = 2000;
 
 /** A Ticket that a worker would like. */
 export interface Wanted extends TicketKey {

@@ -1,4 +1,7 @@
-/** A label such as `Blocked by`, as indexes into the text of its line. */
+/**
+ * A label such as `Blocked by`, as indexes into the text of its line. Its dress is the decoration around its words:
+ * emphasis, tags, emoji, and a colon or a dash.
+ */
 export interface Label {
   /** Where the words start. */
   readonly start: number;

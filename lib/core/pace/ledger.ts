@@ -69,7 +69,7 @@ export interface Draws {
 }
 
 /** The wait for the fleet's next grant to this host, for writes that create `content` or for the others. */
-export interface Hold extends Ready {
+export interface HoldBack extends Ready {
   readonly content: boolean;
   readonly since: number;
 }
@@ -93,7 +93,7 @@ export interface Ledger {
   /** What the board calls the host of this ledger. */
   readonly host?: string;
   readonly draws?: readonly Draws[];
-  readonly holds?: readonly Hold[];
+  readonly holds?: readonly HoldBack[];
 }
 
 /** The ledger of an identity that has never written. */
@@ -156,7 +156,7 @@ export function asOf(stored: Ledger, now: number, rules: PaceRules): Ledger {
 }
 
 /** Makes the host's writes of one kind wait in line for the fleet. */
-export function holdBack(ledger: Ledger, hold: Hold): Ledger {
+export function holdBack(ledger: Ledger, hold: HoldBack): Ledger {
   return {
     ...ledger,
     holds: [...(ledger.holds ?? []).filter(({ content }) => content !== hold.content), hold],

@@ -32,7 +32,7 @@ export interface ApiWrite {
 }
 
 /** A path with one spelling: with no prefix of Enterprise Server, spare slash or needless escape. */
-export function plainPath(path: string): string {
+function plainPath(path: string): string {
   return path
     .replace(
       /%[\da-f]{2}/gi,

@@ -6,7 +6,7 @@ import type { Edit } from "./body.ts";
 import { readFrontMatter, type Value, type YamlParser } from "./front-matter.ts";
 import { fieldOf, titleOf } from "./header.ts";
 import { otherRepoFindings } from "./repository.ts";
-import { standingOf } from "./status.ts";
+import { fileStatusOf } from "./status.ts";
 
 /** A file of a plan, as it was found. */
 export interface SourceFile {
@@ -76,19 +76,19 @@ export function draftOf(
     ...front.kind.map((kind) => kind.text),
     ...["type", "(?:labels?|triage)"].flatMap((name) => field(name)?.text.split(",") ?? []),
   ];
-  const standing = standingOf(front.status.find(({ text }) => text !== "") ?? status, kinds, labels);
+  const fileStatus = fileStatusOf(front.status.find(({ text }) => text !== "") ?? status, kinds, labels);
   const parent = front.parent[0]?.text || (field("parent(?: prd| spec)?")?.text ?? "");
   return {
     path,
     title: title.text,
-    finished: done || standing.finished,
-    label: standing.label,
+    finished: done || fileStatus.finished,
+    label: fileStatus.label,
     doc,
     lines,
     edits: [...title.edits, ...(status?.edits ?? [])],
     blockers: front.blockers,
     parents: [...new Set(parent.match(MARKDOWN_PATH))],
     findings,
-    statusFindings: standing.findings,
+    statusFindings: fileStatus.findings,
   };
 }

@@ -5,7 +5,7 @@ import { clip } from "../words.ts";
 import { isEmptyValue, type Value } from "./front-matter.ts";
 
 /** What becomes of a Ticket. */
-export interface Standing {
+export interface FileStatus {
   readonly finished: boolean;
   readonly label: LabelRole;
   readonly findings: readonly Finding[];
@@ -86,11 +86,11 @@ function labelAskedBy(kinds: readonly string[]): LabelRole | undefined {
  *
  * @param labels What the repository calls its labels, if it has renamed any.
  */
-export function standingOf(
+export function fileStatusOf(
   status: Value | undefined,
   kinds: readonly string[],
   labels?: LabelNames,
-): Standing {
+): FileStatus {
   const meaning = status ? meaningOf(status.text, vocabularyOf(labels)) : "ready-for-agent";
   const asked = labelAskedBy(kinds);
   if (meaning === "wontfix" || asked === "wontfix") return { finished: true, label: "wontfix", findings: [] };

@@ -4,8 +4,8 @@ import { isGraphql } from "../pace/requests.ts";
 const GIT_PATH = /^\/[\w-]+\/[\w.-]+\.git\//;
 const API_PREFIX = /^\/api\/v3(?=\/|$)/;
 
-/** The fleet's GitHub. Each root is an address with no final slash. */
-export interface Upstream {
+/** Where the fleet's GitHub is. Each root is an address with no final slash. */
+export interface Roots {
   /** Its canonical name, such as `github.com`. */
   readonly name: string;
   readonly rest: string;
@@ -39,9 +39,9 @@ export function isStandIn(name: string, apiUrl: string): boolean {
 }
 
 /** The {@link Destination} of a request. It is `direct` if it was sent to the Proxy's own address. */
-export function destinationOf(asked: Asked, upstream: Upstream, direct: boolean): Destination {
+export function destinationOf(asked: Asked, roots: Roots, direct: boolean): Destination {
   const { origin, host, pathname, search } = asked;
-  const { name, rest, git, standsIn } = upstream;
+  const { name, rest, git, standsIn } = roots;
   const isOwn = (root: string, onGitHub: string) =>
     direct || host === hostOf(root) || (standsIn && host === onGitHub);
   const under = (kind: Destination["kind"], real: string, prefix = ""): Destination => ({
@@ -52,7 +52,7 @@ export function destinationOf(asked: Asked, upstream: Upstream, direct: boolean)
 
   if (GIT_PATH.test(pathname) && isOwn(git, "github.com")) return under("git", git);
   if (isOwn(rest, "api.github.com")) {
-    if (isGraphql(pathname)) return { kind: "api", url: upstream.graphql };
+    if (isGraphql(pathname)) return { kind: "api", url: roots.graphql };
     if (pathname.startsWith(`${UPLOADS_PATH}/`)) return under("upload", uploadsRootOf(rest), UPLOADS_PATH);
     // A root may have a path of its own, as that of Enterprise Server does.
     const ownPath = rest

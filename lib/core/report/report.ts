@@ -50,7 +50,7 @@ export interface Report extends WithFailures {
 }
 
 /** All that a report is made from. */
-export interface Evidence extends Moment {
+export interface ReportFacts extends Moment {
   readonly since: number;
   /** The Tickets of the period, and any other issue that may have been handed off. */
   readonly seen: readonly Seen[];
@@ -75,8 +75,8 @@ function handOffOf(seen: Seen, moment: Moment): string | undefined {
   return outcome === "handed-off" ? why : undefined;
 }
 
-function needsOf(evidence: Evidence): Need[] {
-  const { board, policy, gate } = evidence;
+function needsOf(facts: ReportFacts): Need[] {
+  const { board, policy, gate } = facts;
   const { repo } = policy;
   const needs: Need[] = [];
   const add = (issue: Issue | undefined, wanting: Wanting | undefined) => {
@@ -84,16 +84,16 @@ function needsOf(evidence: Evidence): Need[] {
       needs.push({ repo, number: issue.number, title: issue.title, url: issue.url, ...wanting });
   };
   const waiting = { handedOff: [] as number[], forReview: [] as number[] };
-  for (const seen of evidence.seen) {
-    const why = handOffOf(seen, evidence);
-    const wanting = why === undefined ? landingNeed(seen, evidence) : handOffNeed(why, policy, seen.entry);
+  for (const seen of facts.seen) {
+    const why = handOffOf(seen, facts);
+    const wanting = why === undefined ? landingNeed(seen, facts) : handOffNeed(why, policy, seen.entry);
     add(seen.observed.subject?.issue, wanting);
     const pull = seen.observed.pull?.number ?? seen.entry.pull;
     if (pull && (why !== undefined || seen.entry.handedOff)) waiting.handedOff.push(pull);
     else if (pull && wanting) waiting.forReview.push(pull);
   }
-  for (const { issue, tickets } of evidence.specs) add(issue, specNeed(issue, tickets));
-  for (const { issue, skip } of evidence.skipped)
+  for (const { issue, tickets } of facts.specs) add(issue, specNeed(issue, tickets));
+  for (const { issue, skip } of facts.skipped)
     if (!needs.some(({ number }) => number === issue.number)) add(issue, guardNeed(skip));
   const closed = gate && gateNeed(gate, waiting, board, repo);
   const rank = ({ kind }: Need) => NEED_KINDS.indexOf(kind);
@@ -101,21 +101,21 @@ function needsOf(evidence: Evidence): Need[] {
 }
 
 /** Makes the report. */
-export function reportOf(evidence: Evidence): Report {
-  const { board, policy } = evidence;
+export function reportOf(facts: ReportFacts): Report {
+  const { board, policy } = facts;
   const oldestKept = board.ended?.at(-HISTORY.most)?.at ?? 0;
-  const numbers = ticketsSince(board, policy.repo, evidence.since);
-  const seen = evidence.seen
+  const numbers = ticketsSince(board, policy.repo, facts.since);
+  const seen = facts.seen
     .filter(({ entry }) => numbers.includes(entry.number))
     .sort((a, b) => a.entry.number - b.entry.number);
-  const tickets = seen.map((ticket) => ticketReport(ticket, evidence));
-  const work = seen.flatMap(({ entry }) => workOn(entry, evidence));
+  const tickets = seen.map((ticket) => ticketReport(ticket, facts));
+  const work = seen.flatMap(({ entry }) => workOn(entry, facts));
   const hosts = [...new Set(work.flatMap(({ host }) => host ?? []))].sort();
   return {
     repo: policy.repo,
-    since: timeOf(Math.max(evidence.since, oldestKept)),
+    since: timeOf(Math.max(facts.since, oldestKept)),
     ...(board.pause && { paused: pausedOf(board.pause) }),
-    needsYou: needsOf(evidence),
+    needsYou: needsOf(facts),
     tickets,
     totals: { outcomes: tally(tickets.map(({ outcome }) => outcome)), ...spentOn(work) },
     hosts: hosts.map((host) => ({ host, ...spentOn(work.filter((done) => done.host === host)) })),

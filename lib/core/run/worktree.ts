@@ -11,13 +11,13 @@ export interface BranchState {
 }
 
 /** How a Job gets its worktree. `why` names the cause and the fix. */
-export type Opening =
+export type WorktreeChoice =
   | { readonly type: "refuse"; readonly why: string }
   | { readonly type: "resume"; readonly folder: string }
   | { readonly type: "add"; readonly from: "local" | "remote" | "base" };
 
 /** Continues what a Run left, and never uses a folder or a branch that is a person's. */
-export function openingFor(branch: string, { holder, tip, leftAt, pushed }: BranchState): Opening {
+export function chooseWorktree(branch: string, { holder, tip, leftAt, pushed }: BranchState): WorktreeChoice {
   if (holder && !holder.ours) {
     const fix = holder.present ? "Switch that folder to another branch" : 'Run "git worktree prune"';
     return {

@@ -106,7 +106,7 @@ export interface Stroke {
 }
 
 /** Whether a request is a POST that carries prose. */
-export function postsProse(method: string, parameters: readonly string[]): boolean {
+function postsProse(method: string, parameters: readonly string[]): boolean {
   return method === "POST" && parameters.some((name) => name === "title" || name === "body");
 }
 

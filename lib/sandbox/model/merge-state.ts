@@ -53,7 +53,7 @@ export function reviewDecision(
 }
 
 /** Whether the rules want the base merged in first. A merge queue does that itself. */
-export function mustUpdate(pull: PullRequest): boolean {
+function mustUpdate(pull: PullRequest): boolean {
   const { upToDate, mergeQueue } = rulesOf(pull);
   return upToDate && !mergeQueue && isBehind(pull);
 }

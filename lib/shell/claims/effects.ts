@@ -5,6 +5,7 @@ import { overwrittenEdit, textOf } from "../../core/claims/ticks.ts";
 import { type FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import type { Issue } from "../../core/tickets/issue.ts";
 import type { Context } from "../context.ts";
+import { NoLongerDue } from "../no-longer-due.ts";
 import type { GitHubRequest } from "../ports/platform.ts";
 import { write } from "../strokes/write.ts";
 
@@ -15,9 +16,6 @@ export interface Due {
 }
 
 type Outcome = Omit<Sent, "phase"> & { readonly error?: FleetgateError };
-
-/** Thrown when a comment no longer needs to be posted. */
-class NoLongerDue extends Error {}
 
 const isRefusal = (error: unknown) => isFleetgateError(error, "github-refused", "no-permission");
 

@@ -5,6 +5,7 @@ import { dashboardBody, EDIT_GAP_MS, type Sources, showsTheSame } from "../../co
 import { type StandingIssue, standingIn, withStanding } from "../../core/standing-issues.ts";
 import type { Context } from "../context.ts";
 import { gate, leavesQueueUnknown } from "../gate/queue.ts";
+import { NoLongerDue } from "../no-longer-due.ts";
 import type { IssueText } from "../ports/platform.ts";
 import { report } from "../report.ts";
 import { randomId } from "../runtime.ts";
@@ -38,9 +39,6 @@ function remember(
     return change ? [withStanding(issues, { ...known, ...change }), true] : [issues, false];
   });
 }
-
-/** Thrown when the dashboard must not be written after all. */
-class NoLongerDue extends Error {}
 
 /**
  * Writes the dashboard, unless another host is first, and returns the body. GitHub has no conditional edit, so a tick

@@ -1,4 +1,5 @@
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
+import { ARRIVAL_MS } from "../../core/pace/grants.ts";
 import {
   endFlight,
   extendFlight,
@@ -16,8 +17,8 @@ import { type Runtime, randomId, withHeartbeat } from "../runtime.ts";
 import { type Brake, throttled } from "./brake.ts";
 import { type Permit, type SharedPace, UNSHARED } from "./fleet.ts";
 
-/** GitHub gives up on a request after ten seconds, so whatever holds the line for longer is hung. */
-const LONGEST_FLIGHT_MS = 10_000;
+/** Whatever holds the line for longer than GitHub allows a request is hung. */
+const LONGEST_FLIGHT_MS = ARRIVAL_MS;
 /** A wait that ends this much later than was announced is announced again. */
 const SLIP_MS = 5000;
 const TRIES = 6;

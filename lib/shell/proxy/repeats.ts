@@ -1,4 +1,5 @@
 import { isFleetgateError } from "../../core/errors.ts";
+import { ARRIVAL_MS } from "../../core/pace/grants.ts";
 import { alreadyMade, mayHaveLanded, REPEAT_MS } from "../../core/proxy/refusals.ts";
 import type { Creation } from "../../core/proxy/writes.ts";
 import type { Item } from "../../core/strokes/journal.ts";
@@ -7,8 +8,8 @@ import type { Context } from "../context.ts";
 import type { Answer, Exchange, Locate } from "./exchange.ts";
 import { createLines } from "./lines.ts";
 
-/** GitHub gives up on a request after ten seconds, so by then a write has landed or never will. */
-const SETTLE_MS = 10_000;
+/** By then a write has landed, or never will. */
+const SETTLE_MS = ARRIVAL_MS;
 /** GitHub's times are in whole seconds. */
 const ROUNDING_MS = 1000;
 

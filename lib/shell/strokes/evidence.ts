@@ -7,7 +7,7 @@ import type { Posted } from "../ports/platform.ts";
 import type { Resolver, Sending } from "./resolver.ts";
 
 /** Whether a step has taken effect, and what it made. */
-export type Evidence = { readonly found: false } | { readonly found: true; readonly item?: Item };
+type Sighting = { readonly found: false } | { readonly found: true; readonly item?: Item };
 
 /** Whether GitHub can show that a step was done. */
 export const leavesEvidence = ({ creates, leg }: Step): boolean => Boolean(creates ?? leg.evidence);
@@ -27,7 +27,7 @@ export function createLook(
   sending: Sending,
   resolver: Resolver,
   since: number,
-): (step: Step, items: Journal["items"]) => Promise<Evidence> {
+): (step: Step, items: Journal["items"]) => Promise<Sighting> {
   const { platform } = context;
   const listings = new Map<string, Promise<Map<number, Item | undefined>>>();
 

@@ -7,6 +7,7 @@ import { withLock } from "../board/lock.ts";
 import type { Context, DryRun } from "../context.ts";
 import { upstreamOf } from "../issues/repository.ts";
 import { distinctNumbers, readSubjects, ticketPolicy } from "../issues/subjects.ts";
+import { NoLongerDue } from "../no-longer-due.ts";
 import { write } from "../strokes/write.ts";
 import { surveyTickets } from "./frontier.ts";
 
@@ -14,9 +15,6 @@ import { surveyTickets } from "./frontier.ts";
 export interface GuardReport {
   readonly skipped: readonly (Skipped & { readonly warned: boolean })[];
 }
-
-/** Thrown when a warning no longer needs to be posted, or not by this worker. */
-class NoLongerDue extends Error {}
 
 /**
  * Posts warnings, and returns the numbers of the issues warned. One worker at a time does so, having read each

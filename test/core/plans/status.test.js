@@ -1,5 +1,5 @@
 import t from "tap";
-import { standingOf } from "../../../lib/core/plans/status.ts";
+import { fileStatusOf } from "../../../lib/core/plans/status.ts";
 import { table } from "../examples.js";
 import { BOX, planOf, ticketOf } from "./files.js";
 
@@ -117,13 +117,13 @@ t.test("a renamed label's name means that label", async (t) => {
 
 t.test("a Ticket that will not be done is finished, whichever field says so", async (t) => {
   const dropped = { finished: true, label: "wontfix", findings: [] };
-  t.strictSame(standingOf({ text: "Rejected", line: 1 }, []), dropped);
+  t.strictSame(fileStatusOf({ text: "Rejected", line: 1 }, []), dropped);
   for (const word of ["wontfix", "Won't fix", "won’t do", "wontdo"])
-    t.strictSame(standingOf({ text: "open", line: 1 }, [word]), dropped, word);
+    t.strictSame(fileStatusOf({ text: "open", line: 1 }, [word]), dropped, word);
 });
 
 t.test("a Ticket waits for a person if its Type or a label starts by asking for one", async (t) => {
-  table(t, (word) => resultOf(standingOf(undefined, ["bug", word])), [
+  table(t, (word) => resultOf(fileStatusOf(undefined, ["bug", word])), [
     ["Needs  triage", "needs-triage"],
     ["`needs_info` from Ann", "needs-info"],
     ["**Ready for human** ✋", "ready-for-human"],

@@ -1,13 +1,13 @@
 import t from "tap";
-import { openingFor, undelivered } from "../../../lib/core/run/worktree.ts";
+import { chooseWorktree, undelivered } from "../../../lib/core/run/worktree.ts";
 
 t.test("a Job continues what a Run left, and nothing else", async (t) => {
-  const opening = (state) => openingFor("b", { pushed: false, ...state });
-  const held = (ours, present) => opening({ holder: { folder: "/w", ours, present }, tip: "a" });
+  const choice = (state) => chooseWorktree("b", { pushed: false, ...state });
+  const held = (ours, present) => choice({ holder: { folder: "/w", ours, present }, tip: "a" });
   const refusal = (why) => ({ type: "refuse", why });
-  t.strictSame(opening({}), { type: "add", from: "base" });
-  t.strictSame(opening({ pushed: true, leftAt: "a" }), { type: "add", from: "remote" });
-  t.strictSame(opening({ tip: "a", leftAt: "a" }), { type: "add", from: "local" });
+  t.strictSame(choice({}), { type: "add", from: "base" });
+  t.strictSame(choice({ pushed: true, leftAt: "a" }), { type: "add", from: "remote" });
+  t.strictSame(choice({ tip: "a", leftAt: "a" }), { type: "add", from: "local" });
   t.strictSame(held(true, true), { type: "resume", folder: "/w" });
   t.strictSame(held(true, false), { type: "add", from: "local" });
   for (const [present, fix] of [
@@ -20,7 +20,7 @@ t.test("a Job continues what a Run left, and nothing else", async (t) => {
     );
   for (const leftAt of [undefined, "older"])
     t.strictSame(
-      opening({ tip: "a", leftAt }),
+      choice({ tip: "a", leftAt }),
       refusal(
         "the local branch b was made or changed outside a Run. Push what the agent should have, then rename or delete it.",
       ),
