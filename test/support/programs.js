@@ -33,6 +33,8 @@ export async function startRedis(t) {
     "",
     "--appendonly",
     "yes",
+    "--appendfsync",
+    "always",
   ];
   let server;
   const up = () =>

@@ -52,7 +52,7 @@ t.test("the fix names the permission that GitHub asks for", async (t) => {
     code: "no-permission",
     fix: /actions=write/,
   });
-  matches(t, secretsFor({}), [/Actions: write/], "and so does the Relay's set-up");
+  matches(t, secretsFor({}), [/Actions: read, or write if/], "and so does the Relay's set-up");
 });
 
 t.test("a blocker whose repository is forbidden blocks, and spoils nothing", async (t) => {

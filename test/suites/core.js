@@ -1,0 +1,3 @@
+import { core, load } from "./files.js";
+
+await load(core);

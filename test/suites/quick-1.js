@@ -1,0 +1,3 @@
+import { load, quick } from "./files.js";
+
+await load(quick.filter((_, i) => i % 2 === 0));
