@@ -18,6 +18,8 @@ import { DENO } from "../test/support/programs.js";
 import { scratch } from "../test/support/world.js";
 
 t.setTimeout(20 * 60_000);
+// The installs spend much of their time waiting for the registry and the disk.
+t.jobs = 3;
 
 const MOST_PACKAGES = 25;
 const MOST_BYTES = 20e6;
@@ -94,7 +96,7 @@ async function installAndUse(t, source) {
   return cwd;
 }
 
-await t.test("from npm pack", async (t) => {
+t.test("from npm pack", async (t) => {
   const folder = scratch();
   const tarball = join(
     folder,
@@ -110,7 +112,7 @@ await t.test("from npm pack", async (t) => {
   }
 });
 
-await t.test("from a git URL", async (t) => {
+t.test("from a git URL", async (t) => {
   // The working tree, so that uncommitted work is what is checked.
   const clone = scratch();
   for (const path of git(".", "ls-files", "--cached", "--others", "--exclude-standard")
@@ -124,7 +126,7 @@ await t.test("from a git URL", async (t) => {
   t.ok(existsSync(join(cwd, "node_modules/fleetgate/dist/types/mod.d.ts")), "the types are built");
 });
 
-await t.test("on Deno, from source", async (t) => {
-  await passes(t, DENO, ["check", "mod.ts", "cli.ts", "lib/sandbox/mod.ts"]);
+t.test("on Deno, from source", async (t) => {
+  // This checks the types of every export too.
   await passes(t, DENO, ["publish", "--dry-run", "--allow-dirty"]);
 });
