@@ -49,9 +49,10 @@ export function createWorld({ clock = createManualClock(), ...sandbox } = {}) {
     fetch: github.fetch,
     clock,
     cwd: root,
-    env: { FLEETGATE_STATE_DIR: scratch() },
     onEvent: (event) => events.push(event),
     ...given,
+    // With no state folder of its own, a test would share the developer's.
+    env: { FLEETGATE_STATE_DIR: scratch(), ...given.env },
   });
   return {
     clock,

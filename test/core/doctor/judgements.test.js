@@ -82,7 +82,7 @@ judged("access", [
   [access.judgeLogAccess(true), "passed: The token can read workflow runs"],
   [
     access.judgeLogAccess(false),
-    "warning: The token cannot read workflow runs, so Rework gets no logs",
+    "warning: The token cannot read workflow runs, so Rework gets no logs, and a new run of a check may not replace a failed one",
     /Actions: read/,
   ],
   [access.judgeLabels(["Ready", "b"], ["ready", "b"]), "passed: All 2 exist"],
