@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { Ajv } from "ajv";
 import addFormats from "ajv-formats";
 
-const REPOSITORY = "/repos/{owner}/{repo}";
+const USED_PATHS = /^\/(?:repos\/\{owner\}\/\{repo\}|app\/)/;
 const JSON_TYPE = "application/json";
 // The only parameter that is sent with its slashes.
 const patternOf = (path) =>
@@ -46,7 +46,7 @@ export function loadDescription(product) {
   }
 
   const operations = Object.entries(root.paths)
-    .filter(([path]) => path.startsWith(REPOSITORY))
+    .filter(([path]) => USED_PATHS.test(path))
     .flatMap(([path, methods]) =>
       Object.entries(methods).map(([method, operation]) => ({
         ...operation,

@@ -59,6 +59,8 @@ const OPERATIONS = {
   "actions/list-workflow-runs": under("workflow_runs", RUN),
   "actions/list-workflow-runs-for-repo": under("workflow_runs", "id name event"),
   "actions/re-run-workflow-failed-jobs": "",
+  "apps/create-installation-access-token": "token expires_at",
+  "apps/get-repo-installation": "id",
   "checks/list-annotations": "title message path start_line annotation_level",
   "checks/list-for-ref": "",
   "git/delete-ref": "",
@@ -143,13 +145,20 @@ async function relay({ github, repo, clock, worker }) {
   await sender.write({ actions: [{ op: "issue_create", title: "A" }] }, { relay: true });
 }
 
+async function app({ github, worker, sharedHost }) {
+  const { id, login, privateKey } = github.addApp("robot");
+  github.addRepo("acme/app", { collaborators: { [login]: "write" } });
+  const env = { ...sharedHost().env, FLEETGATE_APP_ID: String(id), FLEETGATE_APP_KEY: privateKey };
+  await worker({ repo: "acme/app", token: undefined, env }).frontier();
+}
+
 async function doctor({ worker }) {
   await worker().doctor();
   await worker().doctor({ live: true, repo: REPO });
 }
 
 const requests = [];
-for (const scenario of [strokes, claims, landing, evidence, relay, doctor]) {
+for (const scenario of [strokes, claims, landing, evidence, relay, app, doctor]) {
   const world = createWorld();
   await scenario(world);
   requests.push(...world.github.requests.filter(({ path, git }) => !git && path !== "/graphql"));
