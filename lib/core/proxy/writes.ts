@@ -4,8 +4,9 @@ import type { ApiWrite } from "../pace/requests.ts";
 import { clip, listOf } from "../words.ts";
 
 const MERGE_ROUTES = /^(PUT \/pulls\/[^/]+\/merge(-async)?|POST \/merges)$/;
-const LATER_MERGES = ["enablePullRequestAutoMerge", "enqueuePullRequest"];
-const MERGE_MUTATIONS = ["mergePullRequest", "mergeBranch", ...LATER_MERGES];
+const AUTO_MERGE = "enablePullRequestAutoMerge";
+const ENQUEUE = "enqueuePullRequest";
+const MERGE_MUTATIONS = ["mergePullRequest", "mergeBranch", AUTO_MERGE, ENQUEUE];
 
 /** A repository, or an issue or pull request in it. */
 export interface Place {
@@ -42,9 +43,9 @@ const textOf = (value: unknown) => (typeof value === "string" ? value : undefine
 /** Whether a write merges, now or once the checks pass. */
 export const isMerge = (write: ApiWrite): boolean => mergesOf(write).length > 0;
 
-/** Whether a write leaves GitHub to merge at some later time. */
-export const mergesLater = ({ mutations }: ApiWrite): boolean =>
-  mutations.some(({ name }) => LATER_MERGES.includes(name));
+/** Whether a write leaves GitHub a merge that nothing would call off. fleetgate's own landing takes back what it has queued. */
+export const mergesLater = ({ mutations }: ApiWrite, byFleetgate: boolean): boolean =>
+  mutations.some(({ name }) => name === AUTO_MERGE || (name === ENQUEUE && !byFleetgate));
 
 /** The repository of a REST path, which names it outright or by id. */
 const addressOf = (repo: string) => (repo.includes("/") ? { repo } : { id: repo });

@@ -76,8 +76,7 @@ export function createWrites<A extends Answer>(
   async function forward(request: ClientWrite<A>): Promise<A> {
     const { write } = request;
     if (refuseMerges && isMerge(write)) throw mergeRefused();
-    // fleetgate's own landing takes what it has queued out again, and a Stroke says outright what it wants.
-    if (claim !== undefined && !request.paced && mergesLater(write)) throw laterMergeRefused();
+    if (claim !== undefined && mergesLater(write, request.paced)) throw laterMergeRefused();
     if (request.paced) {
       // Its sender holds the turn and any lock, so this only reads. It may be ending the Claim, as a Hand-off does.
       if (claim !== undefined) requireLease(await readBoard(context), context.repo(), claim);

@@ -262,6 +262,8 @@ t.test("a Claim's agent cannot leave a merge to GitHub, where a pause would not 
     const query = `mutation { ${name}(input: { pullRequestId: "${id}" }) { clientMutationId } }`;
     matches(t, await run(graphql(query)), { json: { errors: [{ message: /to merge later/ }] } });
   }
+  const stroke = `mutation { enablePullRequestAutoMerge(input: { pullRequestId: "${id}" }) { clientMutationId } }`;
+  matches(t, await run(graphql(stroke, {}, PACED)), { json: { errors: [{ message: /to merge later/ }] } });
   repo.setChecks(number, "success");
   t.equal(repo.pullRequest(number).state, "open");
   t.equal((await run(rest(`PUT ${SHOP}/pulls/${number}/merge`, {}))).status, 200, "it may merge now");
