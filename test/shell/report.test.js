@@ -28,6 +28,21 @@ t.test("a review is awaited until a person merges, which shows before any sweep"
   });
 });
 
+t.test("a Run that a broken agent stopped is told of, until work is delivered", async (t) => {
+  const { repo, clock, ticket, worker } = createWorld();
+  for (let i = 0; i < 4; i++) ticket();
+  const needs = async () => (await worker().report()).needsYou;
+  await worker().run({ numbers: [1], worktrees: false, work: async () => 1 });
+  t.same(await needs(), [], "one failure is the Ticket's own");
+  await worker().run({ worktrees: false, work: async () => 1 });
+  matches(t, await needs(), [{ kind: "failures", number: 4, why: /status 1$/, fix: /Claim 4-/ }]);
+  await clock.advance(HOUR);
+  const { claim } = await worker().next();
+  repo.push(claim.brief.match(/fleetgate\/\d+/)[0], { by: "fleet", files: { a: "ours" } });
+  await worker().pr.open({ claim: claim.id, title: "Work" });
+  matches(t, await needs(), [{ kind: "review" }]);
+});
+
 t.test("a Gate that a handed-off pull request closes is told of, until that is closed", async (t) => {
   const { repo, worker, needs, id, clock } = await delivered({ gate: { cap: 1 } });
   await worker.handOff(id, { reason: "It needs a key." });

@@ -2,6 +2,7 @@ import { type Board, boardHandOff, type Entry, entryOf, type TicketKey } from ".
 import { historyOf } from "../claims/history.ts";
 import { describeGate, type Gate } from "../gate/verdict.ts";
 import { hasName, refOf, sameName } from "../names.ts";
+import { FAILURES_TO_STOP } from "../run/state.ts";
 import type { Skipped } from "../tickets/frontier.ts";
 import type { Issue, IssueLink, TicketPolicy } from "../tickets/issue.ts";
 import { handOffReason } from "../tickets/notices.ts";
@@ -13,6 +14,7 @@ import { count, listOf } from "../words.ts";
 export const NEED_KINDS = [
   "question",
   "hand-off",
+  "failures",
   "review",
   "landing",
   "red-base",
@@ -73,6 +75,29 @@ export function handOffNeed(why: string, { labels }: TicketPolicy, entry?: Entry
   return /\?(?:\s|$)/.test(why)
     ? { kind: "question", why, fix: answer }
     : { kind: "hand-off", why, fix: `Finish it yourself, or mend the cause and ${giveBack}.` };
+}
+
+/** What is needed when the latest attempts in `repo` have all failed, as those of a broken agent do. `number` failed last. */
+export function failuresNeed(
+  { ended = [] }: Board,
+  repo: string,
+): (Wanting & { number: number }) | undefined {
+  const attempts = ended.filter((claim) => sameName(claim.repo, repo) && claim.workedMs !== undefined);
+  const lastSuccess = attempts.findLastIndex(
+    ({ outcome }) => outcome !== "released" && outcome !== "handed-off",
+  );
+  const failures = attempts
+    .slice(lastSuccess + 1)
+    .filter(({ outcome, why }) => outcome === "released" && why);
+  const tickets = new Set(failures.map(({ number }) => number)).size;
+  const last = failures.at(-1);
+  if (!last || tickets < FAILURES_TO_STOP) return undefined;
+  return {
+    kind: "failures",
+    number: last.number,
+    why: `${tickets} Tickets have failed since work was last delivered. The latest: ${last.why}`,
+    fix: `Check the agent${last.host ? ` on ${last.host}` : ""}, starting with the log of Claim ${last.claim}. Then start a Run.`,
+  };
 }
 
 /** What a skipped Candidate needs, unless it only has to wait. */

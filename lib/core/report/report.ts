@@ -9,6 +9,7 @@ import { timeOf } from "../time.ts";
 import { tally } from "../words.ts";
 import { landingNeed } from "./landing-need.ts";
 import {
+  failuresNeed,
   gateNeed,
   guardNeed,
   handedOffFor,
@@ -92,6 +93,9 @@ function needsOf(facts: ReportFacts): Need[] {
     if (pull && (why !== undefined || seen.entry.handedOff)) waiting.handedOff.push(pull);
     else if (pull && wanting) waiting.forReview.push(pull);
   }
+  const failures = failuresNeed(board, repo);
+  const failed = facts.seen.find(({ entry }) => entry.number === failures?.number)?.observed.subject?.issue;
+  if (failed?.open) add(failed, failures);
   for (const { issue, tickets } of facts.specs) add(issue, specNeed(issue, tickets));
   for (const { issue, skip } of facts.skipped)
     if (!needs.some(({ number }) => number === issue.number)) add(issue, guardNeed(skip));
