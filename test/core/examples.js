@@ -139,7 +139,9 @@ export const mergeability = (more) => ({
 /** The checks of a commit. Each run is written as `name:state`, or `name:state:source`. */
 export const checksOf = (rollup, ...runs) => ({
   rollup,
-  runs: runs.map((run) => run.split(":")).map(([name, state, source]) => ({ name, state, source })),
+  runs: runs
+    .map((run) => run.split(":"))
+    .map(([name, state, source, trigger]) => ({ name, state, source, trigger })),
 });
 
 export const changesBy = (author = INSIDER, id = "R1") => ({ id, kind: "changes", author });

@@ -24,6 +24,8 @@ t.test("each check counts by its latest run, and by a cancelled one only if it h
     [red("ci:cancelled", "ci:success"), ["success"]],
     [red("ci:cancelled"), ["failure", "ci"]],
     [red("ci:failure:one", "ci:success:two"), ["failure", "ci"]],
+    [red("ci:failure:one:push", "ci:success:one:pull"), ["failure", "ci"]],
+    [red("ci:cancelled:one:push", "ci:success:one:pull"), ["success"]],
     [red("ci:failure:one", "ci:failure:two", "doc:success", "lint:failure"), ["failure", "ci", "lint"]],
   ]);
 });
