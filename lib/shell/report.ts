@@ -4,6 +4,7 @@ import { sameName } from "../core/names.ts";
 import { combineReports } from "../core/report/combine.ts";
 import { type Report, type ReportFacts, reportOf, ticketsSince } from "../core/report/report.ts";
 import type { Seen } from "../core/report/tickets.ts";
+import type { Subject } from "../core/tickets/reasons.ts";
 import type { Context } from "./context.ts";
 import { gate, leavesQueueUnknown } from "./gate/queue.ts";
 import { observe } from "./issues/observe.ts";
@@ -14,6 +15,8 @@ import { duration, validate } from "./validate.ts";
 
 /** How many of the latest Tickets are read whatever the period, to find the Specs that they finished. */
 const LATEST_TICKETS = 100;
+
+const DEFAULT_PERIOD = "24h";
 
 /** What a report covers. */
 export interface ReportOptions {
@@ -40,24 +43,31 @@ async function readSpecs(context: Context, seen: readonly Seen[]): Promise<Repor
   return specs.map(({ issue }, i) => ({ issue, tickets: tickets[i] ?? [] }));
 }
 
+const periodOf = (since: string) => validate(duration, since, '"since"');
+
 /** Says what needs a person, and what became of each Ticket, from the store and GitHub alone. It writes nothing. */
 export async function report(
   contexts: Several<Context>,
-  { since = "24h" }: ReportOptions = {},
+  { since = DEFAULT_PERIOD }: ReportOptions = {},
 ): Promise<Report> {
-  const periodMs = validate(duration, since, '"since"');
+  const periodMs = periodOf(since);
   const { answers, failed } = await inEach(contexts, (context) => reportOn(context, periodMs));
   return combineReports(answers, failed);
 }
 
-async function reportOn(context: Context, periodMs: number): Promise<Report> {
+/** The report on one repository. A caller that has just read the `candidates` can pass them. */
+export async function reportOn(
+  context: Context,
+  periodMs = periodOf(DEFAULT_PERIOD),
+  candidates?: readonly Subject[],
+): Promise<Report> {
   const { platform, config } = context;
   const repo = context.repo();
   const board = await context.boardOf(repo).read(context);
   const { state, now } = board;
 
   const [survey, withPeople, queue] = await Promise.all([
-    surveyTickets(context, [], { seen: board, reworks: new Map() }),
+    surveyTickets(context, [], { seen: board, reworks: new Map(), candidates }),
     platform.outlines(context, repo, config.labels["ready-for-human"], {
       allLabels: false,
       plainUpTo: Number.POSITIVE_INFINITY,

@@ -2,7 +2,17 @@ import type { Issue } from "../../core/tickets/issue.ts";
 import type { Call } from "../../shell/context.ts";
 import type { GraphqlError } from "./failures.ts";
 import * as node from "./nodes.ts";
-import { type Connection, isAbsent, nodesOf, PAGE_INFO, pages, perPoint } from "./paging.ts";
+import {
+  type Connection,
+  inBatches,
+  isAbsent,
+  nodesOf,
+  PAGE,
+  PAGE_INFO,
+  pages,
+  perPoint,
+  shrunk,
+} from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
 /** The connections of an issue, with what is selected of their nodes. */
@@ -15,41 +25,47 @@ const CONNECTIONS = {
 };
 type Field = keyof typeof CONNECTIONS;
 
-/** An issue as {@link issueFragment} selects it. */
-export interface IssueNode extends node.LinkNode, node.AuthoredNode {
+/** Selects an issue's body. */
+export const TEXT = "body lastEditedAt";
+/** The answer to {@link TEXT}. */
+export type TextNode = { body: string; lastEditedAt: string | null };
+
+/** An issue as {@link detailsFragment} selects it. */
+export interface DetailsNode extends node.LinkNode, node.AuthoredNode {
   url: string;
-  body: string;
   createdAt: string;
-  lastEditedAt: string | null;
-  parent?: (node.AuthoredNode & { title: string; url: string; body: string }) | null;
   subIssuesSummary: { total: number };
-  labels?: Connection<{ name: string }>;
+  labels: Connection<{ name: string }>;
   assignedActors: Connection<node.AssigneeNode>;
   comments: Connection<node.CommentNode>;
   blockedBy: Connection<node.LinkNode> & { totalCount: number };
   closedByPullRequestsReferences: Connection<node.PullNode> | null;
 }
 
-const fieldsFor = (listed: boolean) =>
-  (Object.keys(CONNECTIONS) as Field[]).filter((field) => !listed || field !== "labels");
+/** An issue as {@link issueFragment} selects it. */
+export interface IssueNode extends DetailsNode, TextNode {
+  parent?: (node.AuthoredNode & { title: string; url: string; body: string }) | null;
+}
+
+const FIELDS = Object.keys(CONNECTIONS) as Field[];
 
 const select = (field: Field, range: string) =>
   `${field}(${range}${field === "closedByPullRequestsReferences" ? ", includeClosedPrs: true" : ""}) { ${field === "blockedBy" ? "totalCount" : ""} ${PAGE_INFO} nodes { ${CONNECTIONS[field]} } }`;
 
-/** The fragment `Whole`, whose connections hold up to `first` nodes. A `listed` issue needs neither its labels nor its Spec. */
-export function issueFragment(listed: boolean, first: number): string {
-  return `fragment Whole on Issue {
-    ${node.LINK} ${node.AUTHORED} url body createdAt lastEditedAt ${listed ? "" : `parent { title url body ${node.AUTHORED} }`} subIssuesSummary { total }
-    ${fieldsFor(listed)
-      .map((field) => select(field, `first: ${first}`))
-      .join("\n")}
+const fragmentWith = (more: string) => (first: number) =>
+  `fragment Whole on Issue {
+    ${node.LINK} ${node.AUTHORED} url createdAt subIssuesSummary { total } ${more}
+    ${FIELDS.map((field) => select(field, `first: ${first}`)).join("\n")}
   }`;
-}
+
+/** The fragment `Whole`, whose connections hold up to `first` nodes. */
+export const issueFragment = fragmentWith(`${TEXT} parent { title url body ${node.AUTHORED} }`);
+
+/** The same without the body and the Spec, for an issue that a listing has brought. */
+export const detailsFragment = fragmentWith("");
 
 /** The most whole issues that one point buys. */
-export function issuesPerPoint(listed: boolean): number {
-  return perPoint(fieldsFor(listed).length);
-}
+export const ISSUES_PER_POINT = perPoint(FIELDS.length);
 
 /** The error may name a field of the item: one that cannot be null takes the whole item with it. */
 const LINK_PATH =
@@ -64,13 +80,29 @@ export function isUnreadableLink({ type, path = [] }: GraphqlError): boolean {
 export const isAbsentOrUnreadable = (error: GraphqlError): boolean =>
   isAbsent(error) || isUnreadableLink(error);
 
-/** Translates an issue, fetching the rest of any connection that did not fit. */
-export async function issueOf(
+/** Reads `fragment` of the issues with these ids, less those that have gone. */
+export function readNodes<Node>(
   transport: Transport,
   call: Call,
-  issue: IssueNode,
-  listedLabels: string[] = [],
-): Promise<Issue> {
+  ids: readonly string[],
+  fragment: (first: number) => string,
+): Promise<Node[]> {
+  return inBatches(
+    transport,
+    call,
+    ids,
+    ISSUES_PER_POINT,
+    (ids, failures) => ({
+      query: `query Issues($ids: [ID!]!) { nodes(ids: $ids) { ...Whole } } ${fragment(shrunk(PAGE, failures))}`,
+      variables: { ids },
+      expected: isAbsentOrUnreadable,
+    }),
+    (data: { nodes: (Node | null)[] }) => nodesOf(data),
+  );
+}
+
+/** Translates an issue, fetching the rest of any connection that did not fit. */
+export async function issueOf(transport: Transport, call: Call, issue: IssueNode): Promise<Issue> {
   async function all<Node>(field: Field, first: Connection<Node> | null | undefined): Promise<Node[]> {
     const nodes = nodesOf(first);
     if (!first?.pageInfo.hasNextPage) return nodes;
@@ -98,7 +130,7 @@ export async function issueOf(
     body: issue.body,
     author: node.authorOf(issue),
     createdAt: Date.parse(issue.createdAt),
-    labels: issue.labels ? (await all("labels", issue.labels)).map(({ name }) => name) : listedLabels,
+    labels: (await all("labels", issue.labels)).map(({ name }) => name),
     assignees: Object.keys(assigneeIds),
     assigneeIds,
     edited: issue.lastEditedAt !== null,

@@ -1,54 +1,25 @@
-import type { Issue, NotAnIssue } from "../../core/tickets/issue.ts";
+import type { NotAnIssue } from "../../core/tickets/issue.ts";
 import type { Call } from "../../shell/context.ts";
 import type { Platform } from "../../shell/ports/platform.ts";
 import { outage } from "./failures.ts";
 import {
   isAbsentOrUnreadable as expected,
+  ISSUES_PER_POINT,
   type IssueNode,
   issueFragment,
   issueOf,
-  issuesPerPoint,
+  readNodes,
 } from "./issue-node.ts";
 import { LABELS, type LabelledNode, LINK, type LinkNode, labelsOf, linkOf } from "./nodes.ts";
-import { listCandidates } from "./outlines.ts";
-import { type Connection, forEachKey, inBatches, nodesOf, PAGE, shrunk } from "./paging.ts";
+import { type Connection, forEachKey, nodesOf, PAGE, shrunk } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
-type IssueReads = Pick<
-  Platform,
-  "candidates" | "issues" | "issuesById" | "referents" | "countLabelled" | "subIssues"
->;
+type IssueReads = Pick<Platform, "issues" | "issuesById" | "referents" | "countLabelled" | "subIssues">;
 type Numbered<Node> =
   (Node & { __typename: "Issue" }) | { __typename: "PullRequest"; closed: boolean } | null;
 
 /** The Platform's reads of issues. */
 export function issueReads(transport: Transport): IssueReads {
-  function byId<T>(
-    call: Call,
-    ids: readonly string[],
-    digest: (issue: Issue) => T | Promise<T>,
-    listedLabels?: ReadonlyMap<string, string[]>,
-  ): Promise<T[]> {
-    const listed = listedLabels !== undefined;
-    return inBatches(
-      transport,
-      call,
-      ids,
-      issuesPerPoint(listed),
-      (ids, failures) => ({
-        query: `query Issues($ids: [ID!]!) { nodes(ids: $ids) { ...Whole } } ${issueFragment(listed, shrunk(PAGE, failures))}`,
-        variables: { ids },
-        expected,
-      }),
-      (data: { nodes: (IssueNode | null)[] }) =>
-        Promise.all(
-          nodesOf(data).map((node) =>
-            issueOf(transport, call, node, listedLabels?.get(node.id)).then(digest),
-          ),
-        ),
-    );
-  }
-
   function byNumber<Node, T>(
     call: Call,
     repo: string,
@@ -74,30 +45,13 @@ export function issueReads(transport: Transport): IssueReads {
   }
 
   return {
-    // Cursors force a listing to run in sequence, so the weight goes in parallel. Only the labels come with the
-    // listing, where they cost no point.
-    async candidates(call, repo, label, digest) {
-      const reads = [];
-      let failed = false;
-      for await (const page of listCandidates(transport, call, repo, label, { labels: true })) {
-        if (failed) break;
-        const labels = new Map(nodesOf(page).map((node) => [node.id, labelsOf(node)]));
-        const read = byId(call, [...labels.keys()], digest, labels);
-        read.catch(() => {
-          failed = true;
-        });
-        reads.push(read);
-      }
-      return (await Promise.all(reads)).flat();
-    },
-
     issues: (call, repo, numbers) =>
       byNumber(
         call,
         repo,
         numbers,
-        issuesPerPoint(false),
-        (failures) => issueFragment(false, shrunk(PAGE, failures)),
+        ISSUES_PER_POINT,
+        (failures) => issueFragment(shrunk(PAGE, failures)),
         (node: IssueNode) => issueOf(transport, call, node),
       ),
 
@@ -134,7 +88,10 @@ export function issueReads(transport: Transport): IssueReads {
       );
     },
 
-    issuesById: (call, ids) => byId(call, ids, (issue) => issue),
+    async issuesById(call, ids) {
+      const nodes = await readNodes<IssueNode>(transport, call, ids, issueFragment);
+      return Promise.all(nodes.map((node) => issueOf(transport, call, node)));
+    },
 
     referents: (call, repo, numbers) =>
       byNumber(

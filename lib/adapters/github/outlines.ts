@@ -15,17 +15,19 @@ import {
 } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
-const CANDIDATES = `query Candidates($owner: String!, $name: String!, $label: String!, $summary: Boolean!, $labels: Boolean!, $first: Int!, $after: String) {
+const listingOf = (
+  fields: string,
+) => `query Candidates($owner: String!, $name: String!, $label: String!, $first: Int!, $after: String) {
   viewer { login }
   repository(owner: $owner, name: $name) {
     nameWithOwner viewerPermission
     issues(states: OPEN, labels: [$label], first: $first, after: $after) {
-      ${PAGE_INFO} nodes { id number issueDependenciesSummary @include(if: $summary) { blockedBy } ... @include(if: $labels) { ${LABELS} } }
+      ${PAGE_INFO} nodes { id ${fields} }
     }
   }
 }`;
 
-interface ListedNode extends LabelledNode {
+interface ListedNode {
   id: string;
   number: number;
   issueDependenciesSummary?: { blockedBy: number };
@@ -36,19 +38,23 @@ interface OutlineNode extends LabelledNode {
   blockedBy: Connection<LinkNode>;
 }
 
-/** The pages of the open issues labelled `label`. A page costs one point with or without `labels`, but is quicker without. */
-export function listCandidates(
+/** The pages of the open issues labelled `label`, each with its id and `fields`. */
+export function listCandidates<Node>(
   transport: Transport,
   call: Call,
   repo: string,
   label: string,
-  { summary = false, labels = false } = {},
-): AsyncGenerator<Connection<ListedNode>> {
+  fields: string,
+): AsyncGenerator<Connection<Node & { id: string }>> {
   return pages(
     transport,
     call,
-    { query: CANDIDATES, variables: { ...repoVariables(repo), label, summary, labels } },
-    ({ repository }: { repository: { nameWithOwner: string; issues: Connection<ListedNode> } }) => {
+    { query: listingOf(fields), variables: { ...repoVariables(repo), label } },
+    ({
+      repository,
+    }: {
+      repository: { nameWithOwner: string; issues: Connection<Node & { id: string }> };
+    }) => {
       // Under its old name, the Tickets that it holds would be missing without a sign.
       if (!sameName(repository.nameWithOwner, repo)) throw renamed(repo, repository.nameWithOwner);
       return repository.issues;
@@ -60,7 +66,8 @@ export function listCandidates(
 export function outlinesRead(transport: Transport): Platform["outlines"] {
   return async (call, repo, label, { allLabels, plainUpTo }) => {
     const listed: ListedNode[] = [];
-    for await (const page of listCandidates(transport, call, repo, label, { summary: true }))
+    const fields = "number issueDependenciesSummary { blockedBy }";
+    for await (const page of listCandidates<ListedNode>(transport, call, repo, label, fields))
       listed.push(...nodesOf(page));
 
     // One page holds all the blockers that GitHub allows.

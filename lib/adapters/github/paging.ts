@@ -36,7 +36,7 @@ export function shrunk(size: number, failures: number): number {
 }
 
 /** The most that an operation may ask for, and how to send it so that later reads learn from its timeouts. */
-function sized(transport: Transport, call: Call, { query }: Pick<Query, "query">, usual: number) {
+export function sized(transport: Transport, call: Call, { query }: Pick<Query, "query">, usual: number) {
   const operation = /query (\w+)/.exec(query)?.[1] ?? query;
   const most = transport.batchSizes.most(operation, usual);
   function ask<Data>(build: (failures: number) => Query): Promise<Data> {

@@ -1,5 +1,6 @@
 import type { Platform } from "../../shell/ports/platform.ts";
 import { actionsReads } from "./actions.ts";
+import { candidatesRead } from "./candidates.ts";
 import { discussionRead } from "./discussion.ts";
 import { checkReads } from "./failed-checks.ts";
 import { historyRead, revisionsRead } from "./history.ts";
@@ -27,6 +28,7 @@ export function createPlatform(transport: Transport): Platform {
     discussion: discussionRead(transport),
     overlap: overlapRead(transport),
     revisions: revisionsRead(transport),
+    candidates: candidatesRead(transport),
     outlines: outlinesRead(transport),
     histories: historyRead(transport),
     presentNames: presentNamesRead(transport),

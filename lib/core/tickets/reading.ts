@@ -33,18 +33,51 @@ export interface Reading {
   readonly tooComplex?: FleetgateError;
 }
 
-/** Reads an issue's body and trusted comments. Text past a limit spoils this reading and no other. */
-export function readIssue(issue: Issue, policy: TicketPolicy): Reading {
+/** What a body says by itself, or why it cannot be read. */
+export type BodyReading =
+  | FleetgateError
+  | {
+      readonly boxes: readonly TicketCriterion[];
+      readonly named: ReturnType<typeof blockersIn>;
+      readonly nearMisses: Reading["nearMisses"];
+    };
+
+/** The result of `read`, or the error of a text that is past a limit. */
+function withinLimits<T>(read: () => T): T | FleetgateError {
   try {
-    const body = parseDocument(issue.body);
+    return read();
+  } catch (error) {
+    if (!isFleetgateError(error, "too-complex")) throw error;
+    return error;
+  }
+}
+
+/** The slow part of {@link readIssue}, which needs nothing else of the issue and so can be done ahead. */
+export function readBody(markdown: string, repo: string): BodyReading {
+  return withinLimits(() => {
+    const body = parseDocument(markdown);
+    const boxes = criteriaIn(body).map(({ text, line }) => ({ text, line }));
+    const lacksCriteria = boxes.length === 0 || areOnlyReferences(boxes);
+    return { boxes, named: blockersIn(body, repo), nearMisses: lacksCriteria ? nearMissesIn(body) : [] };
+  });
+}
+
+/** Reads an issue's body and trusted comments. Text past a limit spoils this reading and no other. */
+export function readIssue(
+  issue: Issue,
+  policy: TicketPolicy,
+  body = readBody(issue.body, policy.repo),
+): Reading {
+  const reading = withinLimits(() => {
+    if (body instanceof FleetgateError) throw body;
+    const { named, nearMisses } = body;
     const boxes = [
-      ...criteriaIn(body).map(({ text, line }) => ({ text, line })),
+      ...body.boxes,
       ...issue.comments
         .filter((comment) => isTrusted(comment.author, policy) && !isNotice(comment.body))
         .flatMap(({ body, url }) => criteriaOf(body).map(({ text, line }) => ({ text, line, comment: url }))),
     ];
     const criteria = areOnlyReferences(boxes) ? [] : boxes;
-    const named = blockersIn(body, policy.repo);
     const linked = issue.blockers.filter(({ repo }) => sameName(repo, issue.repo));
     const known = new Set([issue, ...linked].map(({ number }) => number));
     const unlinked = named.own.filter(({ number }) => !known.has(number));
@@ -59,9 +92,9 @@ export function readIssue(issue: Issue, policy: TicketPolicy): Reading {
       ({ repo, number }) =>
         !issue.blockers.some((link) => link.number === number && sameName(link.repo, repo)),
     );
-    return { criteria, unlinked, foreign, nearMisses: criteria.length === 0 ? nearMissesIn(body) : [] };
-  } catch (error) {
-    if (!isFleetgateError(error, "too-complex")) throw error;
-    return { criteria: [], nearMisses: [], unlinked: [], foreign: [], tooComplex: error };
-  }
+    return { criteria, unlinked, foreign, nearMisses: criteria.length === 0 ? nearMisses : [] };
+  });
+  return reading instanceof FleetgateError
+    ? { criteria: [], nearMisses: [], unlinked: [], foreign: [], tooComplex: reading }
+    : reading;
 }

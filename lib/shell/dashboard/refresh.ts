@@ -5,9 +5,10 @@ import { dashboardBody, EDIT_GAP_MS, type Sources, showsTheSame } from "../../co
 import { type StandingIssue, standingIn, withStanding } from "../../core/standing-issues.ts";
 import type { Context } from "../context.ts";
 import { gate, leavesQueueUnknown } from "../gate/queue.ts";
+import { readCandidates } from "../issues/subjects.ts";
 import { NoLongerDue } from "../no-longer-due.ts";
 import type { IssueText } from "../ports/platform.ts";
-import { report } from "../report.ts";
+import { reportOn } from "../report.ts";
 import { randomId } from "../runtime.ts";
 import { standingIssues } from "../standing-issues.ts";
 import { graph } from "../tickets/graph.ts";
@@ -16,13 +17,14 @@ import { obeyTicks } from "./ticks.ts";
 const isDue = ({ edit }: StandingIssue, now: number) => !edit || now - edit.at >= EDIT_GAP_MS;
 
 async function readSources(context: Context, url: string): Promise<Sources> {
+  const candidates = await readCandidates(context);
   const [said, queue, diagram] = await Promise.all([
-    report([context]),
+    reportOn(context, undefined, candidates),
     gate(context).catch((error) => {
       if (!leavesQueueUnknown(error)) throw error;
       return undefined;
     }),
-    graph(context),
+    graph(context, undefined, candidates),
   ]);
   return { url, report: said, gate: queue, diagram };
 }

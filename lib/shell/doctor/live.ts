@@ -104,7 +104,7 @@ async function tryIssues({ context, scratch, assume }: Tools): Promise<void> {
   );
   await assume("list lag", ["new issue"], () => {
     const listed = async () =>
-      (await platform.candidates(context, repo, name, async (one) => one.number)).includes(issue);
+      (await platform.candidates(context, repo, name, () => {})).some((one) => one.issue.number === issue);
     return within(context, config.pace.lag, listed, createdAt);
   });
   await assume("comment marker", ["new issue"], async () => {

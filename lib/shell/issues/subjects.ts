@@ -2,7 +2,7 @@ import type { ClaimPolicy } from "../../core/claims/situation.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import { renamed, sameName } from "../../core/names.ts";
 import type { Issue, NotAnIssue, Referent, TicketPolicy } from "../../core/tickets/issue.ts";
-import { readIssue } from "../../core/tickets/reading.ts";
+import { type BodyReading, readBody, readIssue } from "../../core/tickets/reading.ts";
 import type { Subject } from "../../core/tickets/reasons.ts";
 import { doubtfulPulls, type PullFacts, withIgnoredPulls } from "../../core/tickets/stranger-pulls.ts";
 import { editedSinceLabelled, isTrusted } from "../../core/tickets/trust.ts";
@@ -47,9 +47,14 @@ export function distinctNumbers(numbers: readonly number[]): number[] {
 /** Reads every Candidate. */
 export async function readCandidates(context: Context): Promise<Subject[]> {
   const { labels } = context.config;
-  const digest = (issue: Issue) => read(context, issue);
-  const all = context.platform.candidates(context, context.repo(), labels["ready-for-agent"], digest);
-  return withFollowUps(context, await all);
+  const repo = context.repo();
+  const all = await context.platform.candidates(context, repo, labels["ready-for-agent"], (body) =>
+    readBody(body, repo),
+  );
+  return withFollowUps(
+    context,
+    await Promise.all(all.map(({ issue, digest }) => read(context, issue, digest))),
+  );
 }
 
 /** Reads these numbers afresh, whatever they are. */
@@ -83,8 +88,8 @@ export async function subjectsOf(context: Context, issues: readonly Issue[]): Pr
   return withFollowUps(context, await Promise.all(issues.map((issue) => read(context, issue))));
 }
 
-async function read(context: Context, issue: Issue): Promise<Read> {
-  return { issue, reading: readIssue(issue, await ticketPolicy(context)) };
+async function read(context: Context, issue: Issue, body?: BodyReading): Promise<Read> {
+  return { issue, reading: readIssue(issue, await ticketPolicy(context), body) };
 }
 
 /** Adds what only a few issues need a further request for: their references, their editors and strangers' pull requests. */

@@ -102,8 +102,13 @@ export interface Platform {
   allowances(): Allowance[];
   /** The canonical login of the token's identity. */
   viewer(call: Call): Promise<string>;
-  /** The open issues labelled `label`, each passed through `digest` while the others are still on their way. */
-  candidates<T>(call: Call, repo: string, label: string, digest: (issue: Issue) => Promise<T>): Promise<T[]>;
+  /** The open issues labelled `label`, each with the `digest` of its body, made while the rest was on its way. */
+  candidates<T>(
+    call: Call,
+    repo: string,
+    label: string,
+    digest: (body: string) => T,
+  ): Promise<{ issue: Issue; digest: T }[]>;
   /**
    * The open issues labelled `label`, for about a third of the requests. Labels are left out
    * unless `allLabels`; and blockers too if there are at most `plainUpTo` issues, which saves a request.

@@ -49,6 +49,8 @@ export interface Known {
   readonly reworks?: Reworks;
   /** The board, if it has just been read. */
   readonly seen?: AsOf<Board>;
+  /** Every Candidate, if they have just been read. */
+  readonly candidates?: readonly Subject[];
 }
 
 /** Reads `direct` afresh, and returns a function that assesses them beside the Candidates that were listed. */
@@ -97,7 +99,7 @@ export async function surveyTickets(
 ): Promise<Survey> {
   const [{ board, reworks }, listed] = await Promise.all([
     readBoard(context, known, (number) => wanted.length === 0 || wanted.includes(number)),
-    wanted.length > 0 ? [] : readCandidates(context),
+    wanted.length > 0 ? [] : (known.candidates ?? readCandidates(context)),
   ]);
   const direct = new Set(
     wanted.length > 0 ? wanted : [...lapsedIn(context, board), ...reworks.keys(), ...(known.unlisted ?? [])],

@@ -1,8 +1,8 @@
 import t from "tap";
 import { matches, rejects } from "../../support/match.js";
-import { createWorld, numbers, times } from "../../support/world.js";
+import { createWorld, numbers, READY, times } from "../../support/world.js";
 
-const details = ({ operation }) => operation === "Issues";
+const details = ({ operation }) => operation === "FirstCandidates";
 
 t.test("a criterion in comment 131 of 260 counts", async (t) => {
   const { ticket, fleet } = createWorld();
@@ -10,7 +10,7 @@ t.test("a criterion in comment 131 of 260 counts", async (t) => {
   matches(t, (await fleet().frontier()).frontier, [{ criteria: [{ text: "found" }] }]);
 });
 
-t.test("300 Candidates cost under 6 points a hundred, with 4 reads in flight", async (t) => {
+t.test("300 Candidates cost under 5 points a hundred, with 4 reads in flight", async (t) => {
   const { github, ticket, fleet, run } = createWorld({ latency: { requestMs: 50, connectionMs: 2 } });
   times(300, () => ticket());
   t.same(
@@ -19,9 +19,37 @@ t.test("300 Candidates cost under 6 points a hundred, with 4 reads in flight", a
   );
   t.equal(
     github.requests.filter(({ operation }) => operation).reduce((sum, { points }) => sum + points, 0),
-    12,
+    14,
   );
   t.equal(github.maxInFlight, 4);
+});
+
+t.test("a small repository is read in one round trip, and a page of Candidates in two", async (t) => {
+  for (const [size, rounds] of [
+    [29, 1],
+    [100, 2],
+  ]) {
+    const { clock, ticket, fleet, run } = createWorld({ latency: { requestMs: 1000 } });
+    times(size, () => ticket());
+    const start = clock.now();
+    t.equal((await run(fleet().frontier())).frontier.length, size);
+    t.equal(clock.now() - start, rounds * 1000);
+  }
+});
+
+t.test("the listing decides who is a Candidate, whichever issues the first details are of", async (t) => {
+  const { github, repo, ticket, fleet, run, clock } = createWorld();
+  times(40, (i) => ticket(i === 0 ? { labels: [] } : {}));
+  async function afterRelabelling(_, proceed) {
+    await clock.sleep(1000);
+    repo.label(1, READY);
+    return proceed();
+  }
+  github.inject({ when: details, fault: afterRelabelling });
+  t.same(
+    numbers((await run(fleet().frontier())).frontier),
+    times(39, (i) => i + 2),
+  );
 });
 
 t.test("a query that times out is shrunk until it passes", async (t) => {

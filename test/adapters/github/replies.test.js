@@ -58,11 +58,11 @@ t.test("the fix names the permission that GitHub asks for", async (t) => {
 t.test("a blocker whose repository is forbidden blocks, and spoils nothing", async (t) => {
   const { github, ticket, worker } = createWorld();
   ticket({ blockedBy: [ticket({ labels: [] }).number] });
-  const hide = ({ nodes }) => {
-    nodes[0].blockedBy.nodes = [null];
-    return [forbidden("nodes", 0, "blockedBy", "nodes", 0, "repository")];
+  const hide = ({ repository }) => {
+    repository.issues.nodes[0].blockedBy.nodes = [null];
+    return [forbidden("repository", "issues", "nodes", 0, "blockedBy", "nodes", 0, "repository")];
   };
-  github.inject({ when: named("Issues"), fault: edited(hide) });
+  github.inject({ when: named("FirstCandidates"), fault: edited(hide) });
   t.same(reasons(await worker().frontier()), { 2: "blocked" });
 });
 
