@@ -1,10 +1,12 @@
-import cliTruncate from "cli-truncate";
-import stringWidth from "string-width";
+import stringWidth from "fast-string-width";
+import { wrapAnsi } from "fast-wrap-ansi";
 import type { Terminal } from "./terminal.ts";
 
 /** `line`, cut to the terminal's width. A pipe gets all of it. */
 export function fit(line: string, { columns }: Terminal): string {
-  return columns ? cliTruncate(line, columns) : line;
+  if (!columns || stringWidth(line) <= columns) return line;
+  const [start] = wrapAnsi(line, columns - 1, { hard: true, wordWrap: false, trim: false }).split("\n");
+  return `${start}…`;
 }
 
 /** Rows with their columns aligned. Put the longest column last: it is not padded. */

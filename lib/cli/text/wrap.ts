@@ -1,4 +1,4 @@
-import wrapAnsi from "wrap-ansi";
+import { wrapAnsi } from "fast-wrap-ansi";
 import type { Terminal } from "./terminal.ts";
 
 /** The width of prose in a pipe, and the most on a terminal. */
