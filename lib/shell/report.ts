@@ -1,9 +1,9 @@
-import { blankEntry, entryOf } from "../core/claims/board.ts";
+import { type Board, blankEntry, type Entry, entryOf } from "../core/claims/board.ts";
 import { mentionsIn } from "../core/markdown/mentions.ts";
 import { sameName } from "../core/names.ts";
 import { combineReports } from "../core/report/combine.ts";
 import { type Report, type ReportFacts, reportOf, ticketsSince } from "../core/report/report.ts";
-import type { Seen } from "../core/report/tickets.ts";
+import { headingOf, isOver, type Seen } from "../core/report/tickets.ts";
 import type { Subject } from "../core/tickets/reasons.ts";
 import type { Context } from "./context.ts";
 import { gate, leavesQueueUnknown } from "./gate/queue.ts";
@@ -24,11 +24,35 @@ export interface ReportOptions {
   readonly since?: string;
 }
 
+/** Reads the Tickets of `entries`. Most have merged long since, and are not worth a whole read. */
+async function see(context: Context, entries: readonly Entry[], board: Board): Promise<Seen[]> {
+  const over = new Set(entries.filter((entry) => isOver(entry, board)));
+  const rest = entries.filter((entry) => !over.has(entry));
+  const [observed, headings] = await Promise.all([
+    observe(context, rest, { landing: true }),
+    context.platform.headings(
+      context,
+      context.repo(),
+      [...over].map(({ number }) => number),
+    ),
+  ]);
+  const byNumber = new Map(headings.map((heading) => [heading.number, heading]));
+  return [
+    ...rest.map((entry, i) => ({ entry, observed: observed[i] }) as Seen),
+    ...[...over].map((entry) => ({
+      entry,
+      observed: { subject: undefined },
+      heading: byNumber.get(entry.number),
+    })),
+  ];
+}
+
 /** The Specs in this repository of those of `seen` that are closed, each with its sub-issues. */
 async function readSpecs(context: Context, seen: readonly Seen[]): Promise<ReportFacts["specs"]> {
   const repo = context.repo();
   const numbers = seen
-    .flatMap(({ observed: { subject } }) => (subject?.issue.open === false && subject.issue.spec) || [])
+    .map(headingOf)
+    .flatMap((issue) => (issue?.open === false && issue.spec) || [])
     .flatMap(({ url }) => mentionsIn(url))
     .filter((spec) => sameName(spec.repo ?? repo, repo))
     .map(({ number }) => number);
@@ -66,25 +90,29 @@ export async function reportOn(
   const board = await context.boardOf(repo).read(context);
   const { state, now } = board;
 
-  const [survey, withPeople, queue] = await Promise.all([
-    surveyTickets(context, [], { seen: board, reworks: new Map(), candidates }),
-    platform.outlines(context, repo, config.labels["ready-for-human"], {
+  const entryFor = (number: number) => entryOf(state, repo, number) ?? blankEntry({ repo, number });
+
+  async function readTickets(): Promise<Seen[]> {
+    const withPeople = await platform.outlines(context, repo, config.labels["ready-for-human"], {
       allLabels: false,
       plainUpTo: Number.POSITIVE_INFINITY,
-    }),
+    });
+    const numbers = new Set([
+      ...ticketsSince(state, repo, now - periodMs),
+      ...ticketsSince(state, repo, 0).slice(-LATEST_TICKETS),
+      ...withPeople.map(({ number }) => number),
+    ]);
+    return see(context, [...numbers].map(entryFor), state);
+  }
+
+  const [survey, seen, queue] = await Promise.all([
+    surveyTickets(context, [], { seen: board, reworks: new Map(), candidates }),
+    readTickets(),
     gate(context, board).catch((error) => {
       if (!leavesQueueUnknown(error)) throw error;
       return undefined;
     }),
   ]);
-  const numbers = new Set([
-    ...ticketsSince(state, repo, now - periodMs),
-    ...ticketsSince(state, repo, 0).slice(-LATEST_TICKETS),
-    ...withPeople.map(({ number }) => number),
-  ]);
-  const entries = [...numbers].map((number) => entryOf(state, repo, number) ?? blankEntry({ repo, number }));
-  const observed = await observe(context, entries, { landing: true });
-  const seen = entries.map((entry, i) => ({ entry, observed: observed[i] }) as Seen);
 
   return reportOf({
     board: state,

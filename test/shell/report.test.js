@@ -74,6 +74,24 @@ t.test("a finished Spec is told of after the period too, until it is closed", as
   t.strictSame((await worker().report()).needsYou, []);
 });
 
+t.test("a merged Ticket is not read whole, and still shows its title and its finished Spec", async (t) => {
+  const { github, repo, ticket, worker, clock } = createWorld();
+  repo.addIssue({ title: "Refunds" });
+  ticket({ title: "Refund an order", parent: 1 });
+  await clock.advance(HOUR);
+  await worker().pr.open({ claim: (await worker().next()).claim.id, title: "Work" });
+  repo.merge(3);
+  await worker().sweep();
+  await clock.advance(HOUR);
+  github.requests.length = 0;
+  matches(t, await worker().report(), {
+    tickets: [{ title: "Refund an order", url: /issues\/2$/, outcome: "merged", pullRequest: 3 }],
+    needsYou: [{ kind: "spec", number: 1 }],
+  });
+  const reads = github.requests.filter(({ body }) => body?.variables?.k0 === 2);
+  matches(t, reads, [{ connections: 0 }]);
+});
+
 t.test("status and explain keep a failure after its cool-down, and status shows a pause", async (t) => {
   const { ticket, worker, clock } = createWorld();
   ticket();

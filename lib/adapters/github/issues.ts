@@ -1,3 +1,4 @@
+import { sameName } from "../../core/names.ts";
 import type { NotAnIssue } from "../../core/tickets/issue.ts";
 import type { Call } from "../../shell/context.ts";
 import type { Platform } from "../../shell/ports/platform.ts";
@@ -14,7 +15,10 @@ import { LABELS, type LabelledNode, LINK, type LinkNode, labelsOf, linkOf } from
 import { type Connection, forEachKey, nodesOf, PAGE, shrunk } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
-type IssueReads = Pick<Platform, "issues" | "issuesById" | "referents" | "countLabelled" | "subIssues">;
+type IssueReads = Pick<
+  Platform,
+  "issues" | "issuesById" | "referents" | "headings" | "countLabelled" | "subIssues"
+>;
 type Numbered<Node> =
   (Node & { __typename: "Issue" }) | { __typename: "PullRequest"; closed: boolean } | null;
 
@@ -91,6 +95,22 @@ export function issueReads(transport: Transport): IssueReads {
     async issuesById(call, ids) {
       const nodes = await readNodes<IssueNode>(transport, call, ids, issueFragment);
       return Promise.all(nodes.map((node) => issueOf(transport, call, node)));
+    },
+
+    async headings(call, repo, numbers) {
+      const found = await byNumber(
+        call,
+        repo,
+        numbers,
+        PAGE,
+        () => `fragment Whole on Issue { ${LINK} url parent { url } }`,
+        (node: LinkNode & { url: string; parent: { url: string } | null }) => ({
+          ...linkOf(node),
+          url: node.url,
+          spec: node.parent ?? undefined,
+        }),
+      );
+      return found.flatMap((item) => ("url" in item && sameName(item.repo, repo) ? item : []));
     },
 
     referents: (call, repo, numbers) =>

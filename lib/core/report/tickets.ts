@@ -3,6 +3,7 @@ import {
   boardHandOff,
   type Ended,
   type Entry,
+  isBinding,
   isHeld,
   isLeased,
   type TicketKey,
@@ -13,13 +14,24 @@ import { advance, outcomeOf } from "../claims/lifecycle.ts";
 import { reconcile } from "../claims/reconcile.ts";
 import { reworkOf } from "../claims/rework.ts";
 import type { ClaimPolicy, Observed, Situation } from "../claims/situation.ts";
+import type { Heading } from "../tickets/issue.ts";
 import { listOf } from "../words.ts";
 
 /** What the board and GitHub say of a Ticket. One that the board has forgotten has a blank entry. */
 export interface Seen {
   readonly entry: Entry;
   readonly observed: Observed;
+  /** In place of what is `observed`, for a Ticket that {@link isOver}. */
+  readonly heading?: Heading;
 }
+
+/** Whether a Ticket has merged, so that nothing on GitHub can change what a report says of it but its heading. */
+export const isOver = (entry: Entry, board: Board): boolean =>
+  !isBinding(entry) && historyOf(board, entry).at(-1)?.outcome === "merged";
+
+/** The heading of a Ticket's issue, however it was read. */
+export const headingOf = ({ heading, observed }: Seen): Heading | undefined =>
+  heading ?? observed.subject?.issue;
 
 /** What every Ticket is judged against. `now` is the store's time. */
 export interface Moment {
@@ -146,8 +158,8 @@ export function ticketReport(seen: Seen, moment: Moment): TicketReport {
   return {
     repo: moment.policy.repo,
     number: entry.number,
-    title: observed.subject?.issue.title ?? "",
-    url: observed.subject?.issue.url ?? null,
+    title: headingOf(seen)?.title ?? "",
+    url: headingOf(seen)?.url ?? null,
     outcome,
     why: why ?? null,
     host: work.at(-1)?.host ?? null,

@@ -97,6 +97,11 @@ export type NotAnIssue =
 /** What a number stands for, without the details. */
 export type Referent = NotAnIssue | Pick<Issue, "kind" | "number" | "open" | "labels">;
 
+/** What is still worth knowing of an issue whose work is over. */
+export type Heading = Pick<Issue, "number" | "title" | "url" | "open"> & {
+  readonly spec?: { readonly url: string };
+};
+
 /** The settings that assessing an issue depends on. */
 export interface TicketPolicy {
   readonly repo: string;

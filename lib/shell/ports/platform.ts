@@ -8,6 +8,7 @@ import type { Item } from "../../core/strokes/journal.ts";
 import type { Shown } from "../../core/strokes/op.ts";
 import type {
   Author,
+  Heading,
   History,
   Issue,
   IssueLink,
@@ -125,6 +126,8 @@ export interface Platform {
   issuesById(call: Call, ids: readonly string[]): Promise<Issue[]>;
   /** What each number stands for. */
   referents(call: Call, repo: string, numbers: readonly number[]): Promise<Referent[]>;
+  /** The headings of those of `numbers` that are still issues of `repo`, for a fraction of a whole read. */
+  headings(call: Call, repo: string, numbers: readonly number[]): Promise<Heading[]>;
   /** Who edited and labelled these issues, and when. Without `bodies` the only edits are new titles, which is cheaper. */
   histories(call: Call, ids: readonly string[], options?: { bodies?: boolean }): Promise<History[]>;
   /** The latest texts of an issue's body or a comment, newest first: a few, or `most`. A deleted one is empty. */
