@@ -1,70 +1,67 @@
+// npm run bench -- frontier[:SIZE,...]
 import assert from "node:assert";
 import { fileURLToPath } from "node:url";
 import { ghEnv } from "../sandbox/gh-env.js";
 import { serveWorld, start } from "../support/cli.js";
 import { READY, REPO, scratch } from "../support/world.js";
-import { round, scoped, succeeded, ticketBody, timed } from "./measure.js";
+import {
+  LATENCY,
+  median,
+  printTable,
+  round,
+  roundTrips,
+  scoped,
+  seconds,
+  succeeded,
+  timed,
+} from "./measure.js";
+import { addCandidates } from "./seed.js";
 
 const FIELDS = "number,title,body,assignees,comments,blockedBy,subIssuesSummary";
 const PEAK = fileURLToPath(new URL("peak-memory.cjs", import.meta.url));
 
+/** This process is the sandbox, and each contender is a process of its own. */
 async function compare(t, size) {
-  const { github, ticket, host, url } = await serveWorld(t, { latency: { requestMs: 50, connectionMs: 2 } });
-  for (let n = 1; n <= size; n++) {
-    const blockedBy = n % 3 === 0 ? [n - 1] : [];
-    const body = ticketBody(n) + (blockedBy.length > 0 ? `- #${n - 1}\n` : "None\n");
-    ticket({ body, blockedBy, comments: ["Seen on staging too.", "The fix belongs in `totals.ts`."] });
-  }
-  const env = { ...ghEnv(url, github.token, scratch()), GH_REPO: REPO };
-  const gh = (line) => succeeded(start("gh", line.split(" "), { env }));
+  const { github, repo, host, url } = await serveWorld(t, { latency: LATENCY, hourlyLimit: false });
+  addCandidates(repo, size);
 
-  let peakMb;
-  const contenders = {
-    // A new host each time: nothing is cached.
-    "fleetgate frontier": async () => {
-      const { json, stderr } = await succeeded(
-        host({ env: { NODE_OPTIONS: `--require ${PEAK}` } })("frontier --json"),
-      );
-      const { frontier, skipped } = json;
-      peakMb = round(Number(stderr) / 1024, 0);
-      return frontier.length + skipped.length;
-    },
-    "gh issue list": async () =>
-      (await gh(`issue list --label ${READY} --limit ${size} --json ${FIELDS}`)).json.length,
-    "gh api script": async () => {
-      const { json } = await gh(`api repos/${REPO}/issues?labels=${READY}&per_page=100`);
-      for (const { number } of json) await gh(`api repos/${REPO}/issues/${number}/dependencies/blocked_by`);
-      return json.length;
-    },
+  /** On a new host each time, so nothing is cached. */
+  async function fleetgate(env) {
+    const { json, stderr } = await succeeded(host({ env })("frontier --json"));
+    assert.equal(json.frontier.length + json.skipped.length, size);
+    return stderr;
+  }
+  async function gh() {
+    const line = `issue list --label ${READY} --limit ${size} --json ${FIELDS}`;
+    const env = { ...ghEnv(url, github.token, scratch()), GH_REPO: REPO };
+    assert.equal((await succeeded(start("gh", line.split(" "), { env }))).json.length, size);
+  }
+
+  // These two runs are not timed, and warm the sandbox up.
+  await gh();
+  const peakKb = await fleetgate({ NODE_OPTIONS: `--require ${PEAK}` });
+  const ms = { gh: [], fleetgate: [] };
+  for (let turn = 0; turn < (size > 100 ? 3 : 9); turn++) {
+    ms.gh.push(await timed(gh));
+    github.requests.length = 0;
+    ms.fleetgate.push(await timed(fleetgate));
+  }
+  const { requests } = github;
+  return {
+    Candidates: size,
+    fleetgate: seconds(median(ms.fleetgate)),
+    "`gh issue list`": seconds(median(ms.gh)),
+    "Times as fast": round(median(ms.gh) / median(ms.fleetgate)),
+    Requests: requests.length,
+    "Round trips": roundTrips(requests),
+    "GraphQL points": requests.reduce((sum, { operation, points }) => sum + (operation ? points : 0), 0),
+    "Peak memory": `${round(peakKb / 1024, 0)} MB`,
   };
-  if (size > 100) delete contenders["gh api script"];
-  if (size > 1000) delete contenders["gh issue list"];
-
-  const rows = [];
-  for (const [name, read] of Object.entries(contenders)) {
-    const rounds = size > 1000 ? 1 : size > 100 || name === "gh api script" ? 3 : 7;
-    const ms = await timed(async () => {
-      github.requests.length = 0;
-      assert.equal(await read(), size);
-    }, rounds);
-    const points = github.requests.reduce(
-      (sum, request) => sum + (request.operation ? request.points : 0),
-      0,
-    );
-    rows.push({
-      size,
-      name,
-      ms: round(ms, 0),
-      ratio: round(ms / (rows[0]?.ms ?? ms)),
-      requests: github.requests.length,
-      points,
-      ...(rows.length === 0 && { peakMb }),
-    });
-  }
-  return rows;
 }
 
-const sizes = process.env.SIZES?.split(",").map(Number) ?? [10, 100, 1000, 10_000];
-const rows = [];
-for (const size of sizes) rows.push(...(await scoped((t) => compare(t, size))));
-console.table(rows);
+export default async function frontier(sizes) {
+  const rows = [];
+  for (const size of sizes.length > 0 ? sizes.map(Number) : [10, 100, 1000])
+    rows.push(await scoped((t) => compare(t, size)));
+  printTable(rows);
+}

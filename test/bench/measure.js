@@ -30,6 +30,31 @@ export async function succeeded(ended) {
 
 export const round = (value, digits = 2) => Number(value.toFixed(digits));
 
+export const seconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
+
+/** The sandbox's delay: so much for each request, and so much for each GraphQL connection that it resolves. */
+export const LATENCY = { requestMs: 50, connectionMs: 2 };
+
+/** The most of the sandbox's `requests` that followed one another, each sent after the last was answered. */
+export function roundTrips(requests) {
+  let trips = 0;
+  let answeredAt = Number.NEGATIVE_INFINITY;
+  for (const { at, endedAt } of requests.toSorted((a, b) => a.endedAt - b.endedAt)) {
+    if (at < answeredAt) continue;
+    trips++;
+    answeredAt = endedAt;
+  }
+  return trips;
+}
+
+/** Prints `rows` as a Markdown table, with a column for each key. */
+export function printTable(rows) {
+  const headings = [...new Set(rows.flatMap(Object.keys))];
+  const line = (cells) => `| ${cells.map((cell = "") => cell.toLocaleString("en")).join(" | ")} |`;
+  const lines = rows.map((row) => line(headings.map((heading) => row[heading])));
+  console.log(["", line(headings), `${"|---".repeat(headings.length)}|`, ...lines].join("\n"));
+}
+
 /** A Ticket's body of about 1.7 kB, different for each `n`. */
 export function ticketBody(n) {
   const prose = `Order ${n} keeps a **running total** in \`totals.ts\`, as [the notes](https://example.com/${n}) describe. `;
