@@ -1,26 +1,22 @@
 import assert from "node:assert";
-import { serveWorld } from "../support/cli.js";
-import { times } from "../support/world.js";
-import { round, scoped, timed } from "./measure.js";
+import { createWorld, times } from "../support/world.js";
+import { printTable } from "./measure.js";
 
-await scoped(async (t) => {
-  const { github, repo, ticket, host, writes } = await serveWorld(t, {
-    latency: { requestMs: 50, connectionMs: 2 },
-  });
-  times(8, () => ticket());
-  times(5, (i) => repo.addPullRequest({ head: `old-${i}` }));
-  const rows = [];
-  for (const command of ["gate", "pr open --head new --title New", "next"]) {
-    const ms = await timed(async () => {
-      github.requests.length = 0;
-      assert.equal((await host()(command)).status, 11);
-    }, 5);
-    rows.push({
-      "at a closed Gate": command,
-      ms: round(ms, 0),
-      requests: github.requests.length,
-      writes: writes().length,
-    });
-  }
-  console.table(rows);
-});
+const { github, repo, ticket, worker, writes } = createWorld();
+times(8, () => ticket());
+times(5, (i) => repo.addPullRequest({ head: `old-${i}` }));
+
+const REFUSALS = {
+  "`gate`": async (fleet) => assert.equal((await fleet.gate()).open, false),
+  "`pr open`": (fleet) =>
+    assert.rejects(fleet.pr.open({ head: "new", title: "New" }), { code: "gate-closed" }),
+  "`next`": async (fleet) => assert.equal((await fleet.next()).gate.open, false),
+};
+
+const rows = [];
+for (const [Command, refuse] of Object.entries(REFUSALS)) {
+  github.requests.length = 0;
+  await refuse(worker());
+  rows.push({ Command, Requests: github.requests.length, Writes: writes().length });
+}
+printTable(rows);

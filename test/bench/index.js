@@ -4,18 +4,15 @@ import { parseArgs } from "node:util";
 
 const ALL = [
   "frontier",
-  "markdown",
-  "pace",
-  "claims",
-  "gate",
-  "proxy",
-  "run",
-  "night",
-  "fleet",
-  "rework",
-  "plans",
-  "start-up",
   "commands",
+  "start-up",
+  "proxy",
+  "history",
+  "markdown",
+  "gate",
+  "fleet",
+  "night",
+  "rework",
 ];
 const { values, positionals } = parseArgs({
   options: { operations: { type: "boolean" } },

@@ -1,6 +1,6 @@
 import { checkTicket } from "../../dist/mod.js";
 import { awkwardBodies } from "../core/markdown/awkward-bodies.js";
-import { round, ticketBody, timed } from "./measure.js";
+import { printTable, round, ticketBody, timed } from "./measure.js";
 
 const rows = [];
 for (const [name, body] of Object.entries(awkwardBodies)) {
@@ -17,4 +17,4 @@ const ordinary = {
   ms: round(await timed(() => checkTicket(body), 500)),
 };
 console.log(`The slowest of ${rows.length} awkward bodies:`);
-console.table([...rows.sort((a, b) => b.ms - a.ms).slice(0, 5), ordinary]);
+printTable([...rows.sort((a, b) => b.ms - a.ms).slice(0, 5), ordinary]);

@@ -1,13 +1,13 @@
 import { createMemoryStore } from "../../mod.ts";
 import { createWorld, HOUR, times } from "../support/world.js";
-import { round } from "./measure.js";
+import { LATENCY, printTable, round } from "./measure.js";
 
 const MINUTE = 60_000;
 const HOURS = 3;
 
 /** Eight workers wait at the default cap, while a reviewer merges a pull request every ten minutes. */
 async function night(candidates, way) {
-  const { github, repo, clock, ticket, fleet } = createWorld({ latency: { requestMs: 50, connectionMs: 2 } });
+  const { github, repo, clock, ticket, fleet } = createWorld({ latency: LATENCY });
   times(candidates, (i) => ticket({ blockedBy: i % 3 === 2 ? [i] : [] }));
   const [store, dawn] = [createMemoryStore(clock), new AbortController()];
   const work = (worker, { claim, ticket }) =>
@@ -32,9 +32,9 @@ async function night(candidates, way) {
   await clock.run(workers);
   const perHour = (requests) => round(requests.reduce((sum, { points }) => sum + points, 0) / HOURS, 0);
   return {
-    candidates,
-    way,
-    merged,
+    Candidates: candidates,
+    Workers: `\`${way}\``,
+    Merged: merged,
     "GraphQL points an hour": perHour(github.requests.filter(({ operation }) => operation)),
     "REST requests an hour": perHour(github.requests.filter(({ operation }) => !operation)),
   };
@@ -43,4 +43,4 @@ async function night(candidates, way) {
 const rows = [];
 for (const candidates of [50, 1000])
   for (const way of ["run --watch", "next --wait"]) rows.push(await night(candidates, way));
-console.table(rows);
+printTable(rows);

@@ -2,7 +2,7 @@ import assert from "node:assert";
 import { serveWorld } from "../support/cli.js";
 import { overSocket, proxied, SHOP } from "../support/proxy.js";
 import { scratch } from "../support/world.js";
-import { median, round, scoped, timed } from "./measure.js";
+import { median, printTable, round, scoped, timed } from "./measure.js";
 
 const ROUNDS = 300;
 const MOST_ADDED_MS = 5;
@@ -23,24 +23,24 @@ await scoped(async (t) => {
     return response;
   }
   const ways = {
-    direct: (read) => overTcp(world.url, world.github.token, read),
-    loopback: (read) => overTcp(proxy.url, proxy.token, read),
-    socket: (read) => overSocket(proxy, read),
+    Direct: (read) => overTcp(world.url, world.github.token, read),
+    Loopback: (read) => overTcp(proxy.url, proxy.token, read),
+    Socket: (read) => overSocket(proxy, read),
   };
 
   const rows = [];
   for (const [name, read] of Object.entries(READS)) {
     // The ways take turns, so that warming up and other work on the machine fall on each alike.
-    const samples = { direct: [], loopback: [], socket: [] };
+    const samples = { Direct: [], Loopback: [], Socket: [] };
     for (let i = 0; i < ROUNDS; i++)
       for (const [way, send] of Object.entries(ways))
         samples[way].push(await timed(async () => assert.equal((await send(read)).status, 200)));
     const ms = Object.fromEntries(Object.entries(samples).map(([way, all]) => [way, round(median(all))]));
-    rows.push({ "a read, in ms": name, ...ms, added: round(Math.max(ms.loopback, ms.socket) - ms.direct) });
+    rows.push({ "A read, in ms": name, ...ms, Added: round(Math.max(ms.Loopback, ms.Socket) - ms.Direct) });
   }
-  console.table(rows);
+  printTable(rows);
   assert(
-    rows.every(({ added }) => added < MOST_ADDED_MS),
+    rows.every(({ Added }) => Added < MOST_ADDED_MS),
     `The Proxy adds ${MOST_ADDED_MS} ms or more to a read`,
   );
 });

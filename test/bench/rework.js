@@ -1,7 +1,7 @@
 // npm run bench -- rework
 import { kindOf } from "../support/busy-fleet.js";
 import { bestFor, fortyTickets, IMPOSSIBLE, playNight } from "../support/troubled-night.js";
-import { round } from "./measure.js";
+import { printTable, round } from "./measure.js";
 
 const totals = (tickets) => ({
   merged: tickets.filter(({ end }) => end === "merged").length,
@@ -24,5 +24,5 @@ export default async function rework() {
       pushes: count("push"),
     };
   }
-  console.table(rows);
+  printTable(Object.entries(rows).map(([name, row]) => ({ "The impossible Tickets": name, ...row })));
 }

@@ -1,11 +1,11 @@
 import { BIN, serveWorld, start } from "../support/cli.js";
-import { median, round, scoped, succeeded, timed } from "./measure.js";
+import { median, printTable, round, scoped, succeeded, timed } from "./measure.js";
 
 const COMMANDS = {
-  "node -e 0": ["-e", "0"],
-  "--version": [BIN, "--version"],
-  "pace status": [BIN, "pace", "status"],
-  "--help": [BIN, "--help"],
+  "`node -e 0`": ["-e", "0"],
+  "`--version`": [BIN, "--version"],
+  "`pace status`": [BIN, "pace", "status"],
+  "`--help`": [BIN, "--help"],
   "import the library": [
     "--input-type=module",
     "-e",
@@ -18,11 +18,11 @@ await scoped(async (t) => {
   const cli = (await serveWorld(t)).host({ config });
   await succeeded(cli("pace status"));
   // Variables such as NODE_EXTRA_CA_CERTS slow every start of Node, so both ways are shown.
-  const environments = { "this shell": { ...process.env, ...cli.env }, "empty environment": cli.env };
+  const environments = { "This shell": { ...process.env, ...cli.env }, "Empty environment": cli.env };
   const rows = {};
   for (const [where, env] of Object.entries(environments)) {
     const samples = Object.fromEntries(Object.keys(COMMANDS).map((name) => [name, []]));
-    for (let turn = 0; turn < 101; turn++) {
+    for (let turn = 0; turn < 51; turn++) {
       for (const [name, args] of Object.entries(COMMANDS))
         samples[name].push(
           await timed(() => succeeded(start(process.execPath, args, { cwd: cli.cwd, env }))),
@@ -30,10 +30,11 @@ await scoped(async (t) => {
     }
     for (const [name, ms] of Object.entries(samples)) {
       rows[name] = {
+        Command: name,
         ...rows[name],
-        [where]: `${round(median(ms), 1)} ms, ${round(median(ms) / median(samples["node -e 0"]))}×`,
+        [where]: `${round(median(ms), 1)} ms, ${round(median(ms) / median(samples["`node -e 0`"]))}×`,
       };
     }
   }
-  console.table(rows);
+  printTable(Object.values(rows));
 });

@@ -25,10 +25,3 @@ export function violations(writes, rules = DEFAULT_RULES) {
     }))
     .filter(({ early }) => early > 0);
 }
-
-/** How long these writes take at the least, in this order. */
-export function shortestSchedule(writes, rules) {
-  const ideal = [];
-  for (const { content } of writes) ideal.push({ content, at: Math.max(0, earliest(ideal, content, rules)) });
-  return ideal.at(-1).at;
-}
