@@ -25,7 +25,8 @@ const STEPS = {
   "`next`": [() => "next", (fleet) => fleet.next()],
   "`renew`": [({ claim }) => `renew ${claim}`, (fleet, { claim }) => fleet.renew(claim)],
   "`proxy`": [() => "proxy -- true", async (fleet) => (await fleet.proxy()).close()],
-  "`note`": [() => "note Slow", (fleet) => fleet.note("Slow")],
+  "`note`, the first": [() => "note Slow", (fleet) => fleet.note("Slow")],
+  "`note`": [() => "note Flaky", (fleet) => fleet.note("Flaky")],
   "`write`": [() => "write -", (fleet) => fleet.write(comment)],
   "`gate`": [() => "gate", (fleet) => fleet.gate()],
   "`pr open`": [
