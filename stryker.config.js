@@ -8,7 +8,7 @@ export default {
   coverageAnalysis: "perTest",
   disableTypeChecks: false,
   concurrency: 1,
-  // A time-out counts as a kill, so it must be long enough that a busy machine causes none.
+  // The runner stops loops itself. A time-out counts as a kill, so a busy machine must cause none.
   timeoutMS: 30_000,
   timeoutFactor: 3,
   reporters: ["progress-append-only", "clear-text", "html", "json"],

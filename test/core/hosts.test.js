@@ -1,5 +1,11 @@
 import t from "tap";
-import { canonicalHost, gitRootOf, isEnterpriseServer, splitHost } from "../../lib/core/hosts.ts";
+import {
+  canonicalHost,
+  gitRootOf,
+  isEnterpriseServer,
+  splitHost,
+  uploadsRootOf,
+} from "../../lib/core/hosts.ts";
 
 t.test(
   "only GitHub's own domains lose their subdomains, and all others are Enterprise Servers",
@@ -36,4 +42,10 @@ t.test("git is served beside the API", async (t) => {
   t.equal(gitRootOf("https://api.example.com/api/v3"), "https://api.example.com");
   t.equal(gitRootOf("https://example.com/api/v3/api/v3"), "https://example.com/api/v3");
   t.equal(gitRootOf("http://127.0.0.1:8080"), "http://127.0.0.1:8080");
+});
+
+t.test("uploads have a host of their own, except on Enterprise Server", async (t) => {
+  t.equal(uploadsRootOf("https://api.acme.ghe.com"), "https://uploads.acme.ghe.com");
+  t.equal(uploadsRootOf("https://api.example.com/api/v3"), "https://api.example.com/api/uploads");
+  t.equal(uploadsRootOf("http://127.0.0.1:8080"), "http://127.0.0.1:8080/api/uploads");
 });

@@ -1,16 +1,13 @@
 // A Stryker test runner that starts no process per mutant. It evaluates a test file's bundle afresh for each one,
 // so no state carries over, and a mutant in code that runs at import needs no special treatment.
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { compileFunction } from "node:vm";
 import { declareClassPlugin, PluginKind } from "@stryker-mutator/api/plugin";
 import { DryRunStatus, MutantRunStatus, TestStatus } from "@stryker-mutator/api/test-runner";
+import { allow, hasLooped, processorMs, stryker } from "./loops.js";
 import { assertions } from "./tap-shim.js";
-
-/** What the instrumented source reads and writes. */
-globalThis.__stryker__ ??= {};
-const stryker = globalThis.__stryker__;
 
 /** Tests that take seconds, too long to repeat for each surviving mutant. Leaving one out can only lower the score. */
 const SLOW = new Set([
@@ -22,6 +19,12 @@ const SLOW = new Set([
   "CRLF and a byte order mark change only offsets",
   "a published body reads as its file did, whatever its line ends",
 ]);
+
+/** How long each test takes with no mutant. */
+const USUAL = "usual.json";
+
+/** A test that takes longer is run only for mutants of the file that it mirrors. */
+const QUICK_MS = 100;
 
 /** A file's own id stands for loading it. A mutant reached while it loads may change any of its tests. */
 const idOf = (file, index) => `${file}#${index}`;
@@ -62,11 +65,13 @@ class InProcessRunner {
 
   async dryRun() {
     const results = [];
+    const usualMs = {};
     for (const { file, load } of this.suites) {
       const began = performance.now();
       stryker.currentTestId = file;
       for (const { id, title, body } of load()) {
         const started = performance.now();
+        const used = processorMs();
         const result = { id, name: title, fileName: file, status: TestStatus.Success };
         stryker.currentTestId = id;
         try {
@@ -74,17 +79,21 @@ class InProcessRunner {
         } catch (error) {
           Object.assign(result, { status: TestStatus.Failed, failureMessage: String(error?.stack) });
         }
+        usualMs[id] = processorMs() - used;
         results.push({ ...result, timeSpentMs: performance.now() - started });
       }
       const timeSpentMs = performance.now() - began;
       results.push({ id: file, name: file, fileName: file, status: TestStatus.Success, timeSpentMs });
     }
     stryker.currentTestId = undefined;
+    // Other processes of this runner have no dry run of their own.
+    writeFileSync(USUAL, JSON.stringify(usualMs));
     return { status: DryRunStatus.Complete, tests: results, mutantCoverage: stryker.mutantCoverage };
   }
 
   async mutantRun({ activeMutant, sandboxFileName, testFilter, hitLimit }) {
     Object.assign(stryker, { activeMutant: activeMutant.id, hitLimit, hitCount: 0 });
+    this.usualMs ??= JSON.parse(readFileSync(USUAL, "utf8"));
     const source = relative(".", sandboxFileName).replaceAll("\\", "/");
     const wanted = new Set(testFilter);
     const suites = this.suites
@@ -96,15 +105,20 @@ class InProcessRunner {
     try {
       for (const { file, load } of suites) {
         running = file;
-        for (const { id, body } of load().filter(({ id }) => wanted.has(file) || wanted.has(id))) {
+        allow(0);
+        const isWorthRunning = ({ id }) =>
+          (wanted.has(file) || wanted.has(id)) &&
+          (this.usualMs[id] <= QUICK_MS || distance(file, source) === 0);
+        for (const { id, body } of load().filter(isWorthRunning)) {
           running = id;
           nrOfTests++;
+          allow(this.usualMs[id]);
           await body(assertions);
         }
       }
     } catch (error) {
-      if (stryker.hitCount > hitLimit)
-        return { status: MutantRunStatus.Timeout, reason: "Hit limit reached" };
+      if (hasLooped() || stryker.hitCount > hitLimit)
+        return { status: MutantRunStatus.Timeout, reason: "It loops" };
       return {
         status: MutantRunStatus.Killed,
         killedBy: [running],

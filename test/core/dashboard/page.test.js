@@ -1,7 +1,7 @@
 import t from "tap";
 import { basisOf } from "../../../lib/core/dashboard/basis.ts";
 import { boxIn } from "../../../lib/core/dashboard/box.ts";
-import { dashboardBody, showsTheSame } from "../../../lib/core/dashboard/page.ts";
+import { DASHBOARD_DRAFT, dashboardBody, showsTheSame } from "../../../lib/core/dashboard/page.ts";
 import { withoutCode } from "../../../lib/core/markdown/code.ts";
 import { parseDocument } from "../../../lib/core/markdown/document.ts";
 
@@ -66,10 +66,11 @@ t.test("issue text mentions nobody, refers to nothing and forges no box", async 
 
 t.test("it stays within GitHub's limit, and says what is left out", async (t) => {
   for (const title of ["a", "$".repeat(256), "#1 ".repeat(85)]) {
-    const text = body({ n: 2000, title });
+    const text = body({ n: 300, title });
     t.ok(text.length <= 65_536, `${text.length}`);
     t.same(text.match(/`fleetgate \w+`/g), ["`fleetgate report`", "`fleetgate gate`", "`fleetgate graph`"]);
-    t.ok(text.includes('n0["#35;2000 '), "the critical path is kept");
+    t.ok(text.includes("```\n\nFor 268 more issues, run"));
+    t.ok(text.includes('n0["#35;300 '), "the critical path is kept");
   }
 });
 
@@ -94,6 +95,8 @@ t.test("the basis moves with all but the dashboard's own update and an idle cloc
   const board = { entries: [{ repo: "a/b", number: 1, lease: { id: "1-a", phase: "delivered" } }] };
   t.equal(basis({ now: 9e9, activity: updates(9, 1) }), basis());
   t.equal(basis({ board, now: 1_799_999 }), basis({ board }));
+  const full = times(25, (i) => i + 10);
+  t.equal(basis({ activity: updates(9, ...full.slice(0, -1)) }), basis({ activity: updates(...full) }));
   const others = [
     basis(),
     basis({}, "edited"),
@@ -102,6 +105,43 @@ t.test("the basis moves with all but the dashboard's own update and an idle cloc
     basis({ board: { entries: [], ended: [{ at: 1 }] } }),
     basis({ board }),
     basis({ board, now: 1_800_000 }),
+    basis({ activity: updates(2) }),
+    basis({ board: { entries: [{ ...board.entries[0], lease: { id: "1-a", phase: "landing" } }] } }),
+    basis({ board: { entries: [{ repo: "a/b", number: 1 }], ended: [] } }),
+    basis({ board: { entries: [{ repo: "a/b", number: 1, coolsUntil: 1 }], ended: [] } }),
   ];
   t.equal(new Set(others).size, others.length);
+});
+
+t.test("it starts unticked, and ends by saying how old it is", async (t) => {
+  t.strictSame([DASHBOARD_DRAFT.title, boxIn(DASHBOARD_DRAFT.body)], ["Fleet dashboard", false]);
+  t.ok(
+    body().includes(
+      "```\n\n---\n\nAs of 1970-01-01 00:00 UTC. A host at work edits this issue when something has changed, at most every 10 min.\n\n",
+    ),
+  );
+});
+
+t.test("an open Gate lists its pull requests, whose references outside code are quiet links", async (t) => {
+  const given = sources({ n: 2, title: "See #12 **#34**" });
+  const pullRequests = given.gate.pullRequests.map((pull) => ({ ...pull, draft: false }));
+  const url = "https://github.com/acme2/shop/issues/999";
+  const text = dashboardBody(
+    { ...given, url, gate: { ...given.gate, open: true, pullRequests } },
+    { stamp: "a", at: 0 },
+  );
+  const row = (number) =>
+    `- [#${number}](https://redirect.github.com/acme/shop/issues/${number}) See [#12](https://redirect.github.com/acme2/shop/issues/12) \`**#34**\``;
+  t.equal(
+    /## Queue\n\n(.*)\n\n## Graph/s.exec(text)[1],
+    `The Gate is open: 2 open pull requests and 0 slots, of a cap of 1.\n\n${row(1)}\n${row(2)}`,
+  );
+});
+
+t.test("a graph that is too long loses nodes until it fits", async (t) => {
+  const given = sources({ n: 32, title: "$ ".repeat(128) });
+  const nodes = given.diagram.nodes.map((node, i) => ({ ...node, blockedBy: times(i, (n) => `#${n}`) }));
+  const text = dashboardBody({ ...given, diagram: { ...given.diagram, nodes } }, { stamp: "a", at: 0 });
+  const { length } = /```mermaid\n(.*)\n```/s.exec(text)[1];
+  t.ok(length > 15_000 && length <= 16_000, `${length}`);
 });

@@ -1,6 +1,6 @@
 import t from "tap";
 import * as access from "../../../lib/core/doctor/access.ts";
-import { judgeAssumption } from "../../../lib/core/doctor/assumptions.ts";
+import { ASSUMPTIONS, judgeAssumption } from "../../../lib/core/doctor/assumptions.ts";
 import { judgeBaseRules, judgeMergeMethod, judgeWorkRules } from "../../../lib/core/doctor/branches.ts";
 import { checkOf, failedBy, notTried, REPORT_IT } from "../../../lib/core/doctor/check.ts";
 import {
@@ -87,6 +87,13 @@ judged("access", [
   ],
   [access.judgeLabels(["Ready", "b"], ["ready", "b"]), "passed: All 2 exist"],
   [access.judgeLabels(["A", "b", "c"], ["b"]), "failed: The repository lacks A and c", /init/],
+  [access.judgeLabels(["a"], ["a"], true), "passed: a exists, and no other is needed"],
+  [access.judgeLabels(["a"], [], true), "failed: The repository lacks a", /maintainer/],
+  [
+    access.PROPOSING,
+    "unknown: The token can read them. Only a write can show whether it may open one",
+    /classic token/,
+  ],
   [access.judgeGate(gate), `passed: Open: ${FIGURES}`],
   [access.judgeGate({ ...gate, full: true }), `passed: Full, but its mode is "observe": ${FIGURES}`],
   [access.judgeGate({ ...gate, open: false }), `failed: Closed: ${FIGURES}`, /^Merge\.$/],
@@ -203,3 +210,11 @@ judged("assumptions", [
     /redis/,
   ],
 ]);
+
+t.test("every assumption says what should be so, and what to do meanwhile", async (t) => {
+  for (const name of Object.keys(ASSUMPTIONS)) {
+    const { found, fix } = judgeAssumption(name, false);
+    t.ok(/^[A-Z].+: not so$/.test(found), found);
+    t.ok(/^[A-Z].+\. Please report it/.test(fix), fix);
+  }
+});

@@ -180,3 +180,45 @@ t.test("wherever in their grants writes fall, no rule is broken", async (t) => {
   });
   t.doesNotThrow(() => fc.assert(holds, { seed: 1, numRuns: 200 }));
 });
+
+t.test("a host uses its own grants, the earliest first", async (t) => {
+  const later = grantFrom(9, "l", false, 1);
+  const pace = fleet(
+    host("b", { grants: [grantFrom(-9, "b", false, 1)] }),
+    host("a", { grants: [later, plain] }),
+  );
+  t.equal(usableGrant(pace, view(1), false), plain);
+  const { change } = reserve(fleet(), view(0), { id: "x", content: true, following: 1 }, 0, RULES);
+  t.strictSame(change.grants, [grantFrom(0, "x", true, 1), grantFrom(0, "x+", false, 1)]);
+});
+
+t.test(
+  "each draw on a grant is remembered, for twice as long as the board remembers the grant",
+  async (t) => {
+    const [once] = draw(EMPTY_LEDGER, plain, 1, RULES);
+    const [twice] = draw(endDraw(once, plain, true, 2, RULES), plain, 3, RULES);
+    t.strictSame(endDraw(twice, plain, true, 4, RULES).draws[0].times, [2, 4]);
+    const kept = (now) => draw(once, grantFrom(now, "new", false, 1), now, RULES)[0].draws.length;
+    t.strictSame([kept(plain.until + 2 * HOUR - 1), kept(plain.until + 2 * HOUR)], [2, 1]);
+  },
+);
+
+t.test("one other host is enough to doubt the clocks, and old content is forgotten", async (t) => {
+  const pace = fleet(host("a", { sent: [1, 2, 3, 4], content: [1, 2, 3, 4] }), host("b", { sent: [5] }));
+  t.equal(grantAt(pace, "a", true, 5, RULES).at, 122_001);
+  t.strictSame(withChange(pace, change(), HOUR + 2003).hosts.at(-1).content, [4]);
+});
+
+t.test("a host's own times are moved to the store's clock", async (t) => {
+  const ledger = { ...EMPTY_LEDGER, sent: [0], stop: { until: 5000, strikes: 1 } };
+  const need = { id: "x", content: false, following: 0 };
+  const { change } = reserve(fleet(), { ...view(HOUR, ledger), skew: HOUR }, need, HOUR, RULES);
+  t.strictSame([change.grants.length, change.stop], [2, { until: HOUR + 5000, strikes: 1 }]);
+});
+
+t.test("a hold leaves that of the other kind, and never shortens a wait", async (t) => {
+  const holds = [true, false].map((content) => ({ content, at: 50, rule: "hour", since: 0 }));
+  const ledger = holds.reduce(holdBack, { ...EMPTY_LEDGER, lastAt: 0 });
+  t.strictSame(ledger.holds, holds);
+  t.strictSame(readyAt(ledger, { content: true }, 10, RULES), { at: 3000, rule: "gap" });
+});

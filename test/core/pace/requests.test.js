@@ -10,6 +10,8 @@ t.test("a POST that changes nothing in a repository is a read", async (t) => {
   table(t, (route) => contentOf(...route.split(" "), { text: "x" }), [
     ["HEAD /a", undefined],
     ["POST /markdown", undefined],
+    ["POST /app/installations/123/access_tokens", undefined],
+    ["POST /markdown/other", 0],
     ["POST /markdown/raw", undefined],
     ["POST /login/oauth/access_token", undefined],
     ["POST /login/device/code", undefined],
@@ -25,6 +27,7 @@ t.test("a mutation counts each thing that it creates, and nothing in a string or
     ["mutation { addPullRequestReviewThreadReply (input: $a) { x } transferIssue(input: $b) { x } }", 2],
     ["query A { x }, \n mutation B { createDiscussion(input: $a) { x } }", 1],
     ["query A { x }mutation B { x }", 0],
+    ["mutation { createIssueType(input: $a) recreateIssue(input: $b) }", 0],
     ["{ mutation }", undefined],
     ['mutation { a(b: "x \\" createIssue(") addComment(b: "y") }', 1],
     ['mutation { a(b: """x\n" createIssue( "\n""") addComment(b: """y""") }', 1],
@@ -59,6 +62,8 @@ t.test("a write names its repository and its route under that", async (t) => {
   table(t, (path) => writeOf({ method: "PUT", path, parameters: {} }, notifies), [
     ["/repos/a/b/c%2Fd", { content: 0, mutations: [], repo: "a/b", route: "PUT /c%2Fd" }],
     ["/api/uploads/repositories/12/c", { content: 0, mutations: [], repo: "12", route: "PUT /c" }],
+    ["/repos/acme/api/c", { content: 0, mutations: [], repo: "acme/api", route: "PUT /c" }],
+    ["/teams/1/repos/a/b", { content: 0, mutations: [], route: "PUT /teams/1/repos/a/b" }],
     ["/user/starred", { content: 0, mutations: [], route: "PUT /user/starred" }],
   ]);
 });
@@ -96,6 +101,7 @@ t.test("a mutation's input has its variables filled in", async (t) => {
     (variables) => writeOf({ method: "POST", path: "/graphql", parameters: { query, variables } }).mutations,
     [
       [{ b: 2 }, expected("usual")],
+      ["", [{ name: "go", key: "k", input: { a: "usual" } }, expected()[1]]],
       ['{ "a": 1, "b": 2 }', expected(1)],
     ],
   );

@@ -1,7 +1,7 @@
 import t from "tap";
 import { FleetgateError } from "../../../lib/core/errors.ts";
 import { writeOf } from "../../../lib/core/pace/requests.ts";
-import { destinationOf, relinked } from "../../../lib/core/proxy/destinations.ts";
+import { destinationOf, isStandIn, relinked } from "../../../lib/core/proxy/destinations.ts";
 import { maskPiece } from "../../../lib/core/proxy/masking.ts";
 import {
   alreadyMade,
@@ -11,7 +11,15 @@ import {
   mergeRefused,
   refusalOf,
 } from "../../../lib/core/proxy/refusals.ts";
-import { creationsOf, describeWrite, isMerge, openingOf, pullIn } from "../../../lib/core/proxy/writes.ts";
+import {
+  creationsOf,
+  describeWrite,
+  isMerge,
+  mergesOf,
+  openingOf,
+  pullIn,
+  reopeningsOf,
+} from "../../../lib/core/proxy/writes.ts";
 import { throws } from "../../support/match.js";
 import { table } from "../examples.js";
 
@@ -49,6 +57,8 @@ t.test("only the fleet's own GitHub is told from other hosts", async (t) => {
     ["https://uploads.github.com/x", "upload https://uploads.github.com/x"],
     ["http://proxy/api/uploads/x", "upload https://uploads.github.com/x"],
     ["https://github.com/a/b.git/x", "git https://github.com/a/b.git/x"],
+    ["https://github.com/acme/shop.git/x", "git https://github.com/acme/shop.git/x"],
+    ["http://proxy/repos/api/v3/x", "api https://api.github.com/repos/api/v3/x"],
     ["https://github.com/login", "other https://github.com/login"],
     ["https://example.com/a/b.git/x?y", "other https://example.com/a/b.git/x?y"],
   ]);
@@ -71,6 +81,15 @@ t.test("only the fleet's own GitHub is told from other hosts", async (t) => {
   ]);
 });
 
+t.test("a server stands in for github.com unless it is GitHub's, or an Enterprise Server", async (t) => {
+  table(t, (args) => isStandIn(...args), [
+    [["github.com", "https://api.github.com"], false],
+    [["ghe.test", "https://ghe.test/api/v3"], false],
+    [["ghe.test", "http://ghe.test/api/v3"], true],
+    [["ghe.test", "https://ghe.test/api/v3/mock"], true],
+  ]);
+});
+
 t.test("links lead back through the Proxy", async (t) => {
   const link = "<https://ghe.test/api/v3/a>, <https://ghe.test/api/v3/b>, <https://ghe.test/c>";
   table(t, (url) => relinked(link, to(SERVER)(url)), [
@@ -87,6 +106,7 @@ t.test("an end that may begin a secret is held back", async (t) => {
     ["xa", { ready: "x", held: "a" }],
     ["s", { ready: "", held: "s" }],
   ]);
+  t.strictSame(maskPiece("some", []), { ready: "some", held: "" });
 });
 
 t.test("every way of merging is one", async (t) => {
@@ -104,6 +124,35 @@ t.test("every way of merging is one", async (t) => {
   ]);
 });
 
+t.test("a merge says where it would happen", async (t) => {
+  table(t, (text) => mergesOf(write(text)), [
+    ["PUT /repos/a/b/pulls/12/merge", [{ repo: "a/b" }]],
+    ["POST /repositories/1/merges", [{ id: "1" }]],
+    ["POST /repos/a/b/merges/1", []],
+    ['mutation { mergePullRequest(input: { pullRequestId: "P" }) }', [{ node: "P" }]],
+    [
+      'mutation { mergeBranch(input: { repositoryId: "R" }) enqueuePullRequest }',
+      [{ node: "R" }, { node: "" }],
+    ],
+  ]);
+});
+
+t.test("every way of reopening a pull request is one, as it must pass the Gate", async (t) => {
+  const twelve = [{ repo: "a/b", number: 12 }];
+  table(t, ([text, state]) => reopeningsOf(write(text), { state }), [
+    [["PATCH /repos/a/b/pulls/12", "open"], twelve],
+    [["POST /repos/a/b/issues/12", "OPEN"], twelve],
+    [["PATCH /repos/a/b/pulls/12", "closed"], []],
+    [["PATCH /repos/a/b/pulls/12"], []],
+    [["PATCH /repos/a/b/milestones/12", "open"], []],
+    [["POST /repos/a/b/issues/12/comments", "open"], []],
+    [['mutation { reopenPullRequest(input: { pullRequestId: "P" }) }'], [{ node: "P" }]],
+    [["mutation { updatePullRequest(input: { state: OPEN }) }"], [{ node: "" }]],
+    [["mutation { updatePullRequest(input: { state: CLOSED }) updateIssue(input: { state: OPEN }) }"], []],
+  ]);
+  throws(t, () => openingOf([{ kind: "pull-request" }], twelve), /^This request opens several pull requests/);
+});
+
 t.test("what a write creates, and where", async (t) => {
   const texts = { title: "T", head: "h", base: "b" };
   const found = (text) => JSON.parse(JSON.stringify(creationsOf(write(text), { ...texts, body: 5 })));
@@ -112,6 +161,7 @@ t.test("what a write creates, and where", async (t) => {
     ["POST /repositories/1/pulls", [{ kind: "pull-request", at: { id: "1" }, ...texts }]],
     ["POST /repos/a/b/issues/12/comments", [{ kind: "comment", at: { repo: "a/b", number: 12 }, ...texts }]],
     ["POST /repos/a/b/releases", []],
+    ["POST /repos/a/b/issues/12/comments/1", []],
     [
       'mutation { k: createPullRequest(input: { repositoryId: "R", title: "T", headRefName: "h", baseRefName: "b" }) closeIssue }',
       [{ kind: "pull-request", key: "k", at: { node: "R" }, ...texts }],
@@ -188,4 +238,12 @@ t.test("a refusal says what to do, and when", async (t) => {
       'Closed. It stayed so for 2 min, and nothing was sent. Push your branch, and send it again, or run "fleetgate pr open --wait".',
     ],
   ]);
+});
+
+t.test("each refusal has the code that fleetgate's own commands would give", async (t) => {
+  const refusals = [mergeRefused(), heldTooLong(0), alreadyMade(""), mayHaveLanded(0), gateClosedTooLong("")];
+  t.strictSame(
+    refusals.map(({ code }) => code),
+    ["no-permission", "throttled", "github-refused", "github-refused", "gate-closed"],
+  );
 });

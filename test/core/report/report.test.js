@@ -13,14 +13,11 @@ import {
   changesBy,
   checked,
   checksOf,
-  claimedSubject,
   claimPolicy,
   comment,
   entry,
   issue,
-  lease,
   link,
-  mergeability,
   pull,
   REPO,
   STRANGER,
@@ -28,15 +25,9 @@ import {
   table,
   threadBy,
 } from "../examples.js";
+import { boardWith, momentAt, record, seenOf } from "./examples.js";
 
 const LATE = claimPolicy.landTimeoutMs;
-const record = (more) => ({ repo: REPO, number: 12, claim: "12-old", at: 1000, ...more });
-const boardWith = (...ended) => ({ ...boardOf(), ended });
-const momentAt = (now = 5000, board = boardOf()) => ({ board, policy: claimPolicy, now, githubNow: now });
-const seenOf = ({ own, history, merge, pr } = {}) => ({
-  entry: entry({ pull: 40, lease: lease({ phase: "delivered", checked, ...own }), ...history }),
-  observed: { subject: claimedSubject(), pull: pull(pr), mergeability: mergeability(merge) },
-});
 const red = checksOf("failure", "test:failure");
 const pending = checksOf("pending", "test:pending");
 
@@ -65,7 +56,10 @@ t.test("each landing that waits for a person is a need, and no other", async (t)
     [{ own: unasked, merge: { checks: pending } }, review("Review")],
     [{ own: { phase: "held" } }, undefined],
     [{ merge: { needsApproval: true } }, review("Approve")],
+    [{ merge: { needsApproval: true, checks: {} }, now: LATE }, review("Approve")],
     [{ merge: { needsApproval: true, checks: pending } }, undefined],
+    [{ merge: { merge: "blocked", checks: pending } }, undefined],
+    [{ own: unasked, pr: { state: "closed" } }, undefined],
     [{ merge: { checks: red } }, undefined],
     [{ merge: { merge: "conflict" } }, undefined],
     [{ merge: { queue: "queued", merge: "blocked" } }, undefined],
@@ -264,6 +258,7 @@ t.test("untrusted text makes no markup, mention, link, cell or marker", async (t
     ["`@ann` a\\|b <!-- x", "` @ann ` `a\\¦b` `<!- -` x"],
     ["GH-12 (gh-3), x.GH-4 HIGH-five", "`GH-12` `(gh-3),` `x.GH-4` HIGH-five"],
     ["a \u202e b", "a b"],
+    [" at 12:30 a:1 1:a ", "at 12:30 `a:1` `1:a`"],
   ]);
 });
 

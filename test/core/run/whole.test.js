@@ -136,3 +136,28 @@ t.test(
     t.strictSame([ticketRef(ticket, true), ticketRef(ticket, false)], ["a/y#1", "#1"]);
   },
 );
+
+t.test("only taking a Ticket costs a part its place in line", async (t) => {
+  const order = (lines) => after(lines).run.parts.map(({ repo }) => repo);
+  t.strictSame([order(turn("a")), order(turn("a", 1)), order(turn("b", 1))].map(String), [
+    "a,b,c",
+    "b,c,a",
+    "a,c,b",
+  ]);
+  t.equal(after(["a read-started", "b changed"]).run.turn.repo, "a");
+});
+
+t.test("the summary of one repository has no parts, and no cost or pause that did not happen", async (t) => {
+  const part = {
+    ...partOf(after(["a stop time-up"]).run, "a"),
+    left: { frontier: [], skipped: [] },
+    paused: "old",
+  };
+  t.strictSame(summaryOf([part], [], []), {
+    tickets: [],
+    skipped: [],
+    untaken: [],
+    stopped: "time-up",
+    gate: undefined,
+  });
+});
