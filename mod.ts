@@ -26,7 +26,7 @@ export {
   FleetgateError,
   isFleetgateError,
 } from "./lib/core/errors.ts";
-export type { Gate } from "./lib/core/gate/verdict.ts";
+export type { Gate } from "./lib/core/gate/gate.ts";
 export { readBlockedBy } from "./lib/core/markdown/blocked-by.ts";
 export { parseCriteria } from "./lib/core/markdown/criteria.ts";
 export type { RelayOutcome } from "./lib/core/relay/outcome.ts";

@@ -6,7 +6,7 @@ import { fingerprints } from "../lib/core/claims/grades.ts";
 import { originIn } from "../lib/core/plans/markers.ts";
 import { markerIn } from "../lib/core/strokes/marker.ts";
 import { BOARD } from "../lib/shell/board/format.ts";
-import { LEDGER } from "../lib/shell/pace/book.ts";
+import { LEDGER } from "../lib/shell/pace/ledger.ts";
 import { openRecord } from "../lib/shell/records/record.ts";
 import { CARRIED } from "../lib/shell/relay/carry.ts";
 import { JOURNAL } from "../lib/shell/strokes/journal.ts";

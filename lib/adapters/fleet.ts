@@ -1,5 +1,5 @@
 import type { Grading } from "../core/claims/grades.ts";
-import type { Gate } from "../core/gate/verdict.ts";
+import type { Gate } from "../core/gate/gate.ts";
 import type { RelayOutcome } from "../core/relay/outcome.ts";
 import type { Report } from "../core/report/report.ts";
 import type { Stroke } from "../core/strokes/op.ts";

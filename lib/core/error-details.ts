@@ -1,6 +1,6 @@
 import type { Paused } from "./claims/pause.ts";
+import type { Gate } from "./gate/gate.ts";
 import type { LaneChoice } from "./gate/lanes.ts";
-import type { Gate } from "./gate/verdict.ts";
 import type { PaceRule } from "./pace/turns.ts";
 import type { RepoFailure } from "./repos.ts";
 import type { JobReport, Stop } from "./run/report.ts";

@@ -1,5 +1,5 @@
 import { type Paused, pausedOf } from "../core/claims/pause.ts";
-import type { Gate } from "../core/gate/verdict.ts";
+import type { Gate } from "../core/gate/gate.ts";
 import { notableEntries, type TicketStatus, ticketStatus } from "../core/report/status.ts";
 import { type InRepo, inRepo, type WithFailures, withFailures } from "../core/repos.ts";
 import { viewsOf } from "./claims/converge.ts";

@@ -69,3 +69,9 @@ export async function poll<T>(
     if (last) return undefined;
   }
 }
+
+/** `Promise.all`, but a failure is thrown only once nothing is still under way. */
+export async function allEnded<T>(work: readonly Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}

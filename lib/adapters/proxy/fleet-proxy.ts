@@ -1,13 +1,14 @@
 import { paceRepoOf } from "../../core/repos.ts";
 import type { GateOptions } from "../../shell/gate/passage.ts";
-import { execOpening, passGate, viewOf } from "../../shell/pulls/open.ts";
+import { execOpening } from "../../shell/pulls/exec.ts";
+import { passGate, viewOf } from "../../shell/pulls/open.ts";
 import { knownRepo } from "../call.ts";
 import type { Connection } from "../connect.ts";
 import { configPath } from "../host/config.ts";
 import type { Host } from "../host/environment.ts";
 import { findRepo, ghRepoFor } from "../host/remotes.ts";
 import { stateFolder } from "../setup.ts";
-import type { Opening } from "./open.ts";
+import type { ProxySettings } from "./open.ts";
 
 /** A running Proxy. What goes through it is paced, capped and fenced. */
 export interface FleetProxy {
@@ -25,8 +26,8 @@ export interface ProxyOptions {
 }
 
 /** Starts a Proxy. Its code is loaded only now, as most commands need none. */
-export async function loadProxy(context: Connection, opening: Opening): Promise<FleetProxy> {
-  return (await import("./open.ts")).openProxy(context, opening);
+export async function loadProxy(context: Connection, settings: ProxySettings): Promise<FleetProxy> {
+  return (await import("./open.ts")).openProxy(context, settings);
 }
 
 /** The variables that lead a child's fleetgate to this fleet's config and store, from any folder. */

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { requireLease } from "../../core/claims/fence.ts";
 import { isFleetgateError } from "../../core/errors.ts";
-import { requireLease } from "../../shell/gate/passage.ts";
 import type { Connection } from "../connect.ts";
 import { serveCredentials } from "../git/credentials.ts";
 import type { Host } from "../host/environment.ts";
@@ -11,7 +11,7 @@ import type { FleetProxy } from "./fleet-proxy.ts";
 import { type ProxyOptions, startProxy } from "./server.ts";
 
 /** How a Proxy is opened. */
-export type Opening = ProxyOptions & {
+export type ProxySettings = ProxyOptions & {
   /** The child's environment, were there no Proxy. */
   readonly env: Host["env"];
 };
@@ -31,7 +31,7 @@ async function isLost(context: Connection, { claim, onWrite }: ProxyOptions): Pr
 }
 
 /** Starts a Proxy, with all that leads a child to it. One that is behind another keeps that one's fences. */
-export async function openProxy(context: Connection, { env, ...given }: Opening): Promise<FleetProxy> {
+export async function openProxy(context: Connection, { env, ...given }: ProxySettings): Promise<FleetProxy> {
   const { apiUrl, host } = context;
   const login = await context.platform.viewer(context);
   const token = await context.tokens.current();

@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { up } from "empathic/find";
 import { FleetgateError, messageOf } from "../../core/errors.ts";
 import { gitRootOf } from "../../core/hosts.ts";
 import { sameName } from "../../core/names.ts";
@@ -9,15 +8,10 @@ import type { DryRun } from "../../shell/context.ts";
 import type { Connection } from "../connect.ts";
 import type { CredentialNeeds } from "../git/credentials.ts";
 import { configPath, loadConfig } from "../host/config.ts";
+import { checkoutAround, makeFolderFor } from "../host/folders.ts";
 import { isCheckoutOf } from "../host/remotes.ts";
 import { stateFolder } from "../setup.ts";
 import { createGit } from "./git.ts";
-
-/** The top of the checkout that `cwd` is in, if it is in one. */
-export function checkoutAround(cwd: string): string | undefined {
-  const gitDir = up(".git", { cwd });
-  return gitDir && dirname(gitDir);
-}
 
 /** Behind a Proxy the fleet's token is a placeholder, and git has that Proxy's credentials already. */
 export const credentialsOf = async (context: Connection): Promise<CredentialNeeds | undefined> =>
@@ -47,7 +41,7 @@ async function ownClone(context: Connection): Promise<string> {
   const folder = join(stateFolder(host), "clones", server.replace(":", "-"), repo.toLowerCase());
   if (fs.existsSync(folder)) return folder;
   context.emit({ type: "notice", message: `cloning it into ${folder}` });
-  fs.mkdirSync(dirname(folder), { recursive: true, mode: 0o700 });
+  makeFolderFor(folder);
   // It gets its name only when whole, so neither a crash nor a second Run meets half a clone.
   const unfinished = fs.mkdtempSync(`${folder}.unfinished-`);
   try {

@@ -2,7 +2,7 @@ import type { CallOptions, ClaimReport } from "../../../mod.ts";
 import { createFleet, type Fleet } from "../../adapters/fleet.ts";
 import { fleetPaused } from "../../core/claims/pause.ts";
 import { EXIT } from "../../core/errors.ts";
-import { gateClosed } from "../../core/gate/verdict.ts";
+import { gateClosed } from "../../core/gate/gate.ts";
 import { type Call, defaultClaim, type Handler, listIn, numberOf } from "../call.ts";
 import { fleetOf } from "../fleet.ts";
 import { issueNumberOf, issueNumbersOf, readyLabelOf } from "../issues.ts";

@@ -1,5 +1,5 @@
 import type { LaneReport } from "../../../mod.ts";
-import { describeGate, type Gate } from "../../core/gate/verdict.ts";
+import { describeGate, type Gate } from "../../core/gate/gate.ts";
 import { countsOf } from "../../core/words.ts";
 import { fit, table } from "./table.ts";
 import { inert, type Terminal } from "./terminal.ts";

@@ -1,4 +1,4 @@
-import { describeGate, type Gate } from "../gate/verdict.ts";
+import { describeGate, type Gate } from "../gate/gate.ts";
 import { inertMarkdown, reportMarkdown } from "../report/markdown.ts";
 import type { Report } from "../report/report.ts";
 import { minuteOf } from "../report/words.ts";

@@ -1,5 +1,5 @@
 // What the repository and the token allow.
-import { describeGate, type Gate } from "../gate/verdict.ts";
+import { describeGate, type Gate } from "../gate/gate.ts";
 import { LABEL_FIXES } from "../tickets/labels.ts";
 import { listOf } from "../words.ts";
 import { failed, passed, unknown, type Verdict, warning } from "./check.ts";

@@ -53,6 +53,14 @@ export function scopesOf(repo: string, { cap, caps, shared }: GateRules): Scope[
   return [{ repos: [repo], cap: own }, ...(shared && hasName(shared.repos, repo) ? [shared] : [])];
 }
 
+/** The most pull requests that the queues of `repos` can hold together. */
+export function totalCap(repos: readonly string[], rules: GateRules): number {
+  const scopes = repos.map((repo) => scopesOf(repo, rules));
+  const sumOwn = (shares: boolean) =>
+    scopes.reduce((sum, [own, shared]) => sum + (Boolean(shared) === shares ? (own?.cap ?? 0) : 0), 0);
+  return sumOwn(false) + Math.min(sumOwn(true), rules.shared?.cap ?? 0);
+}
+
 /** Every repository whose queue bears on `repo`'s Gate. */
 export function gatedWith(repo: string, rules: GateRules): string[] {
   return [...new Set(scopesOf(repo, rules).flatMap(({ repos }) => repos.map((name) => name.toLowerCase())))];

@@ -14,7 +14,7 @@ import { applyMoves, type BoardMove, movesOn } from "../claims/moves.ts";
 import { FleetgateError } from "../errors.ts";
 import type { TicketCriterion } from "../tickets/reading.ts";
 import { openPullOf, type Queue } from "./admission.ts";
-import { type Gate, type GateSettings, gateFor } from "./verdict.ts";
+import { type Gate, type GateSettings, gateFor } from "./gate.ts";
 
 /** The most Claims on one board. Every swap carries all of them. */
 const MAX_CLAIMS = 2000;

@@ -1,6 +1,6 @@
 import { type Board, boardHandOff, type Entry, entryOf, type TicketKey } from "../claims/board.ts";
 import { historyOf } from "../claims/history.ts";
-import { describeGate, type Gate } from "../gate/verdict.ts";
+import { describeGate, type Gate } from "../gate/gate.ts";
 import { hasName, refOf, sameName } from "../names.ts";
 import { FAILURES_TO_STOP } from "../run/state.ts";
 import type { Skipped } from "../tickets/frontier.ts";

@@ -1,6 +1,6 @@
 import { type Board, entriesOf, HISTORY, isBinding } from "../claims/board.ts";
 import { type Paused, pausedOf } from "../claims/pause.ts";
-import type { Gate } from "../gate/verdict.ts";
+import type { Gate } from "../gate/gate.ts";
 import { sameName } from "../names.ts";
 import type { WithFailures } from "../repos.ts";
 import type { Skipped } from "../tickets/frontier.ts";

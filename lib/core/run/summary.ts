@@ -1,5 +1,5 @@
 import type { Paused } from "../claims/pause.ts";
-import type { Gate } from "../gate/verdict.ts";
+import type { Gate } from "../gate/gate.ts";
 import { type InRepo, inRepo, type RepoFailure, type WithFailures, withFailures } from "../repos.ts";
 import { type Frontier, isOthers, type Skipped, type Ticket } from "../tickets/frontier.ts";
 import type { JobReport, Stop } from "./report.ts";

@@ -1,5 +1,5 @@
 import { type Board, entriesOf, isDelivered, isLeased, isLive } from "../claims/board.ts";
-import type { Gate } from "../gate/verdict.ts";
+import type { Gate } from "../gate/gate.ts";
 import { type Updates, wasClosed } from "./activity.ts";
 
 /** A Gate that was found closed, and a time of the store's by which it had been counted. */

@@ -9,6 +9,7 @@ import {
 import { isFleetgateError } from "../../core/errors.ts";
 import type { Context, DryRun } from "../context.ts";
 import type { AsOf } from "../records/record.ts";
+import { allEnded } from "../waiting.ts";
 import { converge, type View, viewsOf } from "./converge.ts";
 
 /** What a sweep did. A Ticket that it could not put right has an `error`, and waits for the next. */
@@ -51,10 +52,4 @@ export async function sweep(
     }
   }
   return { swept: (await allEnded((await viewsOf(context, entries, now, { quick })).map(sweepOne))).flat() };
-}
-
-/** `Promise.all`, but a failure is thrown only once nothing is still under way. */
-export async function allEnded<T>(work: readonly Promise<T>[]): Promise<T[]> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
 }

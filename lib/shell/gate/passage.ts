@@ -1,10 +1,9 @@
-import { type Board, type Entry, entryOf } from "../../core/claims/board.ts";
-import { claimLost, numberOfClaim } from "../../core/claims/ids.ts";
-import { INTENT_MS, isAtWork } from "../../core/claims/lifecycle.ts";
+import { requireClaim } from "../../core/claims/fence.ts";
+import { INTENT_MS } from "../../core/claims/lifecycle.ts";
 import type { BoardMove } from "../../core/claims/moves.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import { gatedWith, type OpenPull, openingLock } from "../../core/gate/admission.ts";
-import { gateClosed, gateFor } from "../../core/gate/verdict.ts";
+import { gateClosed, gateFor } from "../../core/gate/gate.ts";
 import { sameName } from "../../core/names.ts";
 import { type HeldLock, withLock } from "../board/lock.ts";
 import { createWatch } from "../board/watch.ts";
@@ -44,18 +43,6 @@ class AlreadyOpen extends Error {
 
 /** Thrown when the Claim's slot no longer keeps the place, so that the lock must. */
 class SlotLost extends Error {}
-
-/** The entry of a Claim that is still in its holder's hands. It throws for any other. */
-export function requireClaim(board: Board, repo: string, claim: string): Entry {
-  const entry = entryOf(board, repo, numberOfClaim(claim));
-  if (entry?.lease?.id === claim && isAtWork(entry.lease)) return entry;
-  throw claimLost(claim, "it has ended");
-}
-
-/** Throws once a Claim's lease is gone. Unlike {@link requireClaim}, it lets a Claim's ending be carried out. */
-export function requireLease(board: Board, repo: string, claim: string): void {
-  if (entryOf(board, repo, numberOfClaim(claim))?.lease?.id !== claim) throw claimLost(claim, "it has ended");
-}
 
 /** Opens a pull request, only if there is room. It returns the one that was open already, if there is one. */
 export async function throughGate(

@@ -1,7 +1,7 @@
 import { type Board, lateToList } from "../../core/claims/board.ts";
 import { type FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import { gatedWith, type Queue } from "../../core/gate/admission.ts";
-import { type Gate, gateClosed, gateFor } from "../../core/gate/verdict.ts";
+import { type Gate, gateClosed, gateFor } from "../../core/gate/gate.ts";
 import type { Context } from "../context.ts";
 import type { AsOf } from "../records/record.ts";
 

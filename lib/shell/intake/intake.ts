@@ -1,18 +1,19 @@
 import type { Pause, TicketKey } from "../../core/claims/board.ts";
 import { describePause, type Paused, pausedOf } from "../../core/claims/pause.ts";
+import type { Gate } from "../../core/gate/gate.ts";
 import { labelOfLane } from "../../core/gate/lanes.ts";
-import type { Gate } from "../../core/gate/verdict.ts";
 import { nextDueMs } from "../../core/tickets/frontier.ts";
 import { idleRestMs } from "../../core/watching/allowance.ts";
 import { freedBy } from "../../core/watching/candidates.ts";
 import { awaitResume, createWatch, UNSEEN_CHANGE_MS } from "../board/watch.ts";
 import type { Taken } from "../claims/claim.ts";
-import { allEnded, type SweepReport, sweep } from "../claims/sweep.ts";
+import { type SweepReport, sweep } from "../claims/sweep.ts";
 import type { Context } from "../context.ts";
 import { requireOpenLane } from "../gate/lanes.ts";
 import { gate } from "../gate/queue.ts";
 import { awaitRoom } from "../pace/room.ts";
 import { NO_SURVEY, type Survey, sizeOf, surveyBest, surveyTickets } from "../tickets/frontier.ts";
+import { allEnded } from "../waiting.ts";
 import { createMemory } from "./memory.ts";
 import { leaseBest, showClaim, type Terms } from "./take.ts";
 

@@ -6,7 +6,7 @@ import {
   type Leased,
   resumable,
 } from "../../core/claims/board.ts";
-import type { Gate } from "../../core/gate/verdict.ts";
+import type { Gate } from "../../core/gate/gate.ts";
 import { MINUTE_MS } from "../../core/time.ts";
 import { type Activity, newsIn, type Update } from "../../core/watching/activity.ts";
 import { type Counted, isStillFull } from "../../core/watching/full-gate.ts";

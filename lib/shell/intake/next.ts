@@ -2,7 +2,7 @@ import { lastServedAt } from "../../core/claims/history.ts";
 import type { Paused } from "../../core/claims/pause.ts";
 import { reworkIn } from "../../core/claims/rework.ts";
 import { isFleetgateError } from "../../core/errors.ts";
-import { type Gate, gateClosed } from "../../core/gate/verdict.ts";
+import { type Gate, gateClosed } from "../../core/gate/gate.ts";
 import { type InRepo, inRepo, type WithFailures, withFailures } from "../../core/repos.ts";
 import type { Skipped, Ticket } from "../../core/tickets/frontier.ts";
 import { type Claim, createClaim, type Taken } from "../claims/claim.ts";
@@ -11,6 +11,7 @@ import type { Context, DryRun } from "../context.ts";
 import { laneNamed } from "../gate/lanes.ts";
 import { checkedRepositories } from "../issues/repository.ts";
 import { failureOf, numbersFor, type Several } from "../repos.ts";
+import { eitherSignal } from "../signals.ts";
 import { postWarnings } from "../tickets/guard.ts";
 import { trimmedName, validate } from "../validate.ts";
 import { createIntake, type Intake } from "./intake.ts";
@@ -69,7 +70,7 @@ async function inTurn(sources: readonly Source[]): Promise<readonly Source[]> {
 /** Resolves when any of `sources` is worth another try. A failure among several shows again in that try. */
 async function anyChange(sources: readonly Source[], signal: AbortSignal | undefined): Promise<void> {
   const done = new AbortController();
-  const either = AbortSignal.any([done.signal, ...(signal ? [signal] : [])]);
+  const either = eitherSignal(done.signal, signal);
   try {
     await Promise.any(sources.map(({ intake }) => intake.change(either)));
   } catch (error) {

@@ -8,8 +8,8 @@ import type { Call } from "../context.ts";
 import type { Store } from "../ports/store.ts";
 import type { SharedRecord } from "../records/record.ts";
 import type { Runtime } from "../runtime.ts";
-import { openLedger } from "./book.ts";
 import type { Identity } from "./identity.ts";
+import { openLedger } from "./ledger.ts";
 
 /** The refusal of a wait that would end at `ready`, past `maxWait`. */
 export function throttled({ at, rule }: Ready): FleetgateError {

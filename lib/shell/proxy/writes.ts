@@ -1,3 +1,4 @@
+import { requireClaim, requireLease } from "../../core/claims/fence.ts";
 import { isFleetgateError } from "../../core/errors.ts";
 import { type ApiWrite, partlyDone } from "../../core/pace/requests.ts";
 import { laterMergeRefused, mergeRefused } from "../../core/proxy/refusals.ts";
@@ -11,7 +12,6 @@ import {
 } from "../../core/proxy/writes.ts";
 import { requireUnpaused } from "../board/unpaused.ts";
 import type { Context } from "../context.ts";
-import { requireClaim, requireLease } from "../gate/passage.ts";
 import { callerBatch } from "../pace/commands.ts";
 import { viewOf } from "../pulls/open.ts";
 import { reopenThroughGate } from "../pulls/reopen.ts";

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { asOf, EMPTY_LEDGER, type Ledger, mergeLedgers } from "../../core/pace/ledger.ts";
 import type { Journal } from "../../core/strokes/journal.ts";
 import type { Context } from "../context.ts";
-import { LEDGER, recording } from "../pace/book.ts";
+import { LEDGER, recording } from "../pace/ledger.ts";
 import { type Format, openRecord } from "../records/record.ts";
 import { JOURNAL, openJournal } from "../strokes/journal.ts";
 

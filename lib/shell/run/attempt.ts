@@ -1,9 +1,9 @@
 import { type Grading, withinLimit } from "../../core/claims/grades.ts";
 import { claimLost } from "../../core/claims/ids.ts";
 import { FleetgateError, isFleetgateError, messageOf } from "../../core/errors.ts";
+import { unmetIn, wholeGrading } from "../../core/run/grading.ts";
 import { limitIn } from "../../core/run/limit.ts";
 import { TRY_LATER } from "../../core/run/report.ts";
-import { unmetIn, wholeGrading } from "../../core/run/verdict.ts";
 import { undelivered } from "../../core/run/worktree.ts";
 import type { PullRequest } from "../../core/tickets/issue.ts";
 import { clip } from "../../core/words.ts";

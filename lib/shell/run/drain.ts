@@ -1,7 +1,7 @@
 import type { TicketKey } from "../../core/claims/board.ts";
 import { movesOn } from "../../core/claims/moves.ts";
 import { isFleetgateError } from "../../core/errors.ts";
-import { describeGate } from "../../core/gate/verdict.ts";
+import { describeGate } from "../../core/gate/gate.ts";
 import type { JobReport } from "../../core/run/report.ts";
 import { isToBlame, type RunState, unwanted } from "../../core/run/state.ts";
 import type { PartAction, PartEvent } from "../../core/run/whole.ts";
@@ -9,10 +9,11 @@ import { DAY_MS, MINUTE_MS } from "../../core/time.ts";
 import { awaitResume } from "../board/watch.ts";
 import type { Context, DryRun } from "../context.ts";
 import { createIntake, type Intake } from "../intake/intake.ts";
+import { eitherSignal, fired } from "../signals.ts";
 import { postWarnings } from "../tickets/guard.ts";
 import { ticketsOf } from "../tickets/specs.ts";
 import { isOutage, retryThroughOutage } from "../waiting.ts";
-import { fired, type Run, runJob } from "./job.ts";
+import { type Run, runJob } from "./job.ts";
 import { adoptLandings } from "./landings.ts";
 
 /** Short, so that a crash strands its Tickets soon. */
@@ -68,7 +69,7 @@ export function createDrain(given: Context, orders: Orders, share: Share): Drain
   const { watch, dryRun, workspaces } = orders;
   const repo = given.repo();
   const halt = new AbortController();
-  const signal = AbortSignal.any([halt.signal, ...(given.signal ? [given.signal] : [])]);
+  const signal = eitherSignal(halt.signal, given.signal);
   // Nobody is there to come back later, so a Run outwaits any stop.
   const context = { ...given, signal, maxWait: DAY_MS, defersMoves: true };
   const named = () => ticketsOf(context, orders.named);

@@ -13,6 +13,7 @@ import type { Context } from "../context.ts";
 import { gate } from "../gate/queue.ts";
 import type { Workspace, Workspaces } from "../ports/workspaces.ts";
 import { randomId } from "../runtime.ts";
+import { eitherSignal, fired } from "../signals.ts";
 import { retryThroughOutage } from "../waiting.ts";
 import type { Agent } from "./agent.ts";
 import { attempt, type Verdict } from "./attempt.ts";
@@ -36,10 +37,6 @@ export interface Run {
   /** Ends every Job, and the Run with `error`. */
   fail(error: unknown): void;
 }
-
-/** Resolves once `signal` has fired. */
-export const fired = (signal: AbortSignal): Promise<unknown> =>
-  new Promise((resolve) => (signal.aborted ? resolve(null) : signal.addEventListener("abort", resolve)));
 
 /** The Job's worktree, if the Run has any; or why there can be no attempt on this host. */
 async function openWorkspace(
@@ -123,7 +120,7 @@ export async function runJob(
   const taken = new AbortController();
   const onLost = () => taken.abort(hold.signal.reason);
   hold.signal.addEventListener("abort", onLost);
-  const signal = AbortSignal.any([taken.signal, ...(context.signal ? [context.signal] : [])]);
+  const signal = eitherSignal(taken.signal, context.signal);
   let known: Omit<JobReport, "outcome"> = {
     repo,
     number,

@@ -5,6 +5,7 @@ import { MINUTE_MS } from "../../core/time.ts";
 import type { Converged } from "../claims/converge.ts";
 import { followLanding, isHeldByPause, landOnce } from "../claims/land.ts";
 import type { Context } from "../context.ts";
+import { eitherSignal } from "../signals.ts";
 import { isOutage, poll } from "../waiting.ts";
 import { landingDetail, type Run } from "./job.ts";
 
@@ -45,10 +46,7 @@ export async function adoptLandings(
       const isWanted = numbers.length === 0 || numbers.includes(entry.number);
       return Boolean(checked?.land) && !isRecent && isWanted && !run.state.active.has(keyOf(entry));
     };
-    const results = await landOnce(
-      { ...context, signal: AbortSignal.any([ended, ...(context.signal ? [context.signal] : [])]) },
-      isLeft,
-    );
+    const results = await landOnce({ ...context, signal: eitherSignal(ended, context.signal) }, isLeft);
     for (const { before, ...result } of results) {
       if (result.rework) run.expectRework(before.number);
       const follows =

@@ -1,5 +1,5 @@
 import { isFleetgateError, messageOf, withDetails } from "../../core/errors.ts";
-import { scopesOf } from "../../core/gate/admission.ts";
+import { totalCap } from "../../core/gate/admission.ts";
 import { labelOfLane } from "../../core/gate/lanes.ts";
 import { restMs } from "../../core/run/limit.ts";
 import { isSuccess, type JobReport } from "../../core/run/report.ts";
@@ -34,10 +34,8 @@ export interface Tools {
 function noteLowCap(contexts: Several<Context>, lane: string, jobs: number): void {
   const [{ config, emit }] = contexts;
   if (config.gate.mode !== "enforce" || labelOfLane(config.lanes, lane) !== undefined) return;
-  const scopes = contexts.map(({ repo }) => scopesOf(repo(), config.gate));
-  const sumOwn = (shares: boolean) =>
-    scopes.reduce((sum, [own, shared]) => sum + (Boolean(shared) === shares ? (own?.cap ?? 0) : 0), 0);
-  const cap = sumOwn(false) + Math.min(sumOwn(true), config.gate.shared?.cap ?? 0);
+  const repos = contexts.map(({ repo }) => repo());
+  const cap = totalCap(repos, config.gate);
   const message = `the Gate's cap is ${cap}, so at most ${cap} of the ${jobs} Jobs can work on new Tickets; raise it under "gate" in fleetgate.json`;
   if (cap < jobs) emit({ type: "notice", message });
 }

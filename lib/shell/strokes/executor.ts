@@ -2,7 +2,7 @@ import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import { completed, furthest, type Item, isBegun, type Journal } from "../../core/strokes/journal.ts";
 import type { Step } from "../../core/strokes/pacing.ts";
 import type { Context } from "../context.ts";
-import { recording } from "../pace/book.ts";
+import { recording } from "../pace/ledger.ts";
 import type { HeldTurn, TurnRequest } from "../pace/pacer.ts";
 import type { SharedRecord } from "../records/record.ts";
 import { createLook, leavesEvidence, reusedId, survey } from "./evidence.ts";

@@ -7,6 +7,7 @@ import {
   openingLock,
   openPullOf,
   scopesOf,
+  totalCap,
 } from "../../../lib/core/gate/admission.ts";
 import { entry, lease, pull, REPO, table } from "../examples.js";
 
@@ -25,6 +26,14 @@ t.test("a repository is under its own cap, and under one that it shares", async 
   ]);
   t.strictSame(gatedWith(REPO, { ...rules, shared }), [REPO, "acme/api"]);
   t.equal(openingLock("Acme/Shop"), "pr-open:acme/shop");
+});
+
+t.test("repositories hold the sum of their caps, and those that share one no more than it", async (t) => {
+  table(t, (more) => totalCap([REPO, "acme/api", "a/b"], { ...rules, ...more }), [
+    [{}, 15],
+    [{ caps: { "a/b": 1 }, shared }, 6],
+    [{ caps: { [REPO]: 1, "acme/api": 2 }, shared }, 8],
+  ]);
 });
 
 t.test("a Ticket's pull request is the fleet's, known by number, branch or what it closes", async (t) => {

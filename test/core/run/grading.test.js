@@ -1,5 +1,5 @@
 import t from "tap";
-import { gradingIn, unmetIn, wholeGrading } from "../../../lib/core/run/verdict.ts";
+import { gradingIn, unmetIn, wholeGrading } from "../../../lib/core/run/grading.ts";
 import { table } from "../examples.js";
 
 t.test("the grading is the object that the output ends with", async (t) => {

@@ -1,5 +1,5 @@
 import t from "tap";
-import { gateClosed, gateFor, gateOf } from "../../../lib/core/gate/verdict.ts";
+import { gateClosed, gateFor, gateOf } from "../../../lib/core/gate/gate.ts";
 import { boardOf, entry, lease, pull, REPO, table } from "../examples.js";
 
 const queued = (number, draft = false) => pull({ number, title: "Tax", draft, createdAt: 1000 });
