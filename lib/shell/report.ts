@@ -6,7 +6,7 @@ import { type Report, type ReportFacts, reportOf, ticketsSince } from "../core/r
 import { headingOf, isOver, type Seen } from "../core/report/tickets.ts";
 import type { Subject } from "../core/tickets/reasons.ts";
 import type { Context } from "./context.ts";
-import { gate, leavesQueueUnknown } from "./gate/queue.ts";
+import { gateIfKnown } from "./gate/queue.ts";
 import { observe } from "./issues/observe.ts";
 import { claimPolicy, readSubjects } from "./issues/subjects.ts";
 import { inEach, type Several } from "./repos.ts";
@@ -108,10 +108,7 @@ export async function reportOn(
   const [survey, seen, queue] = await Promise.all([
     surveyTickets(context, [], { seen: board, reworks: new Map(), candidates }),
     readTickets(),
-    gate(context, board).catch((error) => {
-      if (!leavesQueueUnknown(error)) throw error;
-      return undefined;
-    }),
+    gateIfKnown(context, board),
   ]);
 
   return reportOf({

@@ -4,7 +4,7 @@ import { notableEntries, type TicketStatus, ticketStatus } from "../core/report/
 import { type InRepo, inRepo, type WithFailures, withFailures } from "../core/repos.ts";
 import { viewsOf } from "./claims/converge.ts";
 import type { Context } from "./context.ts";
-import { gate, leavesQueueUnknown } from "./gate/queue.ts";
+import { gateIfKnown } from "./gate/queue.ts";
 import { claimPolicy } from "./issues/subjects.ts";
 import { type PaceStatus, paceStatus } from "./pace/commands.ts";
 import { outlook } from "./pace/outlook.ts";
@@ -33,20 +33,16 @@ async function statusOf(context: Context) {
   const { now } = board;
   const seen = { board: board.state, skew: now - context.clock.now() };
   const entries = notableEntries(board.state, repo, now);
-  const unknown = (error: unknown) => {
-    if (!leavesQueueUnknown(error)) throw error;
-    return null;
-  };
   const [views, queue] = await Promise.all([
     viewsOf(context, entries, now, { landing: true }),
-    gate(context, board).catch(unknown),
+    gateIfKnown(context, board),
   ]);
   const policy = await claimPolicy(context);
 
   const moment = { board: board.state, policy, now, githubNow: context.platform.now() };
   const tickets = views.flatMap((view) => ticketStatus(view, moment) ?? []);
   const { pause } = board.state;
-  const own: RepoStatus = { repo, ...(pause && { paused: pausedOf(pause) }), gate: queue };
+  const own: RepoStatus = { repo, ...(pause && { paused: pausedOf(pause) }), gate: queue ?? null };
   return { context, seen, own, tickets: inRepo(repo, tickets) };
 }
 

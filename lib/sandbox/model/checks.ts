@@ -6,7 +6,7 @@ import { register, type World } from "./world.ts";
 const ACTIONS = "github-actions";
 
 /** The name under which `pull.checks` is shown. */
-export const OVERALL_CHECK = "ci";
+const OVERALL_CHECK = "ci";
 
 /** What a check reports besides its state. */
 export interface CheckOptions {

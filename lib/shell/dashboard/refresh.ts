@@ -4,7 +4,7 @@ import { basisOf } from "../../core/dashboard/basis.ts";
 import { dashboardBody, EDIT_GAP_MS, type Sources, showsTheSame } from "../../core/dashboard/page.ts";
 import { type StandingIssue, standingIn, withStanding } from "../../core/standing-issues.ts";
 import type { Context } from "../context.ts";
-import { gate, leavesQueueUnknown } from "../gate/queue.ts";
+import { gateIfKnown } from "../gate/queue.ts";
 import { readCandidates } from "../issues/subjects.ts";
 import { NoLongerDue } from "../no-longer-due.ts";
 import type { IssueText } from "../ports/platform.ts";
@@ -20,10 +20,7 @@ async function readSources(context: Context, url: string): Promise<Sources> {
   const candidates = await readCandidates(context);
   const [said, queue, diagram] = await Promise.all([
     reportOn(context, undefined, candidates),
-    gate(context).catch((error) => {
-      if (!leavesQueueUnknown(error)) throw error;
-      return undefined;
-    }),
+    gateIfKnown(context),
     graph(context, undefined, candidates),
   ]);
   return { url, report: said, gate: queue, diagram };

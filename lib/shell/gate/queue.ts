@@ -44,3 +44,10 @@ export async function gate(context: Context, seen?: AsOf<Board>): Promise<Gate> 
   const board = seen ?? (await context.boardOf(repo).read(context));
   return gateFor(board.state, await readQueue(context, board), repo, context.config);
 }
+
+/** {@link gate}, or nothing if GitHub will not show the queue, for a caller who has more to say than that. */
+export const gateIfKnown = (context: Context, seen?: AsOf<Board>): Promise<Gate | undefined> =>
+  gate(context, seen).catch((error) => {
+    if (!leavesQueueUnknown(error)) throw error;
+    return undefined;
+  });
