@@ -7,6 +7,7 @@ import {
   grantAt,
   grantFrom,
   hostOf,
+  isOverbooked,
   mostInGrant,
   type PaceChange,
   spareWrites,
@@ -34,6 +35,13 @@ function withDraws(ledger: Ledger, changed: Draws, now: number, rules: PaceRules
     ({ grant, until }) => grant !== changed.grant && until > now - 2 * memoryMs(rules),
   );
   return { ...ledger, draws: [...others, changed] };
+}
+
+function close({ ledger, at }: HostView, grants: readonly Grant[], rules: PaceRules): Ledger {
+  return grants.reduce(
+    (ledger, grant) => withDraws(ledger, { ...drawsOf(ledger, grant), closed: true }, at, rules),
+    ledger,
+  );
 }
 
 /** Whether a write that leaves at `now` is sure to arrive before `grant` ends. */
@@ -82,9 +90,13 @@ export function closeGrants(pace: FleetPace, view: HostView, rules: PaceRules): 
   const closing = hostOf(pace, view.host).grants.filter(
     (grant) => grant.from <= view.at && !(grant.content && left(grant) > 0),
   );
-  const close = (ledger: Ledger, grant: Grant) =>
-    withDraws(ledger, { ...drawsOf(ledger, grant), closed: true }, view.at, rules);
-  return [closing.reduce(close, view.ledger), closing.reduce((sum, grant) => sum + left(grant), 0)];
+  return [close(view, closing, rules), closing.reduce((sum, grant) => sum + left(grant), 0)];
+}
+
+/** The host's ledger, having given up its grants for content that have begun, if to use one would make a burst. */
+export function closeOverbooked(pace: FleetPace, view: HostView, rules: PaceRules): Ledger {
+  const begun = hostOf(pace, view.host).grants.filter(({ content, from }) => content && from <= view.at);
+  return isOverbooked(pace, view.at, rules) ? close(view, begun, rules) : view.ledger;
 }
 
 /** What the host has to tell the fleet: a new stop, and its grants from which no more can be drawn. */

@@ -6,6 +6,9 @@
  * when the rules allow one more write after all that is counted, grants that have not yet begun included. So the
  * rules hold wherever in its grant a write falls, a host that dies breaks none, and hosts are served in the
  * order in which they asked.
+ *
+ * A wrapped command may write after its grant has ended. Its host reports that at once, and a host whose grant was
+ * reserved on the earlier time gives it up and asks again.
  */
 import { HOUR_MS, MINUTE_MS } from "../time.ts";
 import { burstWindow, type Ledger, memoryMs, type PaceRules, type Stop } from "./ledger.ts";
@@ -156,6 +159,13 @@ export function grantAt(
   for (const [rule, inTheWay, window] of limits)
     if (inTheWay !== undefined && inTheWay + window > ready.at) ready = { at: inTheWay + window, rule };
   return ready;
+}
+
+/** Whether the grants for content that have begun would make a burst, which only a write reported late can cause. */
+export function isOverbooked({ hosts }: FleetPace, now: number, rules: PaceRules): boolean {
+  const begun = hosts.map((host) => ({ ...host, grants: host.grants.filter(({ from }) => from <= now) }));
+  const { content } = latest(begun, 0);
+  return content.filter((time) => time > now - burstWindow(rules)).length >= rules.batchThreshold;
 }
 
 /** How many writes that create no content can be granted from `now`. */

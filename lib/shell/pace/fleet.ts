@@ -4,6 +4,7 @@ import type { BoardMove } from "../../core/claims/moves.ts";
 import { FleetgateError, isFleetgateError } from "../../core/errors.ts";
 import {
   closeGrants,
+  closeOverbooked,
   draw,
   endDraw,
   type HostView,
@@ -194,8 +195,8 @@ export function sharePace(
     const pace = paceOf(found.board.paces, login);
     const { stopped, held } = await onLedger(login, found.skew, (view) => {
       const now = view.at - view.skew;
-      const ledger = withStop(view.ledger, pace.stop, now, view.skew);
-      const grant = usableGrant(pace, view, content);
+      const ledger = withStop(closeOverbooked(pace, view, rules), pace.stop, now, view.skew);
+      const grant = usableGrant(pace, { ...view, ledger }, content);
       const ready: Ready | undefined = grant && {
         at: grant.from,
         rule: grantAt(pace, view.host, content, view.at, rules).rule,

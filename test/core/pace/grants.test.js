@@ -2,6 +2,7 @@ import fc from "fast-check";
 import t from "tap";
 import {
   closeGrants,
+  closeOverbooked,
   draw,
   endDraw,
   news,
@@ -57,6 +58,19 @@ t.test("a new grant waits for each rule, and for other hosts' clocks", async (t)
     [70, 50].map((hourly) => spareWrites(sixty, "a", 150_000, { ...RULES, hourly })),
     [10, 0],
   );
+});
+
+t.test("a grant for content is given up if a write reported late would make it a burst", async (t) => {
+  const later = grantFrom(6, "l", true, 1);
+  function givenUp(times) {
+    const others = host("b", { content: times, grants: [later] });
+    const pace = fleet(host("a", { grants: [plain, grantFrom(5, "c", true, 1), later] }), others);
+    const { draws = [] } = closeOverbooked(pace, view(5), RULES);
+    return draws.map(({ grant, closed }) => [grant, closed]);
+  }
+  t.same(givenUp([1, 2, 3]), []);
+  t.same(givenUp([-119_995, 1, 2, 3]), []);
+  t.same(givenUp([-119_994, 1, 2, 3]), [["c", true]]);
 });
 
 t.test("a report replaces its grant, once, and the old is forgotten", async (t) => {

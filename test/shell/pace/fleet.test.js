@@ -108,6 +108,27 @@ t.test("a host that sleeps through its time asks for another", async (t) => {
   t.same(broken(world), []);
 });
 
+t.test("a command that writes late puts off the times that other hosts had reserved", async (t) => {
+  for (const lateMs of [40_000, 110_000]) {
+    const world = createWorld();
+    const { clock, github } = world;
+    world.ticket();
+    async function command() {
+      await clock.sleep(lateMs);
+      await github.fetch(`https://api.github.com/repos/${REPO}/issues/1/comments`, {
+        method: "POST",
+        headers: { authorization: `token ${github.token}` },
+        body: JSON.stringify({ body: "late" }),
+      });
+    }
+    const late = world.fleet().pace.exec(command, { content: true });
+    await clock.advance(1000);
+    await world.run(Promise.all([late, ...times(8, () => world.fleet().write({ actions: [comment] }))]));
+    t.equal(world.repo.issue(1).comments.length, 9);
+    t.same(broken(world), [], `${lateMs} ms late`);
+  }
+});
+
 t.test("a wait for the fleet past maxWait is refused, and reserves nothing", async (t) => {
   const world = createWorld();
   await world.worker().write({ actions: creates(4) });
