@@ -45,7 +45,7 @@ export async function note(
   const { results } = await write(
     context,
     { requestId: `note:${digest}`, repo, actions: [{ op: "comment", issue: number, body }] },
-    { quiet: true },
+    { quiet: true, contested: true },
   );
   return { number, url: results[0]?.url ?? url };
 }

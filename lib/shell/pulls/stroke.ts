@@ -6,7 +6,8 @@ import { deliverTo, justOpened, passGate, viewOf } from "./open.ts";
 import { reopenThroughGate } from "./reopen.ts";
 
 /** How a Stroke is sent, and for which Claim. */
-export interface GatedOptions extends Omit<SendOptions, "check" | "admitPull" | "admitReopening"> {
+export interface GatedOptions
+  extends Omit<SendOptions, "check" | "contested" | "admitPull" | "admitReopening"> {
   /** The Stroke's first `pr_create` in the call's repository uses this Claim's slot, and is its pull request. */
   readonly claim?: string;
 }
@@ -19,6 +20,8 @@ export function writeThroughGate(
 ): Promise<StrokeReport> {
   return write(context, stroke, {
     ...options,
+    // No other host can know an id that is made here.
+    contested: stroke?.requestId !== undefined,
     admitReopening: (place, send) => reopenThroughGate(context, { ...place, claim }, send),
     async admitPull({ repo, head, isFirstInRepo }, send) {
       const there = { ...context, repo: () => repo };

@@ -40,6 +40,8 @@ export function createExecutor(context: Context, sending: Sending): Executor {
   const sends = new Map<number, number>();
   let journal: Journal = { digest: sending.digest, done: 0, items: {} };
   let storeTime = 0;
+  /** GitHub's time when the Stroke was looked for as a whole. */
+  let surveyedAt = 0;
   let record: SharedRecord<Journal | null>;
 
   /** Applies `rule` to the stored journal, and says whether it changed anything. */
@@ -70,13 +72,14 @@ export function createExecutor(context: Context, sending: Sending): Executor {
       j.done === position && j.sentAt === undefined ? { ...j, sentAt: now } : j,
     );
     if (!mine) return turn.pass();
-    const recorded = !leavesEvidence(step);
+    const recorded = step.creates ? sending.contested : !leavesEvidence(step);
     const takeBack = async () => {
       if (recorded) await sendings.end(position, false);
       await unsend(journal);
     };
     if (recorded) {
-      const state = await sendings.begin(position).catch(async (error) => {
+      const begun = step.creates ? sendings.beginCreating(position) : sendings.begin(position);
+      const state = await begun.catch(async (error) => {
         turn.pass();
         await unsend(journal);
         throw error;
@@ -112,7 +115,9 @@ export function createExecutor(context: Context, sending: Sending): Executor {
     // In this order, a pause at any point only makes it look further back.
     const githubTime = platform.now();
     await change((j) => j);
-    const since = githubTime - (storeTime - sentAt) - LOOK_BACK_MS;
+    const left = githubTime - (storeTime - sentAt);
+    // Another host may have sent it at any time while this one waited for its turn.
+    const since = (sending.contested ? Math.min(left, surveyedAt) : left) - LOOK_BACK_MS;
     if (end > storeTime)
       context.emit({ type: "doubt", op: step.action.op, until: clock.now() + end - storeTime });
 
@@ -151,6 +156,7 @@ export function createExecutor(context: Context, sending: Sending): Executor {
       if (isBegun(state) && state.digest !== sending.digest) throw reusedId(sending.requestId);
       // Even with a journal here, another host may have gone on since.
       const finished = state?.done === sending.steps.length;
+      surveyedAt = platform.now();
       const seen = fresh || finished ? undefined : await survey(context, sending, resolver);
       journal = furthest(state, seen ?? journal);
       if (dryRun) return;

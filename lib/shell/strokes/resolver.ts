@@ -10,6 +10,8 @@ import type { GitHubRequest } from "../ports/platform.ts";
 
 /** A valid Stroke whose every action names its repository. */
 export interface Sending {
+  /** Whether another host may be sending the same Stroke at this moment. */
+  readonly contested?: boolean;
   readonly requestId: string;
   readonly digest: string;
   readonly actions: readonly (Action & AnyAction & { readonly repo: string })[];

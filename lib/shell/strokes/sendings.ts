@@ -5,7 +5,7 @@ import { type Format, openRecord, type SharedRecord } from "../records/record.ts
 import { journalName } from "./journal.ts";
 import type { Sending } from "./resolver.ts";
 
-/** How far a Stroke has come with its steps that leave no evidence. */
+/** How far a Stroke has come with the steps that two hosts must not both send. */
 interface Mark {
   readonly stroke: string;
   /** The steps before this one are done. */
@@ -24,10 +24,15 @@ export const MARKS: Format<readonly Mark[]> = {
   schema: v.array(v.object({ stroke: v.string(), done: v.number(), sent: v.boolean(), at: v.number() })),
 };
 
-/** What the other hosts must know of a Stroke's steps that leave no evidence, as they cannot see its journal. */
+/** What the other hosts must know of a Stroke's steps, as they cannot see its journal. */
 export interface Sendings {
   /** Records that a step is about to be sent, unless another host has `sent` it or even `done` it. */
   begin(position: number): Promise<"mine" | "sent" | "done">;
+  /**
+   * The same for a step that creates something, which can be looked for. Another host's sending is reported once,
+   * as `sent`. A caller that asks again has looked in vain, and takes the step over.
+   */
+  beginCreating(position: number): Promise<"mine" | "sent">;
   /** Records that it was done, or else that it was not sent. Failing this it stays in doubt, which is safe. */
   end(position: number, done: boolean): Promise<void>;
   isDone(position: number): Promise<boolean>;
@@ -36,8 +41,12 @@ export interface Sendings {
 /** Creates the {@link Sendings} of one Stroke. They do nothing where hosts share the journal itself, or no store. */
 export function createSendings(context: Context, { requestId, digest }: Sending): Sendings {
   let record: SharedRecord<readonly Mark[]> | undefined;
+  /** The mark that this sender last made or reported, and for which step. */
+  let known: (Pick<Mark, "done" | "at"> & { position: number }) | undefined;
 
-  async function change<T>(rule: (mark: Mark) => [Partial<Mark> | undefined, T]): Promise<T | undefined> {
+  async function change<T>(
+    rule: (mark: Mark, now: number) => [Partial<Mark> | undefined, T],
+  ): Promise<T | undefined> {
     const shared = context.pacer.shared(context);
     if (!shared) return undefined;
     const stroke = `${await journalName(context, requestId)} ${digest}`;
@@ -51,7 +60,7 @@ export function createSendings(context: Context, { requestId, digest }: Sending)
           sent: false,
           at: now,
         };
-        const [changed, result] = rule(mark);
+        const [changed, result] = rule(mark, now);
         const others = marks.filter((other) => other !== mark && other.at > now - REMEMBERED_MS);
         return [changed ? [...others, { ...mark, ...changed, at: now }] : marks, result];
       }),
@@ -64,6 +73,23 @@ export function createSendings(context: Context, { requestId, digest }: Sending)
         if (done > position) return [undefined, "done"];
         return done === position && sent ? [undefined, "sent"] : [{ done: position, sent: true }, "mine"];
       })) ?? "mine",
+    async beginCreating(position) {
+      const found = await change<{ done: number; at: number; state: "mine" | "sent" }>(
+        ({ done, sent, at }, now) => {
+          const isKnown = known?.position === position && known.done === done && known.at === at;
+          const isBegun = done > position || (done === position && sent);
+          if (isBegun && !isKnown) return [undefined, { done, at, state: "sent" }];
+          // The mark never goes back, as it vouches for the steps before it.
+          if (done > position) return [undefined, { done, at, state: "mine" }];
+          return [
+            { done: position, sent: true },
+            { done: position, at: now, state: "mine" },
+          ];
+        },
+      );
+      known = found && { ...found, position };
+      return found?.state ?? "mine";
+    },
     async end(position, done) {
       const ended = { done: position + Number(done), sent: false };
       await change((mark) => [mark.done === position ? ended : undefined, null]).catch(() => {});

@@ -34,6 +34,7 @@ export interface SendOptions extends DryRun, Pick<TurnRequest, "check"> {
   /** Refuse a wait that would last past this time. */
   readonly until?: number;
   readonly confined?: Sending["confined"];
+  readonly contested?: Sending["contested"];
   /** Stands in front of each `pr_create` that is still to be sent. It calls `send`, or throws to stop the Stroke. */
   readonly admitPull?: (
     pull: PullToOpen,
@@ -97,8 +98,8 @@ export async function write(
   stroke: Stroke,
   options: SendOptions = {},
 ): Promise<StrokeReport> {
-  const { dryRun, quiet, until, check, confined, admitPull, admitReopening } = options;
-  const sending = { ...prepare(context, stroke), confined };
+  const { dryRun, quiet, until, check, confined, contested, admitPull, admitReopening } = options;
+  const sending = { ...prepare(context, stroke), confined, contested };
   const { requestId, steps, actions } = sending;
   const rules = context.config.pace;
   const pacing = strokePacing(sending, rules);

@@ -126,6 +126,28 @@ t.test("senders that share a ledger may send one id at once", async (t) => {
   t.equal(world.writes().filter(isWrite).length, FEATURE_WRITES);
 });
 
+t.test("hosts that send one id at once create nothing twice, though a write is lost", async (t) => {
+  for (const fault of [undefined, { status: 502 }]) {
+    const world = createWorld({ latency: { requestMs: 700 } });
+    if (fault) world.github.inject({ when: nth(1, isWrite), fault });
+    await world.run(Promise.all([1, 2, 3].map(() => world.fleet().write(FEATURE))));
+    assertOneOfEach(t, world);
+  }
+});
+
+t.test("a host that waited long for its turn finds what another created meanwhile", async (t) => {
+  const { clock, fleet, repo, run, ticket } = createWorld();
+  ticket();
+  const stroke = { requestId: "x", actions: [{ op: "comment", issue: 1, body: "Hello" }] };
+  const patient = fleet({ pace: { gap: "12m" } });
+  await run(patient.pace.exec(async () => {}));
+  const slow = patient.write(stroke);
+  await clock.advance(60_000);
+  await run(fleet().write(stroke));
+  t.same(statuses(await run(slow)), ["already-done"]);
+  t.equal(repo.issue(1).comments.length, 1);
+});
+
 t.test("the same id with other actions is refused, on any host", async (t) => {
   const { fleet, run, writes, sharedHost } = createWorld();
   const host = sharedHost();
