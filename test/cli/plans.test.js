@@ -25,11 +25,16 @@ t.test("check, graph, publish, and the graph of the Spec", async (t) => {
   matches(
     t,
     (await cli(["publish", dir, "--dry-run"])).stdout,
-    /create +04-step.md +Step 4 +\(blocked by 03-step.md\)\nDry run: 16 writes in/,
+    /create +04-step.md +Step 4 +\(ready-for-agent; blocked by 03-step.md\)\nDry run: 16 writes in/,
   );
   matches(t, (await cli(["publish", dir, "--json"])).json, {
     spec: 1,
-    tickets: [{ path: /01-step.md$/, number: 2 }, { number: 3 }, { number: 4 }, { number: 5 }],
+    tickets: [
+      { path: /01-step.md$/, number: 2, label: "ready-for-agent" },
+      { number: 3 },
+      { number: 4 },
+      { number: 5 },
+    ],
   });
   await cli("next");
   for (const line of ["graph 1 --json", "graph --json"]) {

@@ -29,16 +29,16 @@ export function publishText(
     names.get(file.path) ?? "",
     `${inert(file.title)}${note && dim(`  (${note})`)}`,
   ];
+  function noteOf({ status, label, blockedBy }: PublishReport["tickets"][number]): string {
+    const blockers = blockedBy.map((path) => names.get(path) ?? inert(path)).join(", ");
+    // People may have changed the label of an issue that exists.
+    return [status === "created" && inert(label), blockers && `blocked by ${blockers}`]
+      .filter(Boolean)
+      .join("; ");
+  }
   const rows = [
     ...(specFile ? [row(specFile, "the Spec")] : []),
-    ...tickets.map((ticket) =>
-      row(
-        ticket,
-        ticket.blockedBy.length > 0
-          ? `blocked by ${ticket.blockedBy.map((path) => names.get(path) ?? inert(path)).join(", ")}`
-          : "",
-      ),
-    ),
+    ...tickets.map((ticket) => row(ticket, noteOf(ticket))),
   ];
   const done =
     writes === 0

@@ -32,8 +32,11 @@ export interface PublishReport {
   /** The Spec's number. */
   readonly spec: number | null;
   readonly specFile: PublishedFile | null;
-  /** Blockers first, with the paths or issues that block each. */
-  readonly tickets: readonly (PublishedFile & { readonly blockedBy: readonly string[] })[];
+  /** Blockers first, with the label that the plan gives each, and the paths or issues that block it. */
+  readonly tickets: readonly (PublishedFile & {
+    readonly label: string;
+    readonly blockedBy: readonly string[];
+  })[];
   /** The paths of the Tickets that are skipped as finished. */
   readonly finished: readonly string[];
   readonly writes: number;
@@ -173,6 +176,7 @@ export async function publish(
     specFile,
     tickets: tickets.map((ticket) => ({
       ...fileOf(ticket),
+      label: context.config.labels[ticket.label],
       blockedBy: [...ticket.blockers.filter((path) => open.has(path)), ...ticket.issues],
     })),
     finished: plan.tickets.filter(({ finished }) => finished).map(({ path }) => path),
