@@ -1,6 +1,12 @@
 /** What stands in for a secret, unless it is given a mask of its own. */
 export const MASK = "[secret]";
 
+/** What stands in for a GitHub token. */
+export const TOKEN_MASK = "[token]";
+
+/** GitHub's prefixes, then a run too long for a word. An installation's token may go on as an id and a JWT. */
+const TOKEN_SHAPE = /(?:gh[opsur]|github_pat)_(?:\d+_)?[A-Za-z\d]{20}(?:[\w.-]*\w)?/g;
+
 /** A password such as "redis" or "1234" is also an ordinary word or number, and masking it would garble labels and branches. */
 const ORDINARY = /^(?:.{0,5}|[a-z]{1,9}|\d{1,9})$/is;
 /** A shorter secret could be part of a commit's id by chance, so it counts only as a whole word. */
@@ -34,6 +40,9 @@ export function spellingsOf(secret: string): string[] {
     ]);
   return [...new Set(spellings)];
 }
+
+/** `text` with whatever looks like a GitHub token masked. */
+export const withoutTokens = (text: string): string => text.replace(TOKEN_SHAPE, TOKEN_MASK);
 
 /** The passwords in an address, as typed and as meant. It need not be a well-formed URL. */
 export function passwordsIn(address: string): string[] {

@@ -45,7 +45,21 @@ t.test("no secret in a reason reaches the board, a comment or the report", async
   t.ok(body.includes("Tried [token] [token] [token] [token] [secret] [secret]"), body);
 });
 
-t.test("nor a store of one's own, nor the next attempt's brief", async (t) => {
+t.test("a token that the process never held is kept off the board by its shape", async (t) => {
+  const { board, repo, worker, ticket } = createWorld();
+  ticket();
+  ticket();
+  const one = worker();
+  const tail = "a1B2".repeat(9);
+  const found = [`gho_${tail}`, `github_pat_${tail}_${tail}`, `ghs_1234_${tail}.${tail}-${tail}`];
+  const reason = `${found.join("\n")}. See highs_and_lows_of_the_whole_year`;
+  await one.release((await one.next()).claim.id, { failed: true, reason });
+  await one.handOff((await one.next()).claim.id, { reason });
+  t.same(leaked([tail], board(), repo.issue(2).comments.at(-1).body), []);
+  t.ok(JSON.stringify(board()).includes("[token]. See highs_and_lows_of_the_whole_year"));
+});
+
+t.test("no secret reaches a store of one's own, or the next attempt's brief", async (t) => {
   const { github, clock, worker, ticket } = createWorld();
   ticket({ body: `- [ ] it works\n\nUse ${github.token}` });
   const memory = createMemoryStore(clock);

@@ -1,5 +1,12 @@
 import t from "tap";
-import { mapStrings, masking, passwordsIn, spellingsOf, withoutCredentials } from "../../lib/core/secrets.ts";
+import {
+  mapStrings,
+  masking,
+  passwordsIn,
+  spellingsOf,
+  withoutCredentials,
+  withoutTokens,
+} from "../../lib/core/secrets.ts";
 import { clip } from "../../lib/core/words.ts";
 
 const each = (t, act, rows) => {
@@ -91,4 +98,15 @@ t.test("strings are changed throughout plain data, which is copied only where it
   const given = { one: shared, two: shared, n: 1 };
   t.strictSame(upper(given), { one: ["A", "B"], two: ["A", "B"], n: 1 });
   t.strictSame(given, { one: ["a", "b"], two: ["a", "b"], n: 1 });
+});
+
+t.test("a GitHub token is known by its shape, and a word that begins like one is not", async (t) => {
+  const tail = "a1B2".repeat(5);
+  each(t, withoutTokens, [
+    [`ghp_${tail} ghu_${tail}x`, "[token] [token]"],
+    [`me:github_pat_${tail}_${tail}@host`, "me:[token]@host"],
+    [`ghs_1234_${tail}.a-b.c.`, "[token]."],
+    [`ghp_${tail.slice(1)}`, `ghp_${tail.slice(1)}`],
+    ["highs_and_lows_of_the_whole_year", "highs_and_lows_of_the_whole_year"],
+  ]);
 });

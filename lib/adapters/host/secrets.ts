@@ -1,4 +1,4 @@
-import { passwordsIn } from "../../core/secrets.ts";
+import { passwordsIn, TOKEN_MASK } from "../../core/secrets.ts";
 import type { Secrets } from "../../shell/secrets.ts";
 import { type Host, TOKEN_VARIABLES } from "./environment.ts";
 
@@ -8,7 +8,7 @@ const ADDRESSES = ["FLEETGATE_STORE", "http_proxy", "HTTP_PROXY", "https_proxy",
 
 /** Adds a GitHub token to `secrets`. */
 export function addToken(secrets: Secrets, token: string): void {
-  secrets.add(token, "[token]");
+  secrets.add(token, TOKEN_MASK);
 }
 
 /** Adds the passwords in the address of a store or a proxy to `secrets`. */

@@ -1,11 +1,14 @@
+import { mapStrings, withoutTokens } from "../../core/secrets.ts";
 import type { Store } from "../../shell/ports/store.ts";
 import type { Secrets } from "../../shell/secrets.ts";
 
 /** A view of `store` through which no secret is stored. */
 export function scrubbed(store: Store, secrets: Secrets): Store {
+  // Behind a Proxy the process does not know the real token, which an agent may still have found and quoted.
+  const mask = (text: string) => withoutTokens(secrets.scrub(text));
   // Masked as data, not as text, so that the record is still JSON whatever a secret looks like.
   const clean = (value: string) =>
-    secrets.scrub(value) === value ? value : JSON.stringify(secrets.scrub(JSON.parse(value)));
+    mask(value) === value ? value : JSON.stringify(mapStrings(JSON.parse(value), mask));
   return {
     reach: store.reach,
     lagMs: store.lagMs,

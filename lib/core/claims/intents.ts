@@ -1,4 +1,5 @@
 import { hasName } from "../names.ts";
+import { withoutTokens } from "../secrets.ts";
 import { handOffNotice } from "../tickets/notices.ts";
 import type { Refusal, Subject } from "../tickets/reasons.ts";
 import { changeFor, releaseOf } from "./agreement.ts";
@@ -160,7 +161,8 @@ function tidyUp({ entry, observed: { subject }, sent }: Intent, { labels }: Clai
 
   // A refused comment, as on a locked conversation, must not keep the Ticket from its human.
   if (lease.phase === "handing-off" && (lastSent(sent, "comment")?.result ?? "unanswered") === "unanswered") {
-    const body = handOffNotice(lease.reason ?? "");
+    // Masked as the store masks it, so that a worker who takes over sends the very same comment.
+    const body = handOffNotice(withoutTokens(lease.reason ?? ""));
     return { effect: { type: "comment", requestId: `hand-off/${lease.id}`, body }, outcome };
   }
 
