@@ -1,12 +1,12 @@
 // The commands of docs/first-night.md, as written, with real git and real gh.
 import { readFileSync } from "node:fs";
 import t from "tap";
-import { git, script } from "./support/checkout.js";
-import { start } from "./support/cli.js";
-import { needs } from "./support/programs.js";
-import { serveForGh } from "./support/real-gh.js";
+import { git, script } from "../support/checkout.js";
+import { start } from "../support/cli.js";
+import { needs } from "../support/programs.js";
+import { serveForGh } from "../support/real-gh.js";
 
-const page = readFileSync(new URL("../docs/first-night.md", import.meta.url), "utf8");
+const page = readFileSync(new URL("../../docs/first-night.md", import.meta.url), "utf8");
 const STEPS = [...page.matchAll(/^```console\n(.*?)^```/gms)].flatMap(([, block]) =>
   block.split(/^\$ /m).slice(1),
 );
