@@ -1,9 +1,10 @@
 import assert from "node:assert";
 import { createFleet } from "../../dist/mod.js";
+import { systemClock } from "../../lib/adapters/system-clock.ts";
 import { serveWorld, start } from "../support/cli.js";
 import { connect } from "../support/mcp.js";
 import { writePlan } from "../support/plans.js";
-import { REPO, times } from "../support/world.js";
+import { HOUR, REPO, times } from "../support/world.js";
 import { LATENCY, printTable, roundTrips, scoped, seconds, succeeded, timed } from "./measure.js";
 import { addCandidates, addHistory } from "./seed.js";
 
@@ -53,9 +54,11 @@ const STEPS = {
 
 /** A fleet in mid-work, `scale` times the usual size. Of the delivered Tickets, only the first has passed its checks. */
 async function workingDay(t, scale) {
-  // Off while the scene is set.
+  // The scene is set with no delay, and in the past, as a landing waits a while for late checks.
   const latency = {};
-  const world = await serveWorld(t, { latency, hourlyLimit: false, contentLimits: false });
+  let ago = HOUR / 6;
+  const clock = { ...systemClock, now: () => Date.now() - ago };
+  const world = await serveWorld(t, { clock, latency, hourlyLimit: false, contentLimits: false });
   const { github, repo } = world;
   addCandidates(repo, USUAL.candidates * scale);
   const others = times(USUAL.repos * scale - 1, (i) => `acme/part-${i}`);
@@ -70,6 +73,7 @@ async function workingDay(t, scale) {
   }
   addHistory(world, USUAL.ended * scale);
   Object.assign(latency, LATENCY);
+  ago = 0;
 
   const cli = world.host({ config });
   await succeeded(start("git", ["init", "--quiet"], { cwd: cli.cwd }));
@@ -117,6 +121,7 @@ for (const [scale, size] of [
         await measure(name, async () => {
           const answer = await take(step, known);
           assert.deepEqual(answer?.failed ?? [], []);
+          if (name === "`land`") assert.equal(answer.tickets[0].outcome, "merged");
           if (name.startsWith("`next"))
             known.claim = String(answer.claim ?? assert.fail("Nothing was claimed"));
         });
