@@ -105,3 +105,29 @@ t.test("status and explain keep a failure after its cool-down, and status shows 
   matches(t, await worker().report(), { paused, tickets: [{ outcome: "failed", why }] });
   matches(t, (await worker().explain(1)).failures, [{ why, host: /^[a-z]+-[a-z]+-[\da-f]{2}$/ }]);
 });
+
+t.test("a Ticket that a person took away and gave back goes on in its pull request", async (t) => {
+  const { repo, worker, needs } = await delivered();
+  repo.label(1, "needs-info");
+  matches(t, (await worker.sweep()).swept, [{ outcome: "withdrawn" }]);
+  repo.unlabel(1, "needs-info");
+  repo.label(1, READY);
+  t.same(await needs(), []);
+  matches(t, (await worker.next()).brief, /Its pull request is #2/);
+});
+
+t.test("a ready Ticket that someone's open pull request keeps from the agents is told of", async (t) => {
+  const { repo, ticket, worker } = createWorld();
+  ticket();
+  repo.addPullRequest({ body: "Closes #1", author: "maintainer" });
+  matches(t, (await worker().report()).needsYou, [{ kind: "guard", number: 1, fix: "Merge or close #2." }]);
+});
+
+t.test("Rework that a Guard keeps from every agent is told of", async (t) => {
+  const { repo, worker, needs } = await delivered();
+  repo.openThread(2, "Why?");
+  t.same(await needs(), []);
+  repo.editBody(1, "Make it nice.");
+  t.equal((await worker.next()).claim, null);
+  matches(t, await needs(), [{ kind: "guard", number: 1, why: /^agents skip it/ }]);
+});

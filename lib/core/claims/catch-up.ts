@@ -22,7 +22,8 @@ export function endedOnGitHub(
   policy: ClaimPolicy,
 ): Move | undefined {
   if (subject && pull?.state === "merged") return { type: "merge" };
-  if (takenAway(lease, subject?.issue, policy.labels)) return { type: "withdraw" };
+  if (takenAway(lease, subject?.issue, policy.labels))
+    return { type: "withdraw", ...(pull?.state === "open" && { pull: pull.number }) };
   if (!isDelivered(lease) || pull?.state !== "closed") return undefined;
   // A person who closes the pull request and labels the Ticket again wants it done afresh.
   return isRequested(lease, subject?.issue, policy.labels) ? { type: "withdraw" } : closedUnmerged(pull);

@@ -66,8 +66,8 @@ export type Move =
   | { readonly type: "hand-off"; readonly reason: string; readonly pull?: number }
   /** Its pull request was merged. */
   | { readonly type: "merge" }
-  /** A person closed, relabelled or reassigned the issue. */
-  | { readonly type: "withdraw" }
+  /** A person closed, relabelled or reassigned the issue. `pull` is still open, for a later Claim to continue. */
+  | { readonly type: "withdraw"; readonly pull?: number }
   /** A new worker takes up an intent. */
   | { readonly type: "resume" }
   /** GitHub matches the intent, so the lease is freed. With `handOff`, the board keeps the Ticket for a person, for that reason. */
@@ -241,7 +241,7 @@ export function advance(entry: Entry, move: Move, mover: Mover): Entry {
     case "merge":
       return intend("merging");
     case "withdraw":
-      return intend("withdrawing");
+      return { ...intend("withdrawing"), pull: move.pull };
     case "resume":
       return intend(lease.phase);
     case "free": {
@@ -250,6 +250,8 @@ export function advance(entry: Entry, move: Move, mover: Mover): Entry {
         const pull = outcome === "merged" ? undefined : entry.pull;
         return { ...entry, lease: undefined, pull, handedOff: true, handOff: { reason: move.handOff } };
       }
+      if (outcome === "withdrawn" && entry.pull !== undefined)
+        return { ...blankEntry(entry), pull: entry.pull };
       if (outcome === "merged" || outcome === "withdrawn") return blankEntry(entry);
       return {
         ...entry,

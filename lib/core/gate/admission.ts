@@ -77,12 +77,19 @@ export function openPullOf(entry: Entry, { pulls, me }: Omit<Queue, "at">): Open
   return pulls.find((pull) => sameName(pull.repo, entry.repo) && (pull.number === entry.pull || isOwn(pull)));
 }
 
-/** Those of the open pull requests that count toward a cap: by `gate.authors`, or of any Claim on the board. */
+/**
+ * Those of the open pull requests that count toward a cap: by `gate.authors`, or of any Claim on the board or in its
+ * history. `@me` is also each identity that holds a slot, as that one will count its own when it uses the slot.
+ */
 export function countedPulls(board: Board, listed: Queue, { authors }: GateRules): OpenPull[] {
-  const byAuthors = ({ author }: OpenPull) => isListed(authors, author, listed.me);
+  const holders = board.entries.flatMap(({ lease }) => (lease?.slot ? [lease.login] : []));
+  const logins = [...new Set([listed.me, ...holders])];
+  const byAuthors = ({ author }: OpenPull) => logins.some((me) => isListed(authors, author, me));
   const others = { ...listed, pulls: listed.pulls.filter((pull) => !byAuthors(pull)) };
   const claimed = new Set(board.entries.map((entry) => openPullOf(entry, others)));
-  return listed.pulls.filter((pull) => byAuthors(pull) || claimed.has(pull));
+  const wasClaimed = ({ repo, number }: OpenPull) =>
+    board.ended?.some((ended) => ended.pull === number && sameName(ended.repo, repo));
+  return listed.pulls.filter((pull) => byAuthors(pull) || claimed.has(pull) || wasClaimed(pull));
 }
 
 /** What to leave out of the count: the asker's own Claim, and pull requests that are being opened. */

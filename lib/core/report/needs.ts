@@ -3,10 +3,9 @@ import { historyOf } from "../claims/history.ts";
 import { describeGate, type Gate } from "../gate/gate.ts";
 import { hasName, refOf, sameName } from "../names.ts";
 import { FAILURES_TO_STOP } from "../run/state.ts";
-import type { Skipped } from "../tickets/frontier.ts";
 import type { Issue, IssueLink, TicketPolicy } from "../tickets/issue.ts";
 import { handOffReason } from "../tickets/notices.ts";
-import { handBackCommand, type Reason } from "../tickets/reasons.ts";
+import { handBackCommand, type Reason, type Refusal } from "../tickets/reasons.ts";
 import { isTrusted } from "../tickets/trust.ts";
 import { count, listOf } from "../words.ts";
 
@@ -44,6 +43,7 @@ const GUARDED: readonly Reason[] = [
   "no-criteria",
   "body-only-blockers",
   "untrusted-edit",
+  "has-pull-request",
 ];
 
 /** Why the fleet gave an issue to a person, while nobody has closed, relabelled or taken it since. */
@@ -101,7 +101,7 @@ export function failuresNeed(
 }
 
 /** What a skipped Candidate needs, unless it only has to wait. */
-export function guardNeed({ reason, detail, fix }: Skipped): Wanting | undefined {
+export function guardNeed({ reason, detail, fix }: Refusal): Wanting | undefined {
   const inCycle = reason === "blocked" && detail.startsWith("in a cycle");
   return GUARDED.includes(reason) || inCycle
     ? { kind: "guard", why: `agents skip it: ${detail}`, fix }

@@ -19,6 +19,7 @@ import {
   specNeed,
   type Wanting,
 } from "./needs.ts";
+import { reworkNeed } from "./rework-need.ts";
 import {
   type Moment,
   outcomeFor,
@@ -87,7 +88,10 @@ function needsOf(facts: ReportFacts): Need[] {
   const waiting = { handedOff: [] as number[], forReview: [] as number[] };
   for (const seen of facts.seen) {
     const why = handOffOf(seen, facts);
-    const wanting = why === undefined ? landingNeed(seen, facts) : handOffNeed(why, policy, seen.entry);
+    const wanting =
+      why === undefined
+        ? (landingNeed(seen, facts) ?? reworkNeed(seen, facts))
+        : handOffNeed(why, policy, seen.entry);
     add(seen.observed.subject?.issue, wanting);
     const pull = seen.observed.pull?.number ?? seen.entry.pull;
     if (pull && (why !== undefined || seen.entry.handedOff)) waiting.handedOff.push(pull);

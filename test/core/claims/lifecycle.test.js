@@ -140,16 +140,21 @@ t.test("a landing or an ending is an intent of the worker that makes or resumes 
   t.strictSame(after({ type: "withdraw" }), intending({ phase: "withdrawing" }));
 });
 
-t.test("history outlives a Release or Hand-off, but no merge, withdrawal or closed issue", async (t) => {
-  const history = { attempts: 1, pull: 40 };
-  table(t, (phase) => after({ type: "free" }, { phase }, history), [
-    ["claiming", entry(history)],
-    ["releasing", entry(history)],
-    ["handing-off", entry({ ...history, handedOff: true })],
-    ...["landing", "merging", "withdrawing"].map((phase) => [phase, entry()]),
-  ]);
-  t.strictSame(advance(entry(history), { type: "forget" }, mover), entry());
-});
+t.test(
+  "history outlives a Release or Hand-off, but no merge or closed issue, and of a withdrawal only the pull request does",
+  async (t) => {
+    const history = { attempts: 1, pull: 40 };
+    table(t, (phase) => after({ type: "free" }, { phase }, history), [
+      ["claiming", entry(history)],
+      ["releasing", entry(history)],
+      ["handing-off", entry({ ...history, handedOff: true })],
+      ...["landing", "merging"].map((phase) => [phase, entry()]),
+      ["withdrawing", entry({ pull: 40 })],
+    ]);
+    t.strictSame(after({ type: "free" }, { phase: "withdrawing" }, { attempts: 1 }), entry());
+    t.strictSame(advance(entry(history), { type: "forget" }, mover), entry());
+  },
+);
 
 t.test("a refund takes back the last failure, and only if it is still the last", async (t) => {
   const failed = (attempts) => entry({ attempts, lastFailure: "new", coolsUntil: 9 });

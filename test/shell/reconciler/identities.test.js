@@ -53,3 +53,23 @@ t.test("one resumes the pull request that the other's crash left", async (t) => 
   const report = await finish(fleet(other).run({ work: (job) => open(job, { as: other }), land: true }));
   t.strictSame([outcomes(report), pulls().map(({ state }) => state)], [{ 1: "merged" }, ["merged"]]);
 });
+
+t.test("one does not take the place that the other's slot keeps", async (t) => {
+  const { worker, other, repo } = twoIdentities(2);
+  const gate = { cap: 2 };
+  repo.addPullRequest({ author: "maintainer" });
+  const { claim } = await worker({ ...other, gate }).next();
+  t.equal((await worker({ gate }).next()).claim, null);
+  t.hasStrict(await worker({ ...other, gate }).pr.open({ claim: claim.id, title: "Work" }), {
+    created: true,
+  });
+});
+
+t.test("a Claim's pull request counts for both even after a person has closed its Ticket", async (t) => {
+  const { worker, other, repo } = twoIdentities(1);
+  const { claim } = await worker(other).next();
+  const { number } = await worker(other).pr.open({ claim: claim.id, title: "Work" });
+  repo.close(1);
+  for (const _ of ["withdraws", "forgets"]) await worker().sweep();
+  t.strictSame(numbers((await worker().gate()).pullRequests), [number]);
+});
