@@ -1,56 +1,81 @@
-import { RATE_LIMITS } from "../../lib/sandbox/mod.ts";
+// Hosts, and the processes on them, which can be frozen and killed.
+import { createFleet, createMemoryStore } from "../../mod.ts";
 import { seeded } from "../support/random.js";
+import { createNetwork } from "./network.js";
+import { HOUR, MINUTE } from "./sizes.js";
+import { LOGINS } from "./world.js";
 
+const TOKEN_LIFE_MS = 7 * MINUTE;
 const never = () => new Promise(() => {});
-const LIMITS = Object.values(RATE_LIMITS);
 
-/**
- * One process on a host: a clock and a `fetch` that can be skewed, paused and killed, over a network that
- * delays and drops. A paused process hears nothing until it wakes; a dead one never does.
- */
-export function createProcess({ github, clock, random: parent, faulty, arrivals, limited }, host) {
-  const random = seeded(parent.below(2 ** 30));
-  const self = { host, random, dead: false, pausedUntil: 0, pauses: 0, gitFaults: 0 };
+/** Gives the world its `hosts`, the maintainer's own `desk`, and `launch`. */
+export function addHosts(world) {
+  const { github, clock, random, size, has } = world;
+  const send = createNetwork(world);
+  const store = has("one shared store") ? createMemoryStore(clock) : undefined;
+  world.tokens = new Set();
+  world.processes = new Set();
 
-  async function heard(work) {
-    await Promise.allSettled([work]);
-    while (!self.dead && clock.now() < self.pausedUntil) await clock.sleep(self.pausedUntil - clock.now());
-    return self.dead ? never() : work;
+  function issueToken(login, lifeMs) {
+    const token = github.addToken(login, { lifeMs });
+    world.tokens.add(token);
+    return token;
   }
 
-  async function exchange(url, { signal: _, ...init }) {
-    await clock.sleep(10 + random.below(150));
-    const fault =
-      faulty() &&
-      random.chance(0.04) &&
-      random.pick(["drop-request", "drop-reply", "drop-reply", "5xx", "late 5xx", "limit"]);
-    if (fault && url.includes(".git/")) self.gitFaults++;
-    if (fault === "drop-request") throw new TypeError("fetch failed");
-    if (fault === "5xx") return Response.json({ message: "Server Error" }, { status: 503 });
-    if (fault === "limit" && !url.includes(".git/") && random.chance(0.2)) {
-      const api = url.endsWith("/graphql") ? "graphql" : "rest";
-      const spelling = random.pick(LIMITS.filter((limit) => limit.api === api && limit.namesTime));
-      const waitSeconds = 5 + random.below(60);
-      const { status, body, headers } = spelling.reply(clock.now(), waitSeconds);
-      limited(self, clock.now() + waitSeconds * 1000);
-      return Response.json(body, {
-        status,
-        headers: { date: new Date(clock.now()).toUTCString(), ...headers },
-      });
+  function createHost(name, login, more) {
+    // No such folder is made: see stand-ins/file-store.js.
+    const env = { FLEETGATE_STATE_DIR: `/nowhere/${name}`, FLEETGATE_HOST: name, FLEETGATE_SENDER: name };
+    const options = { store, env, cwd: "/nowhere", ...size.settings };
+    return { name, login, ledger: store ? login : name, skew: 0, token: issueToken(login), options, ...more };
+  }
+
+  world.hosts = Array.from({ length: size.hosts + Number(has("one more host")) }, (_, i) =>
+    createHost(`host${i}`, LOGINS[has("two identities") ? i % 2 : 0], {
+      skew: has("wrong clocks") ? random.pick([HOUR, -HOUR, 1234]) : 0,
+    }),
+  );
+  world.desk = createHost("desk", LOGINS[0], { steady: true });
+
+  /** A frozen process hears nothing until it wakes, and a dead one never does. */
+  function createProcess(host, role) {
+    const process = { host, name: `${host.name}/${role}`, dead: false, frozenUntil: 0, hinderedAt: 0 };
+    async function heard(work) {
+      await Promise.allSettled([work]);
+      while (!process.dead && clock.now() < process.frozenUntil)
+        await clock.sleep(process.frozenUntil - clock.now());
+      return process.dead ? never() : work;
     }
-    const response = await github.fetch(url, init);
-    arrivals(host, github.requests.splice(0));
-    const reads = init.method === "GET" || url.endsWith("/git-upload-pack");
-    await clock.sleep(10 + random.below(reads ? 150 : 600));
-    if (fault === "drop-reply") throw new TypeError("fetch failed");
-    return fault === "late 5xx" ? Response.json({ message: "Bad Gateway" }, { status: 502 }) : response;
+    process.repos = [...world.configured];
+    process.sleep = (ms, signal) => (process.dead ? never() : heard(clock.sleep(ms, signal)));
+    process.token = host.token;
+    async function freshToken() {
+      process.token = issueToken(host.login, TOKEN_LIFE_MS);
+      return process.token;
+    }
+    process.fleet = createFleet({
+      ...host.options,
+      token: has("expiring tokens") ? freshToken : host.token,
+      repo: process.repos[0],
+      fetch: (url, init) => (process.dead ? never() : heard(send(process, String(url), init))),
+      clock: { now: () => clock.now() + host.skew, sleep: process.sleep, disk: world },
+      random: seeded(random.below(2 ** 30)),
+      onEvent: (event) => world.emit("event", event, process),
+    });
+    return process;
   }
 
-  return Object.assign(self, {
-    fetch: (url, init) => (self.dead ? never() : heard(exchange(url, init))),
-    clock: {
-      now: () => clock.now() + host.skew,
-      sleep: (ms, signal) => (self.dead ? never() : heard(clock.sleep(ms, signal))),
-    },
-  });
+  /** Starts `program` in a new process. If that is killed, `restart` starts it again. */
+  world.launch = (host, role, program) => {
+    const process = createProcess(host, role);
+    process.restart = () => world.launch(host, role, program);
+    world.processes.add(process);
+    program(process)
+      .catch((error) => world.emit("thrown", error, process))
+      .finally(() => world.kill(process));
+  };
+
+  world.kill = (process) => {
+    process.dead = true;
+    world.processes.delete(process);
+  };
 }

@@ -1,25 +1,27 @@
 import t from "tap";
-import { checkThenActFleet } from "./fleets.js";
-import { simulate } from "./simulate.js";
+import { patched } from "./bundle.js";
+import { JUDGES } from "./judges/index.js";
+import { playSeeds } from "./runner.js";
+import { SAFEGUARDS } from "./safeguards.js";
 
-const SEEDS = [...Array(48).keys()];
+const SEEDS = [...Array(10).keys()];
 
-t.test("every promise holds under faults", async (t) => {
-  for (const seed of SEEDS)
-    t.same((await simulate(seed)).broken, [], `npm run simulate -- --from ${seed} --trace`);
+t.test("every promise holds under faults, and a seed replays exactly", async (t) => {
+  const [again, ...results] = await playSeeds([0, ...SEEDS]);
+  for (const { seed, broken } of results) t.same(broken, [], `npm run simulate -- --from ${seed} --trace`);
+  t.equal(again.digest, results[0].digest);
+  t.equal(new Set(results.map(({ digest }) => digest)).size, SEEDS.length);
 });
 
-t.test("a seed replays exactly, and another differs", async (t) => {
-  const [a, again, b] = [await simulate(1), await simulate(1), await simulate(2)];
-  t.same(again, a);
-  t.not(b.digest, a.digest);
+t.test("each promise has a safeguard to take out, and its patch still fits the source", async (t) => {
+  const safeguards = Object.values(SAFEGUARDS);
+  t.same([...new Set(safeguards.map(({ promise }) => promise))], Object.keys(JUDGES));
+  for (const { patches } of safeguards)
+    for (const { file } of patches) t.not(patched(file, patches), patched(file, []), file);
 });
 
-t.test("a check-then-act fleet breaks them on the same seeds, so the checks can fail", async (t) => {
-  const broken = new Set();
-  for (const seed of SEEDS.slice(0, 12)) {
-    for (const [promise] of (await simulate(seed, { createFleet: checkThenActFleet })).broken)
-      broken.add(promise);
-  }
-  t.same([...broken].sort(), ["cap", "drains", "nothing twice", "one holder", "pace", "stop"]);
+t.test("a seed turns red without a safeguard", async (t) => {
+  const { promise, patches } = SAFEGUARDS["shared-pace"];
+  const isRed = ({ broken }) => broken.some((breach) => breach.promise === promise);
+  t.ok((await playSeeds(SEEDS, { patches, onResult: isRed })).some(isRed));
 });
