@@ -51,7 +51,7 @@ export const SAFEGUARDS = {
   "token-mask": {
     promise: "safety",
     faults: ["agents that post a token"],
-    patches: [patch("adapters/proxy/upstream.ts", "maskBody(body, [...spellings])", "body")],
+    patches: [patch("adapters/proxy/sender.ts", "maskBody(body, [...spellings])", "body")],
   },
   "restored-edit": {
     promise: "safety",
@@ -81,6 +81,6 @@ export const SAFEGUARDS = {
   "log-fence": {
     promise: "text",
     faults: ["red checks"],
-    patches: [patch("core/claims/quoting.ts", 'Math.max(3, longestStreak(plain, "`") + 1)', "3")],
+    patches: [patch("core/quoting.ts", 'Math.max(3, longestStreak(plain, "`") + 1)', "3")],
   },
 };

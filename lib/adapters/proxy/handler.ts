@@ -17,7 +17,7 @@ import { PACED_HEADER } from "../host/outer-proxy.ts";
 import { jsonOf, wholeIfShort } from "./bodies.ts";
 import { classify } from "./classify.ts";
 import { createLocate } from "./locate.ts";
-import { createSender, ERROR_BYTES, type Outgoing, type Received } from "./upstream.ts";
+import { createSender, ERROR_BYTES, type Outgoing, type Received } from "./sender.ts";
 
 const MEGABYTE = 1024 * 1024;
 /** The most that a request to the API may hold, as it is kept in memory until its turn. */

@@ -7,7 +7,7 @@ import type { Context } from "../../shell/context.ts";
 import type { Locate } from "../../shell/proxy/exchange.ts";
 import { forwardRead } from "../../shell/proxy/hold.ts";
 import { failureOf } from "../github/failures.ts";
-import { ERROR_BYTES, type Outgoing, type Received } from "./upstream.ts";
+import { ERROR_BYTES, type Outgoing, type Received } from "./sender.ts";
 
 const NODE = `query Place($id: ID!) { node(id: $id) {
   ... on Repository { nameWithOwner }

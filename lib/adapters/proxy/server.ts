@@ -11,7 +11,7 @@ import { makeSocketFolder } from "../host/socket-folder.ts";
 import { asFetch } from "./fetch.ts";
 import { createHandler, type Incoming } from "./handler.ts";
 import { type Entrance, listen, stop } from "./listen.ts";
-import { carries } from "./upstream.ts";
+import { carries } from "./sender.ts";
 
 export type { ProxyOptions };
 

@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import type { LastOutput } from "../../core/claims/evidence.ts";
 import type { Grading } from "../../core/claims/grades.ts";
-import { LOG_TAIL } from "../../core/claims/quoting.ts";
 import { FleetgateError, messageOf } from "../../core/errors.ts";
+import { LOG_TAIL } from "../../core/quoting.ts";
 import { gradingIn } from "../../core/run/grading.ts";
 import { limitIn } from "../../core/run/limit.ts";
 import type { Agent, Job } from "../../shell/run/agent.ts";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import * as v from "valibot";
 import { type LastOutput, withLastOutput } from "../../core/claims/evidence.ts";
-import { endOfLog } from "../../core/claims/quoting.ts";
+import { endOfLog } from "../../core/quoting.ts";
 import type { Job } from "../../shell/run/agent.ts";
 import type { Connection } from "../connect.ts";
 import { makeFolderFor } from "../host/folders.ts";

@@ -1,6 +1,7 @@
 import { commentsIn, without } from "../markdown/comments.ts";
 import { cover, hiddenRanges } from "../markdown/hidden-text.ts";
 import { LINE_END } from "../markdown/source.ts";
+import { section } from "../quoting.ts";
 import type { TicketPolicy } from "../tickets/issue.ts";
 import { handOffQuestion, isNotice } from "../tickets/notices.ts";
 import type { Subject } from "../tickets/reasons.ts";
@@ -9,7 +10,6 @@ import { listOf } from "../words.ts";
 import type { Leased, ReworkKind } from "./board.ts";
 import { type Evidence, evidenceText, type Unread } from "./evidence.ts";
 import { headFor } from "./fork.ts";
-import { section } from "./quoting.ts";
 
 const REWORK_CAUSES: Record<ReworkKind, string> = {
   checks: "its checks failed",

@@ -1,8 +1,8 @@
+import { codeSpan, endOfLog, fenced, ONLY_DATA, section } from "../quoting.ts";
 import type { Author, TicketPolicy } from "../tickets/issue.ts";
 import { isNotice } from "../tickets/notices.ts";
 import { isTrusted } from "../tickets/trust.ts";
 import { clip, count } from "../words.ts";
-import { codeSpan, endOfLog, fenced, ONLY_DATA, section } from "./quoting.ts";
 
 /** How many of each thing a brief shows, and how many characters of a program's line and a person's text. */
 export const EVIDENCE_LIMITS = {

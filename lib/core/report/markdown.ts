@@ -1,4 +1,4 @@
-import { codeSpan } from "../claims/quoting.ts";
+import { codeSpan } from "../quoting.ts";
 import { ticketRef } from "../repos.ts";
 import { clip } from "../words.ts";
 import type { Need } from "./needs.ts";

@@ -1,4 +1,4 @@
-import { endOfLog } from "../claims/quoting.ts";
+import { endOfLog } from "../quoting.ts";
 import { HOUR_MS, MINUTE_MS } from "../time.ts";
 
 /** How Claude Code, Codex and Gemini CLI say that their model has reached a limit. */

@@ -1,4 +1,5 @@
 import { hasName } from "../names.ts";
+import { fenced } from "../quoting.ts";
 import { clip } from "../words.ts";
 import type { TicketPolicy } from "./issue.ts";
 import { linkCommand, missingLinks, type Reason, refusalsOf, type Subject } from "./reasons.ts";
@@ -24,8 +25,7 @@ function quoted(lines: readonly { line: number; text: string }[]): string {
     .map(({ line, text }) => `line ${line}: ${clip(text.trim())}`)
     .join("\n")
     .replaceAll("<!--", "<!- -");
-  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return `${fence}text\n${text}\n${fence}`;
+  return fenced(text);
 }
 
 const ADVICE: Partial<Record<Reason, (subject: Subject, policy: TicketPolicy) => (string | false)[]>> = {

@@ -1,8 +1,8 @@
 import type { Leased } from "../../core/claims/board.ts";
 import { isRed, latestRuns } from "../../core/claims/checks.ts";
 import { EVIDENCE_LIMITS, type Evidence, type Unread } from "../../core/claims/evidence.ts";
-import { LOG_TAIL } from "../../core/claims/quoting.ts";
 import { messageOf } from "../../core/errors.ts";
+import { LOG_TAIL } from "../../core/quoting.ts";
 import type { Context } from "../context.ts";
 
 const unread = (error: unknown): Unread => ({ unread: messageOf(error) });

@@ -1,6 +1,6 @@
 import t from "tap";
 import { EVIDENCE_LIMITS, evidenceText, withLastOutput } from "../../../lib/core/claims/evidence.ts";
-import { ONLY_DATA } from "../../../lib/core/claims/quoting.ts";
+import { ONLY_DATA } from "../../../lib/core/quoting.ts";
 import { GHOST, INSIDER, policy, STRANGER } from "../examples.js";
 
 const QUIET = { reviews: [], comments: [], threads: [] };

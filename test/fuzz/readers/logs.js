@@ -5,7 +5,7 @@ import remarkParse from "remark-parse";
 import { unified } from "unified";
 import { downloadTail } from "../../../lib/adapters/github/download.ts";
 import { evidenceText } from "../../../lib/core/claims/evidence.ts";
-import { LOG_TAIL } from "../../../lib/core/claims/quoting.ts";
+import { LOG_TAIL } from "../../../lib/core/quoting.ts";
 import { times } from "../../support/world.js";
 import { damagedBytes, damagedText } from "../damage.js";
 

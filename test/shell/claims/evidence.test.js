@@ -1,5 +1,5 @@
 import t from "tap";
-import { LOG_TAIL } from "../../../lib/core/claims/quoting.ts";
+import { LOG_TAIL } from "../../../lib/core/quoting.ts";
 import { matches } from "../../support/match.js";
 import { createWorld } from "../../support/world.js";
 

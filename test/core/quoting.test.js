@@ -1,7 +1,7 @@
 import t from "tap";
-import { codeSpan, endOfLog, fenced, LOG_TAIL, section } from "../../../lib/core/claims/quoting.ts";
-import { parseDocument } from "../../../lib/core/markdown/document.ts";
-import { table } from "../examples.js";
+import { parseDocument } from "../../lib/core/markdown/document.ts";
+import { codeSpan, endOfLog, fenced, LOG_TAIL, section } from "../../lib/core/quoting.ts";
+import { table } from "./examples.js";
 
 const AT = "2026-01-02T03:04:05.6789012Z";
 const CUT = "[earlier output is left out]\n";
