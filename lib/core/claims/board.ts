@@ -86,6 +86,8 @@ export interface Lease {
   readonly managed: boolean;
   /** What a Hand-off will say. */
   readonly reason?: string;
+  /** The pull request that a Hand-off closes, to free its place in the queue. */
+  readonly closes?: number;
   /** The labels that its fleet has renamed, so that a worker with another config reads its issue rightly. */
   readonly labels?: Partial<LabelNames>;
   /** The node id of `in-progress`, which tells a label that was deleted from one that a person took off. */

@@ -49,10 +49,30 @@ export function pursueIntent(intent: Intent, policy: ClaimPolicy): Choice {
 const lastSent = (sent: readonly Sent[], type: Effect["type"]) =>
   sent.findLast(({ effect }) => effect.type === type);
 
+/** Whether an effect that is sent once has yet to be answered. */
+const isDue = (sent: readonly Sent[], type: Effect["type"]) =>
+  (lastSent(sent, type)?.result ?? "unanswered") === "unanswered";
+
+/**
+ * The move by which a Hand-off that has just begun frees its place in a crowded queue. Only work that the fleet has
+ * given up on does so: a question is a reason to keep the pull request.
+ */
+export function makeRoom(
+  { wish, crowded, observed: { pull } }: Situation,
+  { lease, ...entry }: Entry,
+  policy: ClaimPolicy,
+): Move[] {
+  const gaveUp =
+    wish?.type !== "hand-off" && (entry.attempts >= policy.attempts || (entry.rounds ?? 0) >= policy.rounds);
+  return crowded && gaveUp && !lease?.fork && pull?.state === "open"
+    ? [{ type: "make-room", pull: pull.number }]
+    : [];
+}
+
 /** A pull request that is to be changed, or not merged after all, must first leave the merge queue. */
 function dequeue({ entry, observed: { pull, mergeability }, sent }: Intent): Choice | undefined {
-  const tried = (lastSent(sent, "dequeue")?.result ?? "unanswered") !== "unanswered";
-  if (entry.lease.phase === "landing" || !pull || mergeability?.queue !== "queued" || tried) return undefined;
+  if (entry.lease.phase === "landing" || !pull || mergeability?.queue !== "queued" || !isDue(sent, "dequeue"))
+    return undefined;
   return { effect: { type: "dequeue", pull: pull.number, node: mergeability.node, sha: mergeability.sha } };
 }
 
@@ -152,17 +172,19 @@ function handOffInFork({ phase, reason = "" }: Lease, { issue }: Subject): strin
 }
 
 /** Changes the issue to match a Claim that is ending, and frees the lease last. */
-function tidyUp({ entry, observed: { subject }, sent }: Intent, { labels }: ClaimPolicy): Choice {
+function tidyUp({ entry, observed: { subject, pull }, sent }: Intent, { labels }: ClaimPolicy): Choice {
   const { lease } = entry;
   const outcome = OUTCOMES[lease.phase];
   const free: Choice = { moves: [{ type: "free" }], outcome };
   if (!subject) return free;
   if (lease.fork) return { moves: [{ type: "free", handOff: handOffInFork(lease, subject) }], outcome };
 
-  // A refused comment, as on a locked conversation, must not keep the Ticket from its human.
-  if (lease.phase === "handing-off" && (lastSent(sent, "comment")?.result ?? "unanswered") === "unanswered") {
+  // A refusal, as of a comment on a locked conversation, must not keep the Ticket from its human.
+  if (lease.closes !== undefined && pull?.state === "open" && isDue(sent, "close"))
+    return { effect: { type: "close", pull: lease.closes }, outcome };
+  if (lease.phase === "handing-off" && isDue(sent, "comment")) {
     // Masked as the store masks it, so that a worker who takes over sends the very same comment.
-    const body = handOffNotice(withoutTokens(lease.reason ?? ""));
+    const body = handOffNotice(withoutTokens(lease.reason ?? ""), lease.closes);
     return { effect: { type: "comment", requestId: `hand-off/${lease.id}`, body }, outcome };
   }
 

@@ -64,6 +64,8 @@ export type Move =
       readonly assigned?: boolean;
     }
   | { readonly type: "hand-off"; readonly reason: string; readonly pull?: number }
+  /** The Hand-off that has just begun also closes its pull request. */
+  | { readonly type: "make-room"; readonly pull: number }
   /** Its pull request was merged. */
   | { readonly type: "merge" }
   /** A person closed, relabelled or reassigned the issue. `pull` is still open, for a later Claim to continue. */
@@ -116,6 +118,7 @@ const FROM: Record<Exclude<Move["type"], "claim" | "forget" | "refund" | "hand-b
   land: ["delivered", "landing"],
   release: ["claiming", ...AT_WORK],
   "hand-off": ["claiming", ...AT_WORK, "releasing"],
+  "make-room": ["handing-off"],
   merge: AT_WORK,
   withdraw: AT_WORK,
   resume: ENDING,
@@ -238,6 +241,8 @@ export function advance(entry: Entry, move: Move, mover: Mover): Entry {
     }
     case "hand-off":
       return { ...intend("handing-off", { reason: move.reason }), pull: move.pull };
+    case "make-room":
+      return { ...entry, lease: { ...lease, closes: move.pull } };
     case "merge":
       return intend("merging");
     case "withdraw":

@@ -9,11 +9,13 @@ import { labelsOf } from "./agreement.ts";
 import { type Entry, isCooling, isDelivered, isLeased, isStranded } from "./board.ts";
 import { catchUp } from "./catch-up.ts";
 import { slackOf } from "./deferral.ts";
-import { pursueIntent } from "./intents.ts";
-import { advance, isIntent, outcomeOf } from "./lifecycle.ts";
+import { makeRoom, pursueIntent } from "./intents.ts";
+import { advance, isIntent, type Move, outcomeOf } from "./lifecycle.ts";
 import { reworkOf } from "./rework.ts";
 import type { Choice, ClaimPolicy, Decision, Situation, TicketState } from "./situation.ts";
 import { grantWish } from "./wishes.ts";
+
+const isHandingOff = ({ lease }: Entry) => lease?.phase === "handing-off";
 
 /** Makes every choice for one Ticket: the moves on the board, the one effect to carry out, and when to look again. */
 export function reconcile(situation: Situation, given: ClaimPolicy): Decision {
@@ -26,14 +28,18 @@ export function reconcile(situation: Situation, given: ClaimPolicy): Decision {
     return wish ? grantWish(situation, wish, policy) : catchUp(situation, policy);
   }
 
+  const after = (start: Entry, moves: readonly Move[]) =>
+    moves.reduce((entry, move) => advance(entry, move, { worker, now, rules: policy }), start);
+
   // A move can begin an intent, whose first effect then belongs to the same decision.
   let decision: Decision = { moves: [], entry: situation.entry, state: stateOf(situation, policy) };
   for (;;) {
-    const { moves = [], ...choice } = choose(decision.entry);
-    const entry = moves.reduce(
-      (entry, move) => advance(entry, move, { worker, now, rules: policy }),
-      decision.entry,
-    );
+    const { moves: chosen = [], ...choice } = choose(decision.entry);
+    const moved = after(decision.entry, chosen);
+    const room =
+      isHandingOff(moved) && !isHandingOff(decision.entry) ? makeRoom(situation, moved, policy) : [];
+    const moves = [...chosen, ...room];
+    const entry = after(moved, room);
     const phase = moves.length > 0 ? entry.lease?.phase : undefined;
     const outcome = (phase && outcomeOf(phase)) ?? decision.outcome;
     decision = { ...decision, outcome, ...choice, moves: [...decision.moves, ...moves], entry };

@@ -65,6 +65,7 @@ export type Effect =
   | { readonly type: "change-issue"; readonly change: IssueChange; readonly more?: boolean }
   /** However often it is asked for under one `requestId`, it is posted once. */
   | { readonly type: "comment"; readonly requestId: string; readonly body: string }
+  | { readonly type: "close"; readonly pull: number }
   /** `sha` is the head that the pull request must still have. */
   | { readonly type: LandingWrite; readonly pull: number; readonly node: string; readonly sha: string };
 
@@ -96,6 +97,8 @@ export interface Situation {
   readonly sent: readonly Sent[];
   /** The other Ticket whose turn it is to land, if there is one. */
   readonly ahead?: number;
+  /** Whether the queue has no place for another pull request that is handed off. */
+  readonly crowded?: boolean;
   readonly pause?: Pause;
   readonly now: number;
   /** GitHub's time, on which its own dates are judged. Default: the store's. */

@@ -6,9 +6,10 @@ export function isNotice(body: string): boolean {
 const HAND_OFF = "<!-- fleetgate:notice:hand-off -->";
 const OPENING = "This needs a person.";
 
-/** The comment of a Hand-off. */
-export function handOffNotice(reason: string): string {
-  return `${HAND_OFF}\n\n${OPENING}\n\n${reason}`;
+/** The comment of a Hand-off. `closed` is the pull request that it closed, if it did. */
+export function handOffNotice(reason: string, closed?: number): string {
+  const why = `Pull request #${closed} was closed to free its place in the queue, and its branch is kept. Reopen it before you give the Ticket back, or the next agent starts afresh.`;
+  return [HAND_OFF, OPENING, reason, ...(closed === undefined ? [] : [why])].join("\n\n");
 }
 
 /** What a comment asked of a person, if it is that of a Hand-off. */

@@ -42,6 +42,7 @@ const lease = v.object({
   slot: flag,
   managed: flag,
   reason: v.optional(text),
+  closes: v.optional(number),
   labels: v.optional(v.record(text, text)),
   labelId: v.optional(text),
   checked: v.optional(checked),

@@ -13,6 +13,7 @@ import { landingAhead } from "../../core/claims/landing.ts";
 import { movesOn } from "../../core/claims/moves.ts";
 import { reconcile } from "../../core/claims/reconcile.ts";
 import type { Decision, Observed, Sent, Wish } from "../../core/claims/situation.ts";
+import { wouldCrowd } from "../../core/gate/crowding.ts";
 import type { BoardRule } from "../board/board.ts";
 import type { Kept } from "../board/keeper.ts";
 import type { Context, DryRun } from "../context.ts";
@@ -103,12 +104,14 @@ export async function converge(context: Context, request: Request): Promise<Conv
   const depth = { landing: wish?.type === "land", ...request.depth };
   let ended: Board["ended"];
   let ahead: number | undefined;
+  let crowded = false;
   let pause = request.seen?.pause;
 
   function entryOn({ state, now }: AsOf<Board>): Entry {
     ended = state.ended;
     pause = state.pause;
     ahead = landingAhead(state, ticket, now);
+    crowded = wouldCrowd(state, ticket, context.config.gate);
     return withoutLostSlot(state, entryOf(state, ticket.repo, number) ?? blankEntry(ticket), now);
   }
 
@@ -145,6 +148,7 @@ export async function converge(context: Context, request: Request): Promise<Conv
         worker,
         sent,
         ahead,
+        crowded,
         pause,
         now,
         githubNow: context.platform.now(),

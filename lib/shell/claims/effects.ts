@@ -77,7 +77,13 @@ async function send(context: Context, effect: Effect, issue: Issue): Promise<Out
   try {
     if (effect.type === "change-issue")
       return { effect, result: "done", ...(await platform.changeIssue(context, issue, effect.change)) };
-    if (effect.type !== "comment") {
+    if (effect.type === "close")
+      await platform.send(context, {
+        repo,
+        route: `PATCH /pulls/${effect.pull}`,
+        parameters: { state: "closed" },
+      });
+    else if (effect.type !== "comment") {
       const method = config.run.mergeMethod ?? (await platform.repository(context, repo)).mergeMethods[0];
       await platform.send(context, { repo, ...requestFor(effect, method) });
     }

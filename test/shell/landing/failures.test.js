@@ -71,3 +71,30 @@ t.test("within a priority, untried Tickets go before failed ones", async (t) => 
   await world.clock.advance(11 * MINUTE);
   t.strictSame(numbers((await fleet.frontier()).frontier), [4, 3, 2, 1]);
 });
+
+t.test("Hand-offs hold at most half of the cap, so hard Tickets do not end the night", async (t) => {
+  const world = setup(8, { ci: (number) => (number <= 6 ? "failure" : "success") });
+  world.github.inject({ when: ({ method }) => method === "PATCH", fault: "drop-reply" });
+  await world.night({ jobs: 4 });
+  const hard = [1, 2, 3, 4, 5, 6];
+  const closed = hard.filter((number) => world.pullOf(number).state === "closed");
+  t.strictSame([world.merged(), world.queue().length, closed.length], [[7, 8], 2, 4]);
+  t.strictSame(
+    hard.filter((number) =>
+      /was closed to free its place/.test(world.repo.issue(number).comments.at(-1).body),
+    ),
+    closed,
+  );
+
+  const [resumed, afresh] = closed;
+  const { head, number: pull } = world.pullOf(resumed);
+  await world.worker().write({ actions: [{ op: "issue_patch", issue: pull, state: "open" }] });
+  for (const number of [resumed, afresh]) {
+    world.repo.unlabel(number, "ready-for-human");
+    world.repo.label(number, "ready-for-agent");
+  }
+  await world.clock.advance(MINUTE);
+  const branchOf = async (number) => (await world.worker().next({ numbers: [number] })).branch;
+  t.equal(await branchOf(resumed), head, "one that is reopened goes on from its branch");
+  t.equal(await branchOf(afresh), `fleetgate/${afresh}-after-${world.pullOf(afresh).number}`);
+});
