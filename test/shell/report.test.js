@@ -131,3 +131,13 @@ t.test("Rework that a Guard keeps from every agent is told of", async (t) => {
   t.equal((await worker.next()).claim, null);
   matches(t, await needs(), [{ kind: "guard", number: 1, why: /^agents skip it/ }]);
 });
+
+t.test("a Claim that only continued a pull request does not deliver it by lapsing", async (t) => {
+  const { repo, worker, clock } = await delivered();
+  repo.openThread(2, "Why?");
+  matches(t, await worker.next(), { rework: [{ kind: "review" }] });
+  await clock.advance(3 * HOUR);
+  await worker.sweep();
+  matches(t, await worker.land(), { tickets: [] });
+  matches(t, (await worker.next()).brief, /Its pull request is #2/);
+});

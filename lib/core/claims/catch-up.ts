@@ -48,7 +48,9 @@ export function catchUp({ entry, observed, now, githubNow = now }: Situation, po
   const ending = endedOnGitHub(lease, observed, policy);
   if (ending) return { moves: [ending] };
   if (!subject || !isStranded(entry, now)) return {};
-  if (pull?.state === "open" && !lease.managed) return { moves: pullOpened(pull, now) };
+  // A pull request that the Claim only continues is no sign that its work is done.
+  if (pull?.state === "open" && !lease.managed && pull.number !== entry.pull)
+    return { moves: pullOpened(pull, now) };
 
   // A Stranded Ticket waits for the next Claim, unless no Claim could take it.
   const unfit = refusalsOf(withStanding(subject, entry, policy, now), policy, githubNow).length > 0;

@@ -61,9 +61,9 @@ export function withStanding(
   if (isDelivered(lease) && kinds.length > 0 && !takenAway(lease, subject.issue, labels))
     return { ...seen, issue: unmarked(seen.issue, [lease], policy), standing: { rework: kinds } };
 
-  // Until a sweep has seen to it, a lapsed one-shot Claim with its pull request open is as good as delivered.
+  // Until a sweep has seen to it, a lapsed one-shot Claim that has opened its pull request is as good as delivered.
   const ownOpen = subject.issue.pullRequests.some(
-    (pull) => pull.state === "open" && !seen.issue.pullRequests.includes(pull),
+    (pull) => pull.state === "open" && pull.number !== entry.pull && !seen.issue.pullRequests.includes(pull),
   );
   const delivered = isDelivered(lease) || (ownOpen && !lease.managed && !isLive(lease, now));
   if (!isStranded(entry, now) || delivered)

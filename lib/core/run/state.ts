@@ -142,7 +142,10 @@ export function reduce(state: RunState, event: RunEvent): RunState {
       const active = new Map(state.active);
       active.delete(keyOf(ticket));
       const reports = report ? new Map(state.reports).set(keyOf(ticket), report) : state.reports;
-      const next = { ...state, active, reports, stale: true };
+      // An agent whose Ticket was taken away has its writes refused, so its failure says nothing of it.
+      const isOwn = (failure: Failure) => report?.outcome === "lost" && keyOf(failure) === keyOf(ticket);
+      const failures = state.failures.filter((failure) => !isOwn(failure));
+      const next = { ...state, active, reports, failures, stale: true };
       const worked = state.active.get(keyOf(ticket))?.stage === "working";
       return worked && report && isSuccess(report.outcome) ? afterSuccess(next) : next;
     }

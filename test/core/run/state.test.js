@@ -171,3 +171,8 @@ t.test("a Run that looks to blame takes nothing more, and counts once no agent i
     [[[...three, COUNT]], "end"],
   ]);
 });
+
+t.test("a failure on a Ticket that was taken away is not held against the agent", async (t) => {
+  const blamed = (outcome) => isToBlame(after([failed(1), failed(2), failed(3), ended(3, outcome)]));
+  t.strictSame([blamed("failed"), blamed("lost")], [true, false]);
+});
