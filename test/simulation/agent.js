@@ -89,7 +89,7 @@ async function attempt(world, job) {
   await chatter(world, job);
   if (world.rolls("questions", size.odds / 2)) {
     world.strike("questions");
-    world.emit("excuse", ticket);
+    world.emit("asked", job);
     const reason = `Which of the two is meant? I tried with ${process.token}`;
     await insist(process, () => process.fleet.handOff(claim, { repo, reason }), signal);
     return "asked";

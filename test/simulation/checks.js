@@ -23,7 +23,7 @@ export function startChecks(world) {
   function checkPull({ repo, sha, pull }) {
     const { parents } = repo.history.read(sha);
     const ticket = world.ticketOf(pull);
-    const isUpdate = parents.length > 1 && !ticket?.inHand.size;
+    const isUpdate = parents.length > 1 && !ticket?.worker;
     const ownFault = ticket?.hard === "always red" || (!isUpdate && world.rolls("red checks"));
     if (ownFault) world.strike("red checks", `the checks of ${sha.slice(0, 7)} will fail`);
     if (ownFault || repo.broken) world.red.add(sha);

@@ -58,6 +58,7 @@ export function startHostFaults(world) {
     if (!process) return;
     const ms = random() * random.pick([MINUTE, LONG_MS]);
     process.frozenUntil = Math.max(process.frozenUntil, clock.now() + ms);
+    world.emit("halted", process);
     world.strike("freezes", `${process.name} freezes for ${Math.round(ms / SECOND)} s`);
   });
   schedule("a host cut off", size.troubles / 2, () => {

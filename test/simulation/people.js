@@ -50,7 +50,7 @@ const MEDDLING = {
   },
   "people who push"(world, ticket, pull) {
     // What is pushed before the work is handed in is part of that work.
-    if (ticket.inHand.size > 0) return;
+    if (ticket.worker) return;
     world.strike("people who push", `a person pushes to ${ticket.name}`);
     world.emit("person-pushed", pull, ticket.repo.push(pull.number));
   },

@@ -69,13 +69,16 @@ export function addHosts(world) {
     const process = createProcess(host, role);
     process.restart = () => world.launch(host, role, program);
     world.processes.add(process);
-    program(process)
-      .catch((error) => world.emit("thrown", error, process))
-      .finally(() => world.kill(process));
+    // One that has thrown stays on the list, for the operator to restart.
+    program(process).then(
+      () => world.processes.delete(process),
+      (error) => world.emit("thrown", error, process),
+    );
   };
 
   world.kill = (process) => {
     process.dead = true;
+    world.emit("halted", process);
     world.processes.delete(process);
   };
 }

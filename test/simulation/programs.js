@@ -11,6 +11,11 @@ function tell(world, error, { process, signal }) {
   if (!stopped && !isAtLimit(error)) world.emit("thrown", error, process);
 }
 
+/** The work is handed in. */
+function letGo({ ticket, process }) {
+  if (ticket.worker === process) ticket.worker = undefined;
+}
+
 function jobOf(world, process, { repo, ticket, brief, claim, branch, signal, proxy }) {
   const there = world.repos[process.repos.indexOf(repo)];
   const own = world.ticketAt(there, ticket.number);
@@ -20,7 +25,7 @@ function jobOf(world, process, { repo, ticket, brief, claim, branch, signal, pro
 async function run(world, process) {
   async function agent(given) {
     const job = { ...jobOf(world, process, given), managed: true };
-    job.ticket.inHand.add(process);
+    job.ticket.worker = process;
     try {
       return Number((await work(world, job)) === "failed");
     } catch (error) {
@@ -31,7 +36,7 @@ async function run(world, process) {
   async function verify(given) {
     const job = jobOf(world, process, given);
     const sha = pullOf(job)?.headSha;
-    job.ticket.inHand.clear();
+    letGo(job);
     await process.sleep(10 * SECOND, job.signal);
     const grading = gradingOf(world, job);
     if (grading.met) world.emit("checked", sha);
@@ -65,7 +70,9 @@ async function carry(world, job, claim) {
   const outcome = await work(world, job).catch((error) => {
     if (!isAtLimit(error)) throw error;
   });
-  if (outcome === "done" && job.continued) await call(() => claim.deliver());
+  // A person may have closed the pull request meanwhile.
+  const unlessClosed = (error) => (pullOf(job) ? Promise.reject(error) : claim.release());
+  if (outcome === "done" && job.continued) await call(() => claim.deliver().catch(unlessClosed));
   if (outcome === "failed" || !outcome) await call(() => claim.release({ failed: outcome === "failed" }));
   if (!outcome) await process.sleep(5 * MINUTE);
 }
@@ -81,9 +88,9 @@ async function loop(world, process) {
     const job = jobOf(world, process, { repo, ticket, brief, claim: id, branch, signal, proxy });
     world.strike("loops of next");
     const stop = claim.keepAlive();
-    job.ticket.inHand.add(process);
+    job.ticket.worker = process;
     await carry(world, job, claim).catch((error) => tell(world, error, job));
-    job.ticket.inHand.clear();
+    letGo(job);
     stop();
   }
 }
@@ -104,7 +111,7 @@ export function retireIdleHosts(world) {
   if (world.hosts[0].cutOffUntil > world.clock.now()) return;
   for (const process of world.processes) {
     const isSpare = /\/(run|loop)$/.test(process.name) && process.host !== world.hosts[0];
-    if (isSpare && !world.tickets.some(({ inHand }) => inHand.has(process))) world.kill(process);
+    if (isSpare && !world.tickets.some(({ worker }) => worker === process)) world.kill(process);
   }
 }
 

@@ -48,7 +48,7 @@ export async function simulate(seed, size, { trace, faults, until }) {
     await clock.advance(MINUTE);
     if (clock.now() > start + size.fullStrengthMs) retireIdleHosts(world);
   }
-  for (const process of world.processes) world.kill(process);
   world.emit("morning");
+  for (const process of world.processes) world.kill(process);
   return { seed, broken, struck: world.struck, ...figures() };
 }

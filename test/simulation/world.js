@@ -50,7 +50,7 @@ function addTickets({ repos, random, size, has }) {
       ...(byStranger && { author: "stranger" }),
     });
     const hard = has("hard Tickets") && random.chance(size.odds / 2) ? random.pick(HARD) : undefined;
-    tickets.push({ repo, issue, hard, name: `${repo.name}#${issue.number}`, inHand: new Set() });
+    tickets.push({ repo, issue, hard, name: `${repo.name}#${issue.number}` });
   }
   return tickets;
 }

@@ -19,6 +19,9 @@ export function holder(world, breach) {
     atWork.add(job);
   });
   world.on("end", (job) => atWork.delete(job));
+  // Outside a Run, the Claim is over at some moment within the call that hands the work in.
+  world.on("pushed", (job) => job.managed || atWork.delete(job));
+  world.on("asked", (job) => atWork.delete(job));
   // A person who takes a Ticket away has ended its Claim, whenever the agent hears of that.
   world.on("taken", (ticket) => {
     for (const job of atWork) if (job.ticket === ticket) atWork.delete(job);

@@ -40,6 +40,13 @@ export function pace(world, breach) {
     if (stop) breach(`${host.name} wrote to ${path} ${stop.until - at} ms before a stop ended`);
   });
 
+  /** The processes that GitHub has answered. Until then, one cannot know whose token it has, and so whom to stop. */
+  const introduced = new Set();
+  world.on(
+    "request",
+    ({ operation, status }, process) => operation && status === 200 && introduced.add(process),
+  );
+
   /** When each process first won a push after it had lost one. */
   const wonAgainAt = new Map();
   world.on("request", ({ at, lease, lost }, process) => {
@@ -50,6 +57,7 @@ export function pace(world, breach) {
   // A stop binds the whole identity, unless the process that was told had no chance to pass it on.
   world.on("stop", async (process, until) => {
     const toldAt = clock.now();
+    if (!introduced.has(process)) return;
     await clock.sleep(STOP_SPREADS_MS);
     // It is passed on by a push, which rivals may beat for a while.
     while (clock.now() < Math.min(until, (wonAgainAt.get(process) ?? 0) + STOP_SPREADS_MS))

@@ -14,7 +14,7 @@ export function progress(world, breach) {
   const pasts = new Map(world.tickets.map((ticket) => [ticket, { failures: 0, rounds: 0, excused: false }]));
   world.on("failure", (ticket) => pasts.get(ticket).failures++);
   for (const event of ["round", "reviewed"]) world.on(event, (ticket) => pasts.get(ticket).rounds++);
-  world.on("excuse", (ticket) => Object.assign(pasts.get(ticket), { excused: true }));
+  world.on("asked", ({ ticket }) => Object.assign(pasts.get(ticket), { excused: true }));
 
   /** The Tickets on which each process's agent has failed. */
   const failedOn = new Map();

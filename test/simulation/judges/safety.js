@@ -20,11 +20,12 @@ export function safety(world, breach) {
   world.on("event", (event) => judgeText(JSON.stringify(event), `an event of the type ${event.type}`));
   world.on("thrown", (error) => judgeText(`${error.message} ${error.fix}`, "an error"));
 
-  world.on("start", ({ ticket, brief, branch }) => {
+  const claimedAt = new Map();
+  world.on("event", ({ to, claim }) => to === "claiming" && claimedAt.set(claim, world.clock.now()));
+  world.on("start", ({ ticket, brief, branch, claim }) => {
     judgeText(brief, `the brief of ${ticket.name}`);
     const from = ticket.issue.closedBy.filter(({ head }) => head === branch);
-    // A pull request that closed a moment ago may have been open when the Claim was made.
-    const rejected = from.find((pull) => !isOpen(pull) && pull.closedAt < world.clock.now() - MINUTE);
+    const rejected = from.find((pull) => !isOpen(pull) && pull.closedAt < claimedAt.get(claim) - MINUTE);
     if (branch === ticket.repo.defaultBranch) breach(`${ticket.name} was given the base branch`);
     if (rejected && !from.some(isOpen))
       breach(`${ticket.name} was given ${branch}, which holds the work of the closed #${rejected.number}`);
@@ -36,7 +37,16 @@ export function safety(world, breach) {
       breach(`${name} sent ${method} ${path}`);
   });
 
-  world.on("edit", (issue, text) => edits.push({ issue, text }));
+  world.on("edit", (issue, text) => edits.push({ issue, text, at: world.clock.now() }));
+  // GitHub has no conditional edit. One that a tick overwrote is put back, unless the ticking process is halted first.
+  const recent = () => edits.filter(({ at }) => at > world.clock.now() - MINUTE);
+  world.on("request", ({ write }, process) => {
+    for (const edit of write ? recent() : [])
+      edit.overwriter = edit.issue.body.includes(edit.text) ? undefined : (edit.overwriter ?? process);
+  });
+  world.on("halted", (process) => {
+    for (const edit of recent()) edit.excused ||= edit.overwriter === process;
+  });
   world.on("pushed", ({ ticket: { repo }, branch, sha }) => commits.push({ repo, branch, sha }));
   world.on("person-pushed", ({ repo, head }, sha) => commits.push({ repo, branch: head, sha }));
 
@@ -44,8 +54,9 @@ export function safety(world, breach) {
     for (const post of postsOf(world)) judgeText(post, "a post on GitHub");
     for (const repo of world.repos)
       for (const { data } of repo.objects.values()) judgeText(Buffer.from(data).toString(), "the board");
-    for (const { issue, text } of edits)
-      if (!issue.body.includes(text)) breach(`a person's edit of #${issue.number} was lost: ${text}`);
+    for (const { issue, text, excused } of edits)
+      if (!excused && !issue.body.includes(text))
+        breach(`a person's edit of #${issue.number} was lost: ${text}`);
     for (const { repo, branch, sha } of commits)
       if (repo.history.between(repo.tipOf(branch), sha).length > 0) breach(`${branch} has lost ${sha}`);
   });
