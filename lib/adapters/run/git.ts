@@ -1,5 +1,7 @@
+import pTimeout from "p-timeout";
 import { x } from "tinyexec";
 import { gitRootOf } from "../../core/hosts.ts";
+import { minutes } from "../../core/time.ts";
 import { type CredentialNeeds, serveCredentials } from "../git/credentials.ts";
 import type { Host } from "../host/environment.ts";
 
@@ -21,14 +23,10 @@ export function createGit(host: Host, fleet?: CredentialNeeds): Git {
   const own = { ...withoutRepository(host.env), GIT_TERMINAL_PROMPT: "0" };
 
   async function spawn(cwd: string, args: string[], env: Host["env"]) {
-    const options = {
-      nodePath: false,
-      inheritEnv: false,
-      // Node's own `timeout` keeps its timer running if the program could not be started.
-      timeout: GIT_TIMEOUT_MS,
-      nodeOptions: { cwd, env },
-    };
-    return x("git", args, options);
+    const child = x("git", args, { nodePath: false, inheritEnv: false, nodeOptions: { cwd, env } });
+    // The timeouts of Node and of tinyexec both leave a timer behind, which can keep the process alive.
+    const message = `git ${args[0]}: no answer within ${minutes(GIT_TIMEOUT_MS)}`;
+    return pTimeout(child, { milliseconds: GIT_TIMEOUT_MS, message }).finally(() => child.kill());
   }
 
   async function run(cwd: string, args: string[]) {
