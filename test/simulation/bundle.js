@@ -1,5 +1,5 @@
 // Bundles the worker with the product's source, which runs faster than through tsx and can be patched on the way.
-import { readFileSync } from "node:fs";
+import { accessSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -28,6 +28,8 @@ export function patched(file, patches) {
 
 /** Writes the worker to `outfile`. Each patch is `{ file, from, to }`. */
 export async function bundle(outfile, patches = []) {
+  // A file that has moved would otherwise be bundled as it is.
+  for (const path of Object.keys(STAND_INS)) accessSync(path);
   const texts = new Map(patches.map(({ file }) => [join(ROOT, file), patched(file, patches)]));
   function setup({ onLoad, onResolve }) {
     onLoad({ filter: /\.ts$/ }, ({ path }) => {

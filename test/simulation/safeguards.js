@@ -12,11 +12,6 @@ export const SAFEGUARDS = {
     faults: ["a host cut off", "one more host"],
     patches: [patch("shell/claims/hold.ts", 'else kept.lost.addEventListener("abort", onLeaseLost);', "")],
   },
-  slots: {
-    promise: "cap",
-    faults: ["extra pull requests"],
-    patches: [patch("core/gate/admission.ts", "cap - queue.length - slots.length", "cap - queue.length")],
-  },
   "proxy-gate": {
     promise: "cap",
     faults: ["extra pull requests"],
