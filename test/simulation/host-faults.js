@@ -16,9 +16,11 @@ function sendStroke(world, i) {
     body: `note ${i}.${k};`,
   }));
   for (const { body } of actions) world.emit("text", body, { certain: true });
+  // It is sent again just as it was, even after a rename.
+  const stroke = { requestId: `note-${i}`, repo: world.configured[0], actions };
   world.pending++;
   world.launch(world.random.pick(world.hosts), "write", async (process) => {
-    await insist(process, () => process.fleet.write({ requestId: `note-${i}`, actions }));
+    await insist(process, () => process.fleet.write(stroke));
     world.strike("Strokes");
     world.pending--;
   });
