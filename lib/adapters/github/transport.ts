@@ -26,7 +26,7 @@ import type { Http, HttpOptions } from "./http.ts";
 import { createServerTime } from "./server-time.ts";
 
 /** GitHub allows 100 requests in flight to a whole identity, and a fleet has many workers. */
-const READS_IN_FLIGHT = 4;
+const READS_IN_FLIGHT = 6;
 const READ_ATTEMPTS = 6;
 const READ_RETRIES: RetryOptions = {
   firstMs: 500,

@@ -7,6 +7,9 @@ export const claimId = (number: number, worker: string): string => `${number}-${
 
 /** The Ticket's number in a Claim's id. */
 export function numberOfClaim(id: string): number {
+  // A Claim object reads as its id, but equals no id on the board, and so would look lost.
+  if (typeof id === "object" && id !== null)
+    throw new FleetgateError("invalid-input", "An object was given for a Claim's id", "Give claim.id.");
   const number = Number(/^([1-9]\d*)-[a-z\d]+$/.exec(id)?.[1]);
   if (number <= MAX_ISSUE_NUMBER) return number;
   throw new FleetgateError(

@@ -10,7 +10,7 @@ t.test("a criterion in comment 131 of 260 counts", async (t) => {
   matches(t, (await fleet().frontier()).frontier, [{ criteria: [{ text: "found" }] }]);
 });
 
-t.test("300 Candidates cost under 5 points a hundred, with 4 reads in flight", async (t) => {
+t.test("300 Candidates cost under 5 points a hundred, with 6 reads in flight", async (t) => {
   const { github, ticket, fleet, run } = createWorld({ latency: { requestMs: 50, connectionMs: 2 } });
   times(300, () => ticket());
   t.same(
@@ -21,7 +21,7 @@ t.test("300 Candidates cost under 5 points a hundred, with 4 reads in flight", a
     github.requests.filter(({ operation }) => operation).reduce((sum, { points }) => sum + points, 0),
     14,
   );
-  t.equal(github.maxInFlight, 4);
+  t.equal(github.maxInFlight, 6);
 });
 
 t.test("a small repository is read in one round trip, and a page of Candidates in two", async (t) => {

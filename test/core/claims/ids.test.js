@@ -18,6 +18,10 @@ t.test("a Claim's id starts with its Ticket's number", async (t) => {
     refusal(() => numberOfClaim("")),
     ["invalid-input", "No Claim was named", fix],
   );
+  t.strictSame(
+    refusal(() => numberOfClaim({ toString: () => "12-k3f9x2" })),
+    ["invalid-input", "An object was given for a Claim's id", "Give claim.id."],
+  );
 });
 
 t.test("a Claim and its branch are named after the Ticket", async (t) => {
