@@ -7,7 +7,7 @@ import type { Terminal } from "./text/terminal.ts";
 export type { Flags };
 
 /** One invocation. */
-export interface Call {
+export interface CommandCall {
   readonly args: readonly string[];
   /** Those of `args` that came after `--`. */
   readonly command: readonly string[];
@@ -35,7 +35,7 @@ export interface Answer {
 }
 
 /** The code of a command. */
-export type Handler = (call: Call) => Promise<Answer>;
+export type Handler = (call: CommandCall) => Promise<Answer>;
 
 /** `12` or `#12` as a number. Anything else stays text, so that the library's refusal can quote it. */
 export function numberOf(typed: string): number {

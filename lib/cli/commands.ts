@@ -1,9 +1,9 @@
-import type { Call, Handler } from "./call.ts";
+import type { CommandCall, Handler } from "./call.ts";
 import type { CommandSpec } from "./command-spec.ts";
 import type { FlagsIn } from "./flag-types.ts";
 
 /** A command, with what was typed after it. */
-export interface Invocation extends Pick<Call, "args" | "command" | "flags" | "repos"> {
+export interface Invocation extends Pick<CommandCall, "args" | "command" | "flags" | "repos"> {
   readonly spec: CommandSpec;
 }
 

@@ -9,7 +9,7 @@ export interface Failure {
 }
 
 /** Whatever was thrown, as one message with its fix. `answer` is what the command had to say all the same. */
-export function failureOf(thrown: unknown, answer?: object): Failure {
+export function describeFailure(thrown: unknown, answer?: object): Failure {
   const { code, message, fix, details, exitCode } = isFleetgateError(thrown)
     ? thrown
     : new FleetgateError(

@@ -2,7 +2,7 @@ import { EXIT } from "../core/errors.ts";
 import { putOffOptimisingFetch } from "./fetch-tuning.ts";
 import { outliveTerminal } from "./hang-up.ts";
 import { parse } from "./parse.ts";
-import { perform, report } from "./perform.ts";
+import { perform, printFailure } from "./perform.ts";
 
 /** Runs the command line and returns its exit status. */
 export async function main(argv: readonly string[]): Promise<number> {
@@ -13,6 +13,6 @@ export async function main(argv: readonly string[]): Promise<number> {
     const invocation = parse(own, argv.slice(own.length + 1));
     return invocation ? await perform(invocation) : EXIT.done;
   } catch (error) {
-    return report(error, own.includes("--json"));
+    return printFailure(error, own.includes("--json"));
   }
 }

@@ -3,14 +3,14 @@ import type { Gate } from "./gate/gate.ts";
 import type { LaneChoice } from "./gate/lanes.ts";
 import type { PaceRule } from "./pace/turns.ts";
 import type { RepoFailure } from "./repos.ts";
-import type { JobReport, Stop } from "./run/report.ts";
+import type { JobReport, StopReason } from "./run/report.ts";
 import type { ActionResult } from "./strokes/journal.ts";
 import type { StrokePacing } from "./strokes/pacing.ts";
 import type { Finding } from "./tickets/check.ts";
 import type { Skipped, Ticket } from "./tickets/frontier.ts";
 
 /** How far a Stroke or a Run got, which any failure that stops one carries. */
-export interface Progress {
+export interface WorkSoFar {
   readonly requestId?: string;
   readonly pacing?: StrokePacing;
   readonly results?: readonly ActionResult[];
@@ -18,7 +18,7 @@ export interface Progress {
   readonly tickets?: readonly JobReport[];
   readonly skipped?: readonly Skipped[];
   readonly untaken?: readonly Ticket[];
-  readonly stopped?: Stop;
+  readonly stopped?: StopReason;
   readonly failed?: readonly RepoFailure[];
   readonly costUsd?: number;
   readonly gate?: Gate;

@@ -1,4 +1,4 @@
-import type { DetailsByCode, Progress } from "./error-details.ts";
+import type { DetailsByCode, WorkSoFar } from "./error-details.ts";
 
 /** The process exit status for each outcome. */
 export const EXIT = {
@@ -55,7 +55,7 @@ export const exitCodeOf = (code: ErrorCode): number => EXIT_BY_CODE[code];
 
 /** The `details` of a failure with this code. */
 export type ErrorDetails<Code extends ErrorCode = ErrorCode> = {
-  [Each in ErrorCode]: Progress & (Each extends keyof DetailsByCode ? DetailsByCode[Each] : unknown);
+  [Each in ErrorCode]: WorkSoFar & (Each extends keyof DetailsByCode ? DetailsByCode[Each] : unknown);
 }[Code];
 
 /** A failure that fleetgate foresaw: `message` names the cause and `fix` says what to do about it. */
@@ -72,7 +72,7 @@ export class FleetgateError<Code extends ErrorCode = ErrorCode> extends Error {
     code: Code,
     message: string,
     fix: string,
-    ...rest: Progress extends ErrorDetails<Code>
+    ...rest: WorkSoFar extends ErrorDetails<Code>
       ? [details?: ErrorDetails<Code>, options?: ErrorOptions]
       : [details: ErrorDetails<Code>, options?: ErrorOptions]
   ) {

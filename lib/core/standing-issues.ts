@@ -30,7 +30,7 @@ export function standingIn(
 }
 
 /** `issues`, with `issue` in place of the one that had its role. */
-export function withStanding(issues: readonly StandingIssue[], issue: StandingIssue): StandingIssue[] {
+export function withStandingIssue(issues: readonly StandingIssue[], issue: StandingIssue): StandingIssue[] {
   const old = standingIn(issues, issue.repo, issue.role);
   return [...issues.filter((other) => other !== old), issue];
 }

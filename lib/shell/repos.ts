@@ -7,7 +7,7 @@ import { distinctNumbers } from "./issues/subjects.ts";
 export type Several<Context> = readonly [Context, ...Context[]];
 
 /** The failure of one repository among several, as data. A bug or an abort is nobody's, and is thrown on. */
-export function failureOf(call: Call, error: unknown): RepoFailure {
+export function repoFailureOf(call: Call, error: unknown): RepoFailure {
   if (!isFleetgateError(error) || call.signal?.aborted) throw error;
   return failureIn(call.repo(), error);
 }
@@ -23,7 +23,7 @@ export async function inEach<Context extends Call, T>(
   return {
     answers: [first.value, ...others.map(({ value }) => value)],
     failed: ended.flatMap((end, i) =>
-      end.status === "rejected" ? [failureOf(contexts[i] as Context, end.reason)] : [],
+      end.status === "rejected" ? [repoFailureOf(contexts[i] as Context, end.reason)] : [],
     ),
   };
 }

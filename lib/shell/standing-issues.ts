@@ -7,7 +7,7 @@ import {
   type StandingRole,
   standingIn,
   standingMarker,
-  withStanding,
+  withStandingIssue,
 } from "../core/standing-issues.ts";
 import { DIGEST_LENGTH } from "../core/strokes/marker.ts";
 import { withLock } from "./board/lock.ts";
@@ -108,7 +108,7 @@ export async function ensureStanding(
       marked = undefined;
     }
     const standing = { repo, role, number: open.number };
-    await standingIssues(context).update((issues) => [withStanding(issues, standing), null]);
+    await standingIssues(context).update((issues) => [withStandingIssue(issues, standing), null]);
     return { issue: open, created };
   });
 }

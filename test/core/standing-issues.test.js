@@ -1,5 +1,5 @@
 import t from "tap";
-import { noteComment, notesDraft, standingIn, withStanding } from "../../lib/core/standing-issues.ts";
+import { noteComment, notesDraft, standingIn, withStandingIssue } from "../../lib/core/standing-issues.ts";
 
 t.test("a repository has one issue in each role, in any letter case", async (t) => {
   const notes = { repo: "acme/shop", role: "notes", number: 1 };
@@ -9,7 +9,10 @@ t.test("a repository has one issue in each role, in any letter case", async (t) 
   ];
   t.equal(standingIn([...others, notes], "Acme/Shop", "notes"), notes);
   t.equal(standingIn(others, "acme/shop", "notes"), undefined);
-  t.same(withStanding([notes, ...others], { ...notes, number: 4 }), [...others, { ...notes, number: 4 }]);
+  t.same(withStandingIssue([notes, ...others], { ...notes, number: 4 }), [
+    ...others,
+    { ...notes, number: 4 },
+  ]);
 });
 
 t.test("the Notes issue has its marker and the repository's own label", async (t) => {

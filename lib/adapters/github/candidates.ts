@@ -15,7 +15,7 @@ import {
   type TextNode,
 } from "./issue-node.ts";
 import { listCandidates } from "./outlines.ts";
-import { type Connection, nodesOf, PAGE, repoVariables, shrunk, sized } from "./paging.ts";
+import { nodesOf, PAGE, type Page, repoVariables, shrunk, sized } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
 /** The details of the Candidates that a listing begins with. It needs no ids, so it leaves together with the listing. */
@@ -24,7 +24,7 @@ async function firstDetails(transport: Transport, call: Call, repo: string, labe
     repository(owner: $owner, name: $name) { issues(states: OPEN, labels: [$label], first: $first) { nodes { ...Whole } } }
   }`;
   const { most, ask } = sized(transport, call, { query }, ISSUES_PER_POINT);
-  const { repository } = await ask<{ repository: { issues: Connection<DetailsNode> } }>((failures) => ({
+  const { repository } = await ask<{ repository: { issues: Page<DetailsNode> } }>((failures) => ({
     query: `${query} ${detailsFragment(shrunk(PAGE, failures))}`,
     variables: { ...repoVariables(repo), label, first: shrunk(most, failures) },
     expected: isUnreadableLink,

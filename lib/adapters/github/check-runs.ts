@@ -1,5 +1,5 @@
 import type { Check, Checks } from "../../core/claims/mergeability.ts";
-import { type Connection, nodesOf, PAGE, PAGE_INFO } from "./paging.ts";
+import { nodesOf, PAGE, PAGE_INFO, type Page } from "./paging.ts";
 
 /** Selects a run of a check, or a commit status. */
 export const RUN = `
@@ -28,7 +28,7 @@ export interface RunNode {
 /** The answer to {@link CHECKS}. */
 export interface ChecksNode {
   rollup?: { state: string } | null;
-  listed?: { contexts: Connection<RunNode> } | null;
+  listed?: { contexts: Page<RunNode> } | null;
 }
 
 const STATES: Readonly<Record<string, Check["state"]>> = {

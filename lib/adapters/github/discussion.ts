@@ -1,7 +1,7 @@
 import type { Remark, Thread } from "../../core/claims/evidence.ts";
 import type { Platform } from "../../shell/ports/platform.ts";
 import { AUTHORED, type AuthoredNode, authorOf } from "./nodes.ts";
-import { type Connection, nodesOf, PAGE } from "./paging.ts";
+import { nodesOf, PAGE, type Page } from "./paging.ts";
 import { listOfPull } from "./pull-lists.ts";
 import type { Transport } from "./transport.ts";
 
@@ -17,7 +17,7 @@ interface ThreadNode {
   path: string;
   line: number | null;
   originalLine: number | null;
-  comments: Connection<ReviewNode & { fullDatabaseId: string }>;
+  comments: Page<ReviewNode & { fullDatabaseId: string }>;
 }
 
 const remarkOf = (node: RemarkNode): Remark => ({ author: authorOf(node), body: node.body, url: node.url });

@@ -1,7 +1,7 @@
 import type { History } from "../../core/tickets/issue.ts";
 import type { Platform } from "../../shell/ports/platform.ts";
 import { ACTOR, type ActorNode, loginOf } from "./nodes.ts";
-import { type Connection, inBatches, isAbsent, nodesOf, PAGE, perPoint } from "./paging.ts";
+import { inBatches, isAbsent, nodesOf, PAGE, type Page, perPoint } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
 // GitHub keeps no more edits than a page holds, so their undocumented order does not matter.
@@ -17,8 +17,8 @@ const HISTORY = `query History($ids: [ID!]!, $bodies: Boolean!) { nodes(ids: $id
 
 interface HistoryNode {
   id: string;
-  userContentEdits?: Connection<{ editedAt: string; editor: ActorNode }> | null;
-  timelineItems: Connection<{ createdAt: string } & ({ label: { name: string } } | { actor: ActorNode })>;
+  userContentEdits?: Page<{ editedAt: string; editor: ActorNode }> | null;
+  timelineItems: Page<{ createdAt: string } & ({ label: { name: string } } | { actor: ActorNode })>;
 }
 
 function historyOf({ id, userContentEdits, timelineItems }: HistoryNode): History {
@@ -58,7 +58,7 @@ type EditNode = { id: string; diff: string | null; editedAt: string; editor: Act
 export function revisionsRead(transport: Transport): Platform["revisions"] {
   return async (call, id, most = 5) => {
     const { node } = await transport.query<{
-      node: { userContentEdits: Connection<EditNode> | null } | null;
+      node: { userContentEdits: Page<EditNode> | null } | null;
     }>(call, { query: REVISIONS, variables: { id, most } });
     return nodesOf(node?.userContentEdits).map(({ id, diff, editedAt, editor }) => ({
       id,

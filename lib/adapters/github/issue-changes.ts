@@ -5,11 +5,11 @@ import { missingLabels } from "../../core/tickets/labels.ts";
 import type { ChangedIssue, Platform, Repository } from "../../shell/ports/platform.ts";
 import { mutation } from "./mutation.ts";
 import { ASSIGNEE, type AssigneeNode, assigneeIdsOf } from "./nodes.ts";
-import { type Connection, nodesOf, PAGE } from "./paging.ts";
+import { nodesOf, PAGE, type Page } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
 type Assigned = {
-  addAssigneesToAssignable?: { assignable: { assignedActors: Pick<Connection<AssigneeNode>, "nodes"> } };
+  addAssigneesToAssignable?: { assignable: { assignedActors: Pick<Page<AssigneeNode>, "nodes"> } };
 };
 
 const READ_BACK = {

@@ -3,12 +3,12 @@ import type { Call } from "../../shell/context.ts";
 import type { GraphqlError } from "./failures.ts";
 import * as node from "./nodes.ts";
 import {
-  type Connection,
   inBatches,
   isAbsent,
   nodesOf,
   PAGE,
   PAGE_INFO,
+  type Page,
   pages,
   perPoint,
   shrunk,
@@ -35,11 +35,11 @@ export interface DetailsNode extends node.LinkNode, node.AuthoredNode {
   url: string;
   createdAt: string;
   subIssuesSummary: { total: number };
-  labels: Connection<{ name: string }>;
-  assignedActors: Connection<node.AssigneeNode>;
-  comments: Connection<node.CommentNode>;
-  blockedBy: Connection<node.LinkNode> & { totalCount: number };
-  closedByPullRequestsReferences: Connection<node.PullNode> | null;
+  labels: Page<{ name: string }>;
+  assignedActors: Page<node.AssigneeNode>;
+  comments: Page<node.CommentNode>;
+  blockedBy: Page<node.LinkNode> & { totalCount: number };
+  closedByPullRequestsReferences: Page<node.PullNode> | null;
 }
 
 /** An issue as {@link issueFragment} selects it. */
@@ -103,7 +103,7 @@ export function readNodes<Node>(
 
 /** Translates an issue, fetching the rest of any connection that did not fit. */
 export async function issueOf(transport: Transport, call: Call, issue: IssueNode): Promise<Issue> {
-  async function all<Node>(field: Field, first: Connection<Node> | null | undefined): Promise<Node[]> {
+  async function all<Node>(field: Field, first: Page<Node> | null | undefined): Promise<Node[]> {
     const nodes = nodesOf(first);
     if (!first?.pageInfo.hasNextPage) return nodes;
     const query = `query IssueRest($id: ID!, $first: Int!, $after: String) {
@@ -113,7 +113,7 @@ export async function issueOf(transport: Transport, call: Call, issue: IssueNode
       transport,
       call,
       { query, variables: { id: issue.id }, expected: isUnreadableLink },
-      (data: { node: Record<Field, Connection<Node>> | null }) => data.node?.[field],
+      (data: { node: Record<Field, Page<Node>> | null }) => data.node?.[field],
       first.pageInfo.endCursor,
     );
     for await (const page of rest) nodes.push(...nodesOf(page));

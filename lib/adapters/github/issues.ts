@@ -11,8 +11,8 @@ import {
   issueOf,
   readNodes,
 } from "./issue-node.ts";
-import { LABELS, type LabelledNode, LINK, type LinkNode, labelsOf, linkOf } from "./nodes.ts";
-import { type Connection, forEachKey, nodesOf, PAGE, shrunk } from "./paging.ts";
+import { LABEL_NAMES, type LabelledNode, LINK, type LinkNode, labelsOf, linkOf } from "./nodes.ts";
+import { forEachKey, nodesOf, PAGE, type Page, shrunk } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
 type IssueReads = Pick<
@@ -80,8 +80,7 @@ export function issueReads(transport: Transport): IssueReads {
     subIssues(call, repo, numbers) {
       // One page holds all that GitHub allows.
       const field = `issueOrPullRequest(number: $key) { ... on Issue { subIssues(first: ${PAGE}) { nodes { ${LINK} } } } }`;
-      const linksOf = (node: { subIssues?: Connection<LinkNode> } | null) =>
-        nodesOf(node?.subIssues).map(linkOf);
+      const linksOf = (node: { subIssues?: Page<LinkNode> } | null) => nodesOf(node?.subIssues).map(linkOf);
       return forEachKey(
         transport,
         call,
@@ -119,7 +118,7 @@ export function issueReads(transport: Transport): IssueReads {
         repo,
         numbers,
         PAGE,
-        () => `fragment Whole on Issue { closed ${LABELS} }`,
+        () => `fragment Whole on Issue { closed ${LABEL_NAMES} }`,
         (node: LabelledNode & { closed: boolean }, number) => ({
           kind: "issue" as const,
           number,

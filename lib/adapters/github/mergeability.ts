@@ -6,13 +6,13 @@ import { CHECKS, type ChecksNode, checksOf } from "./check-runs.ts";
 import { type GraphqlError, outage } from "./failures.ts";
 import { AUTHORED, type AuthoredNode, authorOf } from "./nodes.ts";
 import {
-  type Connection,
   type EachKey,
   forEachKey,
   inBatches,
   isAbsent,
   nodesOf,
   PAGE,
+  type Page,
   perPoint,
 } from "./paging.ts";
 import type { Transport } from "./transport.ts";
@@ -54,13 +54,13 @@ interface Node extends ChecksNode {
   isInMergeQueue: boolean;
   repository: { defaultBranchRef: { name: string } | null };
   baseRef: { target: (ChecksNode & { oid: string }) | null } | null;
-  commits: Connection<{ commit: { committedDate: string; parents: Connection<{ oid: string }> } }>;
-  latestOpinionatedReviews: Connection<
+  commits: Page<{ commit: { committedDate: string; parents: Page<{ oid: string }> } }>;
+  latestOpinionatedReviews: Page<
     AuthoredNode & { id: string; state: string; authorCanPushToRepository: boolean }
   > | null;
-  reviewThreads: Connection<{ id: string; isResolved: boolean }>;
+  reviewThreads: Page<{ id: string; isResolved: boolean }>;
   /** The two kinds take turns, so the last two hold the latest of each. */
-  timelineItems: Connection<{ __typename: string; createdAt: string }>;
+  timelineItems: Page<{ __typename: string; createdAt: string }>;
 }
 
 const MERGE_STATES: Readonly<Record<string, Mergeability["merge"]>> = {
@@ -147,7 +147,7 @@ export function mergeabilityRead(transport: Transport): Platform["mergeability"]
       threads.filter((id) => !openers.has(id)),
       PAGE,
       (ids) => ({ query: OPENERS, variables: { ids }, expected: isAbsent }),
-      (data: { nodes: ({ id: string; comments: Connection<AuthoredNode> } | null)[] }) => nodesOf(data),
+      (data: { nodes: ({ id: string; comments: Page<AuthoredNode> } | null)[] }) => nodesOf(data),
     );
     for (const { id, comments } of found)
       for (const first of nodesOf(comments)) openers.set(id, authorOf(first));

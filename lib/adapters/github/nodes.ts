@@ -1,6 +1,6 @@
 import { canonicalLogin } from "../../core/names.ts";
 import type { Author, Comment, IssueLink, PullRequest } from "../../core/tickets/issue.ts";
-import { type Connection, nodesOf, PAGE } from "./paging.ts";
+import { nodesOf, PAGE, type Page } from "./paging.ts";
 
 // Each selection stands beside the type of its answer and the function that translates it.
 
@@ -42,9 +42,9 @@ export function authorOf(node: AuthoredNode): Author {
 }
 
 /** Selects an issue's labels. One page holds all that GitHub allows. */
-export const LABELS = `labels(first: ${PAGE}) { nodes { name } }`;
-/** The answer to {@link LABELS}, where it was asked for. */
-export type LabelledNode = { labels?: Connection<{ name: string }> };
+export const LABEL_NAMES = `labels(first: ${PAGE}) { nodes { name } }`;
+/** The answer to {@link LABEL_NAMES}, where it was asked for. */
+export type LabelledNode = { labels?: Page<{ name: string }> };
 
 /** The names of an issue's labels. */
 export function labelsOf(node: LabelledNode | undefined): string[] {

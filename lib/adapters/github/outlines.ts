@@ -2,17 +2,8 @@ import { renamed, sameName } from "../../core/names.ts";
 import type { Call } from "../../shell/context.ts";
 import type { Platform } from "../../shell/ports/platform.ts";
 import { isAbsentOrUnreadable } from "./issue-node.ts";
-import { LABELS, type LabelledNode, LINK, type LinkNode, labelsOf, linkOf } from "./nodes.ts";
-import {
-  type Connection,
-  inBatches,
-  nodesOf,
-  PAGE,
-  PAGE_INFO,
-  pages,
-  perPoint,
-  repoVariables,
-} from "./paging.ts";
+import { LABEL_NAMES, type LabelledNode, LINK, type LinkNode, labelsOf, linkOf } from "./nodes.ts";
+import { inBatches, nodesOf, PAGE, PAGE_INFO, type Page, pages, perPoint, repoVariables } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
 const listingOf = (
@@ -35,7 +26,7 @@ interface ListedNode {
 
 interface OutlineNode extends LabelledNode {
   id: string;
-  blockedBy: Connection<LinkNode>;
+  blockedBy: Page<LinkNode>;
 }
 
 /** The pages of the open issues labelled `label`, each with its id and `fields`. */
@@ -45,16 +36,12 @@ export function listCandidates<Node>(
   repo: string,
   label: string,
   fields: string,
-): AsyncGenerator<Connection<Node & { id: string }>> {
+): AsyncGenerator<Page<Node & { id: string }>> {
   return pages(
     transport,
     call,
     { query: listingOf(fields), variables: { ...repoVariables(repo), label } },
-    ({
-      repository,
-    }: {
-      repository: { nameWithOwner: string; issues: Connection<Node & { id: string }> };
-    }) => {
+    ({ repository }: { repository: { nameWithOwner: string; issues: Page<Node & { id: string }> } }) => {
       // Under its old name, the Tickets that it holds would be missing without a sign.
       if (!sameName(repository.nameWithOwner, repo)) throw renamed(repo, repository.nameWithOwner);
       return repository.issues;
@@ -72,7 +59,7 @@ export function outlinesRead(transport: Transport): Platform["outlines"] {
 
     // One page holds all the blockers that GitHub allows.
     const query = `query Outlines($ids: [ID!]!) { nodes(ids: $ids) { ... on Issue {
-      id blockedBy(first: ${PAGE}) { nodes { ${LINK} } } ${allLabels ? LABELS : ""}
+      id blockedBy(first: ${PAGE}) { nodes { ${LINK} } } ${allLabels ? LABEL_NAMES : ""}
     } } }`;
     const wanting = listed.filter(
       ({ issueDependenciesSummary }) =>

@@ -9,7 +9,7 @@ export const PAGE = 100;
 export const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
 
 /** One page of a GraphQL connection. */
-export interface Connection<Node> {
+export interface Page<Node> {
   readonly nodes: readonly (Node | null)[];
   readonly pageInfo: { readonly hasNextPage: boolean; readonly endCursor: string | null };
 }
@@ -21,7 +21,7 @@ export function repoVariables(repo: string): { owner: string; name: string } {
 }
 
 /** The nodes of a page that the token can read. */
-export function nodesOf<Node>(page: Pick<Connection<Node>, "nodes"> | null | undefined): Node[] {
+export function nodesOf<Node>(page: Pick<Page<Node>, "nodes"> | null | undefined): Node[] {
   return page?.nodes.filter((node) => node !== null) ?? [];
 }
 
@@ -53,9 +53,9 @@ export async function* pages<Data, Node>(
   transport: Transport,
   call: Call,
   { variables, ...query }: Query,
-  pick: (data: Data) => Connection<Node> | null | undefined,
+  pick: (data: Data) => Page<Node> | null | undefined,
   after: string | null = null,
-): AsyncGenerator<Connection<Node>> {
+): AsyncGenerator<Page<Node>> {
   const { most, ask } = sized(transport, call, query, PAGE);
   for (let size = most, more = true; more; ) {
     let first = size;

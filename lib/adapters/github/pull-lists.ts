@@ -1,5 +1,5 @@
 import type { Call } from "../../shell/context.ts";
-import { type Connection, nodesOf, PAGE_INFO, pages, repoVariables } from "./paging.ts";
+import { nodesOf, PAGE_INFO, type Page, pages, repoVariables } from "./paging.ts";
 import type { Query, Transport } from "./transport.ts";
 
 /** A connection of a pull request. */
@@ -22,7 +22,7 @@ export async function listOfPull<Node>(
   { repo, number }: { repo: string; number: number },
   { operation, within, field, selection, expected }: PullList,
 ): Promise<Node[]> {
-  type Holder = { list?: Connection<Node>; holder?: Holder | null };
+  type Holder = { list?: Page<Node>; holder?: Holder | null };
   const list = `list: ${field}(first: $first, after: $after) { ${PAGE_INFO} nodes { ${selection} } }`;
   const query = `query ${operation}($owner: String!, $name: String!, $number: Int!, $first: Int!, $after: String) {
     repository(owner: $owner, name: $name) {

@@ -4,12 +4,12 @@ import type { Platform } from "../../shell/ports/platform.ts";
 import { isUnreadableLink } from "./issue-node.ts";
 import { LINK, type LinkNode, linkOf, PULL, type PullNode, pullOf } from "./nodes.ts";
 import {
-  type Connection,
   type EachKey,
   forEachKey,
   nodesOf,
   PAGE,
   PAGE_INFO,
+  type Page,
   pages,
   repoVariables,
 } from "./paging.ts";
@@ -26,7 +26,7 @@ interface OpenNode extends PullNode {
   headRef?: { target: { oid: string } | null } | null;
   title: string;
   createdAt: string;
-  closingIssuesReferences: Connection<Pick<PullNode, "number" | "repository">> | null;
+  closingIssuesReferences: Page<Pick<PullNode, "number" | "repository">> | null;
 }
 
 // Oldest first, so that one opened during the read falls on a page yet to come.
@@ -98,7 +98,7 @@ export function pullReads(
         repo,
         numbers,
         CLOSINGS,
-        (node: { closingIssuesReferences: Connection<LinkNode> | null } | null, pull) => {
+        (node: { closingIssuesReferences: Page<LinkNode> | null } | null, pull) => {
           const page = node?.closingIssuesReferences;
           const open = nodesOf(page)
             .map(linkOf)
@@ -117,7 +117,7 @@ export function pullReads(
         transport,
         call,
         { query: QUEUE, variables: repoVariables(repo), expected: isUnreadableLink },
-        (data: { repository: { pullRequests: Connection<OpenNode> } }) => data.repository.pullRequests,
+        (data: { repository: { pullRequests: Page<OpenNode> } }) => data.repository.pullRequests,
       );
       for await (const page of listing) {
         for (const pull of nodesOf(page).map(openOf)) {
@@ -138,7 +138,7 @@ export function pullReads(
 
     pullsFrom: async (call, repo, branches) =>
       (
-        await forEachKey(transport, call, repo, branches, BY_BRANCH, (page: Connection<PullNode> | null) =>
+        await forEachKey(transport, call, repo, branches, BY_BRANCH, (page: Page<PullNode> | null) =>
           nodesOf(page).map(pullOf),
         )
       ).flat(),

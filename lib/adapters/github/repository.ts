@@ -3,7 +3,7 @@ import { MINUTE_MS } from "../../core/time.ts";
 import type { Call } from "../../shell/context.ts";
 import type { Platform, Repository } from "../../shell/ports/platform.ts";
 import { sharedRead } from "../../shell/shared-read.ts";
-import { type Connection, inBatches, nodesOf, PAGE, PAGE_INFO, pages, repoVariables } from "./paging.ts";
+import { inBatches, nodesOf, PAGE, PAGE_INFO, type Page, pages, repoVariables } from "./paging.ts";
 import type { Transport } from "./transport.ts";
 
 /** How long facts are taken on trust. A caller that cannot afford a stale one asks for it fresh. */
@@ -42,7 +42,7 @@ interface Data {
       id: string;
       isFork: boolean;
       defaultBranchRef: { name: string } | null;
-      labels: Connection<{ id: string; name: string }>;
+      labels: Page<{ id: string; name: string }>;
     };
 }
 
@@ -57,7 +57,7 @@ export function repositoryRead(transport: Transport): Platform["repository"] {
       transport,
       call,
       { query: FORKS, variables: repoVariables(repo) },
-      (page: { repository: { forks: Connection<RepositoryNode> } }) => page.repository.forks,
+      (page: { repository: { forks: Page<RepositoryNode> } }) => page.repository.forks,
     );
     for await (const page of listing) forks.push(...nodesOf(page));
     return forks

@@ -9,7 +9,7 @@ import { FleetgateError } from "../../core/errors.ts";
 const TAIL = 4000;
 
 /** How a wrapped command ended. */
-export interface Ended {
+export interface CommandEnd {
   /** As a shell reports it: 128 and up for a signal. */
   readonly exit: number;
   readonly stderrTail: string;
@@ -35,7 +35,7 @@ export function exitOf(code: number | null | undefined, signal: NodeJS.Signals |
 export async function runWrapped(
   [command = "", ...args]: readonly string[],
   { env, stdout, signal }: { env: Record<string, string>; stdout: 1 | 2; signal?: AbortSignal },
-): Promise<Ended> {
+): Promise<CommandEnd> {
   const child = x(command, args, {
     signal,
     nodePath: false,

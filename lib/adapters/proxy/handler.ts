@@ -7,7 +7,7 @@ import { type Destination, destinationOf, type Roots } from "../../core/proxy/de
 import { refusalOf } from "../../core/proxy/refusals.ts";
 import { creationsOf, reopeningsOf } from "../../core/proxy/writes.ts";
 import { forwardRead } from "../../shell/proxy/hold.ts";
-import { createWrites, type ProxyOptions } from "../../shell/proxy/writes.ts";
+import { createWrites, type ProxyRules } from "../../shell/proxy/writes.ts";
 import type { Connection } from "../connect.ts";
 import { failureOf } from "../github/failures.ts";
 import { withTimeout } from "../github/http.ts";
@@ -38,7 +38,7 @@ export interface Incoming {
 }
 
 /** Answers a request. It never rejects: every failure becomes a refusal. */
-export type Handler = (incoming: Incoming) => Promise<Response>;
+export type RequestHandler = (incoming: Incoming) => Promise<Response>;
 
 /** The reply that tells a client of a failure. */
 export function refuse(error: unknown, graphql = false): Response {
@@ -60,8 +60,8 @@ function rootsOf({ host }: Connection): Roots {
   return { name, rest: apiUrl, graphql: graphqlUrlOf(apiUrl), git: gitRootOf(apiUrl), standsIn };
 }
 
-/** Creates the Proxy's {@link Handler}. `placeholder` is what its clients hold in place of a token. */
-export function createHandler(context: Connection, options: ProxyOptions, placeholder: string): Handler {
+/** Creates the Proxy's {@link RequestHandler}. `placeholder` is what its clients hold in place of a token. */
+export function createHandler(context: Connection, options: ProxyRules, placeholder: string): RequestHandler {
   const roots = rootsOf(context);
   const send = createSender(context, placeholder);
   const forwardWrite = createWrites<Received>(context, options, createLocate(context, roots, send));

@@ -8,16 +8,16 @@ import { serveCredentials } from "../git/credentials.ts";
 import type { Host } from "../host/environment.ts";
 import { environmentBehind } from "./environment.ts";
 import type { FleetProxy } from "./fleet-proxy.ts";
-import { type ProxyOptions, startProxy } from "./server.ts";
+import { type ProxyRules, startProxy } from "./server.ts";
 
 /** How a Proxy is opened. */
-export type ProxySettings = ProxyOptions & {
+export type ProxySettings = ProxyRules & {
   /** The child's environment, were there no Proxy. */
   readonly env: Host["env"];
 };
 
 /** Whether the Proxy's Claim has ended, so that its branch may be another's. A store that is down stops no push. */
-async function isLost(context: Connection, { claim, onWrite }: ProxyOptions): Promise<boolean> {
+async function isLost(context: Connection, { claim, onWrite }: ProxyRules): Promise<boolean> {
   if (claim === undefined) return false;
   try {
     const repo = context.repo();

@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { messageOf } from "../../core/errors.ts";
 import { type Destination, relinked } from "../../core/proxy/destinations.ts";
 import { spellingsOf } from "../../core/secrets.ts";
-import type { Answer } from "../../shell/proxy/exchange.ts";
+import type { GitHubReply } from "../../shell/proxy/exchange.ts";
 import type { Connection } from "../connect.ts";
 import { basicAuthorization } from "../git/remote.ts";
 import { outage, rateLimitOf } from "../github/failures.ts";
@@ -38,8 +38,8 @@ export interface Outgoing {
   readonly readAhead?: number;
 }
 
-/** An {@link Answer} that can be passed on to the client. */
-export interface Received extends Answer {
+/** An {@link GitHubReply} that can be passed on to the client. */
+export interface Received extends GitHubReply {
   /** It can be called again only if the body was read whole. */
   response(): Response;
 }

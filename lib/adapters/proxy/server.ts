@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { numberOfClaim } from "../../core/claims/ids.ts";
 import { FleetgateError } from "../../core/errors.ts";
-import type { ProxyOptions } from "../../shell/proxy/writes.ts";
+import type { ProxyRules } from "../../shell/proxy/writes.ts";
 import type { Connection } from "../connect.ts";
 import { makeSocketFolder } from "../host/socket-folder.ts";
 import { asFetch } from "./fetch.ts";
@@ -13,7 +13,7 @@ import { createHandler, type Incoming } from "./handler.ts";
 import { type Entrance, listen, stop } from "./listen.ts";
 import { carries } from "./sender.ts";
 
-export type { ProxyOptions };
+export type { ProxyRules };
 
 const LOOPBACK = "127.0.0.1";
 
@@ -41,7 +41,7 @@ function challenge(): Response {
 }
 
 /** Starts a Proxy, through which a client's own calls to GitHub are paced, capped and fenced. */
-export async function startProxy(context: Connection, options: ProxyOptions = {}): Promise<RunningProxy> {
+export async function startProxy(context: Connection, options: ProxyRules = {}): Promise<RunningProxy> {
   if (options.claim !== undefined) numberOfClaim(options.claim);
   const token = `fleetgate_${randomBytes(20).toString("hex")}`;
   const handle = createHandler(context, options, token);

@@ -3,7 +3,7 @@ import { createFleet, type Fleet } from "../../adapters/fleet.ts";
 import { fleetPaused } from "../../core/claims/pause.ts";
 import { EXIT } from "../../core/errors.ts";
 import { gateClosed } from "../../core/gate/gate.ts";
-import { type Call, defaultClaim, type Handler, listIn, numberOf } from "../call.ts";
+import { type CommandCall, defaultClaim, type Handler, listIn, numberOf } from "../call.ts";
 import { fleetOf } from "../fleet.ts";
 import { issueNumberOf, issueNumbersOf, readyLabelOf } from "../issues.ts";
 import { dryRunNote } from "../text/dry-run.ts";
@@ -14,7 +14,7 @@ import { statusText } from "../text/status.ts";
 import { inert } from "../text/terminal.ts";
 
 /** `options` for a command whose answer already says what became of each Ticket. */
-const quiet = (options: Call["options"]): Call["options"] => ({
+const quiet = (options: CommandCall["options"]): CommandCall["options"] => ({
   ...options,
   onEvent: (event) => (event.type === "ticket" ? undefined : options.onEvent?.(event)),
 });
@@ -39,7 +39,7 @@ export const next: Handler = async (call) => {
 /** A command that acts on one Claim. */
 const onClaim =
   (
-    act: (fleet: Fleet, claim: string, options: Call["flags"] & CallOptions) => Promise<ClaimReport>,
+    act: (fleet: Fleet, claim: string, options: CommandCall["flags"] & CallOptions) => Promise<ClaimReport>,
   ): Handler =>
   async ({ args: [claim = defaultClaim() ?? ""], flags, fleet, options: given }) => {
     const options = quiet(given);
@@ -55,7 +55,7 @@ const onClaim =
     };
   };
 
-const target = async (fleet: Fleet, claim: string, { force }: Call["flags"]) =>
+const target = async (fleet: Fleet, claim: string, { force }: CommandCall["flags"]) =>
   force ? issueNumberOf(claim, fleet) : claim;
 const numbersIn = (typed: string | undefined) => listIn(typed)?.map(numberOf);
 

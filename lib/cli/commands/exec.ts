@@ -1,13 +1,13 @@
 import { requireCommand, runWrapped } from "../../adapters/host/wrapped.ts";
 import { createPace, type Pace } from "../../adapters/pace.ts";
-import type { Call, Handler } from "../call.ts";
+import type { CommandCall, Handler } from "../call.ts";
 import { dryRunNote } from "../text/dry-run.ts";
 import { waitText } from "../text/pace.ts";
 
 /** Runs the call's command. If it fails with GitHub's words for a rate limit, the fleet stops. */
 export async function runCommand(
   pace: Pace,
-  { args, flags }: Call,
+  { args, flags }: CommandCall,
   env: Record<string, string>,
   signal?: AbortSignal,
 ): Promise<number> {

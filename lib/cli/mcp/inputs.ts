@@ -1,7 +1,7 @@
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/server/validators/ajv";
 import { FleetgateError } from "../../core/errors.ts";
 import { clip } from "../../core/words.ts";
-import type { Call } from "../call.ts";
+import type { CommandCall } from "../call.ts";
 import type { Schema } from "../command-spec.ts";
 import { STDIN } from "../file-argument.ts";
 import type { Tool, ToolInput } from "./tools.ts";
@@ -40,7 +40,7 @@ function requireValid({ name, inputs }: Tool, given: Given): void {
 }
 
 /** What a tool was given, as if it had been typed after its command. Throws if its schema does not allow it. */
-export function typedOf(tool: Tool, given: Given): Pick<Call, "args" | "flags" | "repos" | "stdin"> {
+export function typedOf(tool: Tool, given: Given): Pick<CommandCall, "args" | "flags" | "repos" | "stdin"> {
   requireValid(tool, given);
   // Models write null for an input that they mean to leave out.
   const those = (kind: ToolInput["becomes"]) =>

@@ -3,8 +3,8 @@ import picocolors from "picocolors";
 import type { Claim, FleetEvent, Next } from "../../../mod.ts";
 import { createFleet } from "../../adapters/fleet.ts";
 import { once } from "../../shell/once.ts";
-import type { Answer, Call } from "../call.ts";
-import { failureOf } from "../failure.ts";
+import type { Answer, CommandCall } from "../call.ts";
+import { describeFailure } from "../failure.ts";
 import { processSecrets } from "../secrets.ts";
 import { eventText } from "../text/events.ts";
 import { inert, type Terminal } from "../text/terminal.ts";
@@ -32,7 +32,7 @@ export interface Session {
 }
 
 /** Creates a {@link Session}. `warn` tells the client something between its calls. */
-export function createSession({ options, err }: Call, warn: (message: string) => void): Session {
+export function createSession({ options, err }: CommandCall, warn: (message: string) => void): Session {
   // Made at the first call, so that a fault in the config reaches the client as a tool's error.
   const fleet = once(() => createFleet(options));
   const claims = createClientClaims(warn);
@@ -76,7 +76,7 @@ export function createSession({ options, err }: Call, warn: (message: string) =>
   }
 
   function resultOf(answer: Answer | undefined, thrown: unknown): CallToolResult {
-    const failure = thrown === undefined ? undefined : failureOf(thrown, answer?.json as object);
+    const failure = thrown === undefined ? undefined : describeFailure(thrown, answer?.json as object);
     const lost = claims.takeLosses();
     const lines = [
       ...lost.flatMap(({ message, fix }) => [inert(`${message}. ${fix}`), ""]),

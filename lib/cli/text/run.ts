@@ -2,7 +2,7 @@ import type { RunReport } from "../../../mod.ts";
 import { describePause } from "../../core/claims/pause.ts";
 import { dollars } from "../../core/report/words.ts";
 import { ticketRef } from "../../core/repos.ts";
-import { isSuccess, type JobReport, type Stop, TRY_LATER } from "../../core/run/report.ts";
+import { isSuccess, type JobReport, type StopReason, TRY_LATER } from "../../core/run/report.ts";
 import { FAILURES_TO_STOP } from "../../core/run/state.ts";
 import type { RunEnd } from "../../core/run/summary.ts";
 import { count, countsOf, listOf, tally } from "../../core/words.ts";
@@ -13,7 +13,7 @@ import { reworkNote } from "./rework.ts";
 import { fit, table } from "./table.ts";
 import { inert, type Terminal } from "./terminal.ts";
 
-const STOPS: Record<Stop, string> = {
+const STOPS: Record<StopReason, string> = {
   interrupted: "Interrupted; what it held was given back.",
   "agent-asked": `Wound down, as the agent reached its usage limit or exited ${TRY_LATER}. That cost no attempt. With --watch, a Run rests and goes on.`,
   failures: `Stopped after ${FAILURES_TO_STOP} Tickets failed in a row, which counts against none of them. Check the agent and its logs.`,

@@ -7,7 +7,7 @@ import type { Move } from "./lifecycle.ts";
 import type { TextEdit } from "./ticks.ts";
 
 /** All of an issue that shows who has it. */
-export type IssueState = Pick<Issue, "open" | "labels" | "assignees" | "labelDeleted">;
+export type ShownState = Pick<Issue, "open" | "labels" | "assignees" | "labelDeleted">;
 
 /** One request's worth of change to an issue. It adds and removes, and never replaces a list. */
 export interface IssueChange {
@@ -58,15 +58,15 @@ export function releaseOf(issue: Issue | undefined, release: Omit<Move & { type:
 }
 
 /** The pipeline's labels on an issue, other than `in-progress`. */
-const otherStages = (issue: IssueState, labels: LabelNames) =>
+const otherStages = (issue: ShownState, labels: LabelNames) =>
   stagesBeside("in-progress", issue.labels, labels);
 
 /** Whether an issue carries `in-progress`, or would if the label had not been deleted. */
-export const isMarked = (issue: IssueState, labels: LabelNames): boolean =>
+export const isMarked = (issue: ShownState, labels: LabelNames): boolean =>
   hasName(issue.labels, labels["in-progress"]) || Boolean(issue.labelDeleted);
 
 /** Whether an open issue has none of the pipeline's labels, as after `in-progress` is deleted. */
-export const lacksItsLabel = (issue: IssueState, labels: LabelNames): boolean =>
+export const lacksItsLabel = (issue: ShownState, labels: LabelNames): boolean =>
   issue.open && !isMarked(issue, labels) && otherStages(issue, labels).length === 0;
 
 /** Those of `labels` that do not have their default names. */
@@ -82,7 +82,7 @@ export function labelsOf(lease: Lease | undefined, own: LabelNames): LabelNames 
 }
 
 /** Whether a person has asked for the agent again, by labelling a delivered Ticket as ready. */
-export function isRequested(lease: Lease, issue: IssueState | undefined, labels: LabelNames): boolean {
+export function isRequested(lease: Lease, issue: ShownState | undefined, labels: LabelNames): boolean {
   // A Ticket that is worked on in a fork has that label all along.
   if (!issue || lease.fork || !isDelivered(lease) || issue.assignees.some((login) => login !== lease.login))
     return false;
@@ -91,7 +91,7 @@ export function isRequested(lease: Lease, issue: IssueState | undefined, labels:
 }
 
 /** Whether an issue's labels still leave it to a Claim. One in a fork leaves it labelled as ready, and a maintainer may mark it. */
-function isLabelledFor({ fork }: Lease, issue: IssueState, labels: LabelNames): boolean {
+function isLabelledFor({ fork }: Lease, issue: ShownState, labels: LabelNames): boolean {
   const stages = otherStages(issue, labels);
   const ready = fork !== undefined && hasName(stages, labels["ready-for-agent"]);
   return ready ? stages.length === 1 : isMarked(issue, labels) && stages.length === 0;
@@ -100,7 +100,7 @@ function isLabelledFor({ fork }: Lease, issue: IssueState, labels: LabelNames): 
 /** What a human did to take an issue from its Claim, if anything. */
 export function takenAway(
   lease: Lease,
-  issue: IssueState | undefined,
+  issue: ShownState | undefined,
   labels: LabelNames,
 ): "deleted or moved" | "closed" | "relabelled" | "reassigned" | undefined {
   if (!issue) return "deleted or moved";

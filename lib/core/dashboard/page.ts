@@ -37,7 +37,7 @@ export interface Sources {
 }
 
 /** The marks of one edit. */
-export interface Edit {
+export interface EditMarks {
   readonly stamp: string;
   readonly at: number;
 }
@@ -100,7 +100,7 @@ function graphMarkdown(diagram: Diagram, most = MOST_NODES): string {
 }
 
 /** The dashboard's body. */
-export function dashboardBody({ url, report, gate, diagram }: Sources, { stamp, at }: Edit): string {
+export function dashboardBody({ url, report, gate, diagram }: Sources, { stamp, at }: EditMarks): string {
   const paused = report.paused !== undefined;
   return [
     top(paused),

@@ -137,7 +137,7 @@ export function topUp(
 }
 
 /** A write that has no grant. */
-export interface Need {
+export interface GrantRequest {
   readonly id: string;
   readonly content: boolean;
   /** How many writes that create no content are known to follow. */
@@ -151,7 +151,7 @@ export interface Need {
 export function reserve(
   pace: FleetPace,
   view: HostView,
-  { id, content, following }: Need,
+  { id, content, following }: GrantRequest,
   now: number,
   rules: PaceRules,
 ): { change: PaceChange; ready: Ready } {

@@ -48,7 +48,7 @@ export interface FleetPace {
 }
 
 /** When the writes of a grant were made. The rest of the grant goes back. */
-export interface Report {
+export interface GrantUse {
   readonly grant: string;
   readonly times: readonly number[];
 }
@@ -57,7 +57,7 @@ export interface Report {
 export interface PaceChange {
   readonly login: string;
   readonly host: string;
-  readonly reports?: readonly Report[];
+  readonly reports?: readonly GrantUse[];
   readonly grants?: readonly Grant[];
   readonly stop?: Stop;
   /** How long a write still matters to the rules. */

@@ -8,7 +8,7 @@ import { type Edit, mentionOf } from "./body.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Draft } from "./draft.ts";
 import { isEmptyValue } from "./front-matter.ts";
-import { dependenciesIn, isRangeMark, type Reference, referencesIn } from "./references.ts";
+import { dependenciesIn, isRangeMark, type PlanReference, referencesIn } from "./references.ts";
 import { withWrappedLines } from "./wrapped.ts";
 
 /** What blocks one Ticket. */
@@ -81,7 +81,7 @@ function readSections(blockers: Blockers, doc: Document, draft: Draft, catalog: 
 
 function record(
   { files, issues, findings }: Blockers,
-  references: readonly Reference[],
+  references: readonly PlanReference[],
   text: string,
   line: number,
   catalog: Catalog,

@@ -1,21 +1,21 @@
 import { nameOf } from "./file-names.ts";
-import type { Mention, PlanFile } from "./plan.ts";
+import type { FileMention, PlanFile } from "./plan.ts";
 
 /** What to put in place of a stretch of a file's text. */
 export interface Edit {
   readonly start: number;
   readonly end: number;
-  readonly put: string | Mention;
+  readonly put: string | FileMention;
 }
 
 /** A mention of a file. Its text is the file's name, less whatever could make markup or an issue reference. */
-export function mentionOf(path: string): Mention {
+export function mentionOf(path: string): FileMention {
   return { path, text: nameOf(path).replace(/[^\p{L}\p{M}\p{N}._-]|(?<=\bGH|_GH)-(?=\d)/giu, " ") };
 }
 
 /** `source` after `edits`, without blank lines around it. Of two edits that overlap, the earlier one is made. */
 export function bodyOf(source: string, edits: readonly Edit[]): PlanFile["body"] {
-  const pieces: (string | Mention)[] = [];
+  const pieces: (string | FileMention)[] = [];
   let text = "";
   let at = 0;
   for (const { start, end, put } of edits.toSorted((a, b) => a.start - b.start)) {

@@ -40,7 +40,7 @@ export interface Draft {
 }
 
 /** Where a plan is to be published. */
-export interface Destination {
+export interface PlanTarget {
   /** `OWNER/REPO`. Issues of this repository are given in this spelling, and others in lower case. */
   readonly repo?: string | undefined;
   readonly labels?: LabelNames | undefined;
@@ -54,7 +54,7 @@ const HEADING_GAP = /(?<=^#{1,6})\u00A0/gm;
 export function draftOf(
   { path, text, done = false, fault }: SourceFile,
   parseYaml: YamlParser,
-  { repo = "", labels }: Destination = {},
+  { repo = "", labels }: PlanTarget = {},
 ): Draft {
   const front = readFrontMatter((text ?? "").replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"), parseYaml);
   const findings = [

@@ -8,7 +8,7 @@ import { numberOf, slugOf, stemOf } from "./file-names.ts";
 import { dependenciesIn } from "./references.ts";
 
 /** Something that a file says about itself, and the edits that take it out of the body. */
-export interface Field {
+export interface HeaderField {
   readonly text: string;
   readonly edits: readonly Edit[];
 }
@@ -16,13 +16,13 @@ export interface Field {
 const TITLE_NUMBER =
   /^\[?(?<word>(?:issue|ticket|task|slice)[ -]?#?|#)?(?<digits>\d{1,3})(?:\]?\s*(?<mark>[:：.)·|–—-])(?!\d)\s*|\]?\s+)/i;
 
-/** A {@link Field} that is written under its name. */
-export interface NamedField extends Field {
+/** A {@link HeaderField} that is written under its name. */
+export interface NamedField extends HeaderField {
   readonly line: number;
 }
 
 /** The title of the file at `path`: the one `given` in front matter, else its opening H1, else its slug. */
-export function titleOf(path: string, given: string | undefined, doc?: Document): Field {
+export function titleOf(path: string, given: string | undefined, doc?: Document): HeaderField {
   const first = doc?.tree.children.find((node) => node.type === "heading");
   const [words] = first?.depth === 1 ? first.children : [];
   // The plan's catalog is made of titles, so here a reference is known by its form alone.

@@ -6,7 +6,7 @@ import type { LabelRole } from "../tickets/labels.ts";
 export const MAX_PLAN_BODY: number = MAX_BODY - 100;
 
 /** Where a body names another file of the plan. `text` stands in wherever that file has no issue to point at. */
-export interface Mention {
+export interface FileMention {
   readonly path: string;
   readonly text: string;
 }
@@ -15,7 +15,7 @@ export interface Mention {
 export interface PlanFile {
   readonly path: string;
   readonly title: string;
-  readonly body: readonly (string | Mention)[];
+  readonly body: readonly (string | FileMention)[];
   /** The body with its blockers left as written. A marker holds its hash if their label was not read at the time. */
   readonly unlinkedBody: PlanFile["body"];
   readonly findings: readonly Finding[];

@@ -18,7 +18,7 @@ export interface Published {
 }
 
 /** What publishing a plan needs to know. The maps go by path. */
-export interface Situation {
+export interface PublishState {
   readonly repo: string;
   readonly labels: LabelNames;
   readonly origins: ReadonlyMap<string, Origin>;
@@ -40,7 +40,7 @@ export function inOrder({ tickets }: Plan): PlanTicket[] {
 }
 
 /** The writes that GitHub still lacks: issues, then links, and only then labels. None of them edits anything. */
-export function writesOf(plan: Plan, { repo, labels, origins, published }: Situation): PlanWrite[] {
+export function writesOf(plan: Plan, { repo, labels, origins, published }: PublishState): PlanWrite[] {
   const tickets = inOrder(plan);
   const spec = tickets.length > 0 ? plan.spec : undefined;
   const wanted = new Set(tickets.map(({ path }) => path));

@@ -5,7 +5,7 @@ import { bodyOf, type Edit } from "./body.ts";
 import { catalogOf } from "./catalog.ts";
 import { criteriaOf } from "./criteria.ts";
 import { crossReferences } from "./cross-references.ts";
-import { type Destination, type Draft, draftOf, type SourceFile } from "./draft.ts";
+import { type Draft, draftOf, type PlanTarget, type SourceFile } from "./draft.ts";
 import { nameOf, numberOf } from "./file-names.ts";
 import type { YamlParser } from "./front-matter.ts";
 import { overLimit, tooLong } from "./limits.ts";
@@ -15,7 +15,7 @@ import type { Plan, PlanFile, PlanTicket } from "./plan.ts";
 export type Child = Pick<Draft, "path" | "parents">;
 
 /** What {@link readPlan} reads. */
-export interface PlanSource extends Destination {
+export interface PlanSource extends PlanTarget {
   readonly tickets: readonly SourceFile[];
   /** Gives the Spec, if there is one. It is asked once the Tickets are parsed, because they may name it. */
   readonly findSpec?: (tickets: readonly Child[]) => SourceFile | undefined;

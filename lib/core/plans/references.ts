@@ -5,7 +5,7 @@ import { isSpecName, numberOf } from "./file-names.ts";
 import { linksIn } from "./links.ts";
 
 /** Something in a line of a `Blocked by` section that names a blocker. */
-export interface Reference {
+export interface PlanReference {
   readonly index: number;
   readonly end: number;
   /** The files that it may mean. Anything but one is a fault, unless it is an `issue`. */
@@ -36,8 +36,8 @@ const leads = (text: string, index: number): boolean =>
   index < 9 && /^[\s*_`["'~]*$/.test(text.slice(0, index));
 
 /** The references in one line of a `Blocked by` section, in order. Each form takes its text from the next. */
-export function referencesIn(line: string, catalog: Catalog): Reference[] {
-  const found: Reference[] = [];
+export function referencesIn(line: string, catalog: Catalog): PlanReference[] {
+  const found: PlanReference[] = [];
   let rest = line;
   for (const form of [linked, issues, named, hashed, numbered]) {
     const more = form(rest, catalog);
@@ -62,8 +62,8 @@ const ITEM_ENDS =
  * As {@link referencesIn}, under `Dependencies` and the like. Packages, versions and documents are listed there
  * too, so only what cannot be one of those is kept.
  */
-export function dependenciesIn(line: string, catalog: Catalog): Reference[] {
-  const kept: Reference[] = [];
+export function dependenciesIn(line: string, catalog: Catalog): PlanReference[] {
+  const kept: PlanReference[] = [];
   for (const reference of referencesIn(line, catalog)) {
     if (namesTicket(reference, line, kept.length > 0)) kept.push(reference);
   }
@@ -71,7 +71,7 @@ export function dependenciesIn(line: string, catalog: Catalog): Reference[] {
 }
 
 function namesTicket(
-  { index, end, paths, number, issue }: Reference,
+  { index, end, paths, number, issue }: PlanReference,
   line: string,
   followsOne: boolean,
 ): boolean {
@@ -90,7 +90,7 @@ function namesTicket(
 }
 
 /** The reference with the backticks or brackets around it. */
-function dressed(line: string, reference: Reference): Reference {
+function dressed(line: string, reference: PlanReference): PlanReference {
   let { index, end } = reference;
   while (["``", "[]"].includes(line.charAt(index - 1) + line.charAt(end)) && line[end + 1] !== "(") {
     index--;
@@ -99,7 +99,7 @@ function dressed(line: string, reference: Reference): Reference {
   return { ...reference, index, end };
 }
 
-function linked(text: string, catalog: Catalog): Reference[] {
+function linked(text: string, catalog: Catalog): PlanReference[] {
   return linksIn(text).flatMap(({ index, end, target }) => {
     if (!/\.md$/i.test(target)) return [];
     const paths = catalog.byName(target);
@@ -112,13 +112,13 @@ function isMissingFile(path: string, isFirst: boolean): boolean {
   return !isSpecName(path) && (isFirst || /(?:^|[\\/])\d{2,3}-[^\\/]*$/.test(path));
 }
 
-function issues(text: string): Reference[] {
+function issues(text: string): PlanReference[] {
   return mentionsIn(text).flatMap(({ index, end, repo, number }) =>
     repo === undefined ? [] : [{ index, end, paths: [], issue: `${repo}#${number}` }],
   );
 }
 
-function named(text: string, catalog: Catalog): Reference[] {
+function named(text: string, catalog: Catalog): PlanReference[] {
   return [...text.matchAll(NAME)].flatMap(({ 0: run, index }) => {
     const name = run.replace(/(?<![._/-])[._/-]+$/, "");
     const isFile = /.\.md$/i.test(name);
@@ -134,7 +134,7 @@ function named(text: string, catalog: Catalog): Reference[] {
   });
 }
 
-function hashed(text: string, catalog: Catalog): Reference[] {
+function hashed(text: string, catalog: Catalog): PlanReference[] {
   const zeros = [...text.matchAll(/#0{1,2}\b/g)].map(({ 0: all, index }) => ({
     index,
     end: index + all.length,
@@ -146,8 +146,8 @@ function hashed(text: string, catalog: Catalog): Reference[] {
   });
 }
 
-function numbered(text: string, catalog: Catalog): Reference[] {
-  const found: Reference[] = [];
+function numbered(text: string, catalog: Catalog): PlanReference[] {
+  const found: PlanReference[] = [];
   for (const { 0: whole, groups: { word, digits = "" } = {}, index } of text.matchAll(NUMBER)) {
     const end = index + whole.length;
     const number = Number(digits);

@@ -2,7 +2,7 @@ import { checkTicket, type TicketCheck } from "../tickets/check.ts";
 import { blockersOf } from "./blockers.ts";
 import { catalogOf } from "./catalog.ts";
 import { criteriaOf } from "./criteria.ts";
-import { type Destination, draftOf } from "./draft.ts";
+import { draftOf, type PlanTarget } from "./draft.ts";
 import type { YamlParser } from "./front-matter.ts";
 
 /**
@@ -12,7 +12,7 @@ import type { YamlParser } from "./front-matter.ts";
 export function checkFile(
   file: { readonly path: string; readonly text: string },
   parseYaml: YamlParser,
-  destination: Destination,
+  destination: PlanTarget,
 ): TicketCheck & { readonly role?: "finished" } {
   const check = checkTicket(file.text, destination.repo);
   const draft = draftOf(file, parseYaml, destination);

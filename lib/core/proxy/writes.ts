@@ -9,13 +9,13 @@ const ENQUEUE = "enqueuePullRequest";
 const MERGE_MUTATIONS = ["mergePullRequest", "mergeBranch", AUTO_MERGE, ENQUEUE];
 
 /** A repository, or an issue or pull request in it. */
-export interface Place {
+export interface Target {
   readonly repo: string;
   readonly number?: number;
 }
 
-/** A {@link Place} as a request names it: outright, by GraphQL's node id, or by the repository's id. */
-export type Address = Place | { readonly node: string } | { readonly id: string; readonly number?: number };
+/** A {@link Target} as a request names it: outright, by GraphQL's node id, or by the repository's id. */
+export type Address = Target | { readonly node: string } | { readonly id: string; readonly number?: number };
 
 /** Something that a write creates, and that can be looked for on GitHub. */
 export interface Creation {

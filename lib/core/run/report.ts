@@ -33,7 +33,7 @@ export interface JobProgress extends Omit<JobReport, "outcome"> {
 }
 
 /** Why a Run takes no more Tickets. */
-export type Stop =
+export type StopReason =
   "interrupted" | "agent-asked" | "failures" | "error" | "paused" | "max-tickets" | "max-cost" | "time-up";
 
 /**
@@ -64,7 +64,7 @@ export function runStatus(
   }: {
     tickets: readonly { outcome: JobOutcome; notStarted?: boolean }[];
     untaken: readonly unknown[];
-    stopped?: Stop;
+    stopped?: StopReason;
     gate?: unknown;
   },
   named: boolean,

@@ -1,6 +1,6 @@
 import type { Ending, Entry, TicketKey, Usage } from "../claims/board.ts";
 import { MINUTE_MS } from "../time.ts";
-import { isSuccess, type JobReport, type Stop } from "./report.ts";
+import { isSuccess, type JobReport, type StopReason } from "./report.ts";
 import { addUsage } from "./usage.ts";
 
 /** This many failures in a row, on different Tickets, point at the agent or its host, not at the Tickets. */
@@ -19,10 +19,10 @@ const PASS_OVER_MS = 10 * MINUTE_MS;
 export type Stage = "working" | "in-doubt" | "landing";
 
 /** Stops that say nothing is wrong, and so give way to any other. */
-const PLANNED: readonly Stop[] = ["paused", "max-tickets", "max-cost", "time-up"];
+const PLANNED: readonly StopReason[] = ["paused", "max-tickets", "max-cost", "time-up"];
 
 /** A failed attempt, with the Ticket's entry as it was before. */
-export type Failure = Pick<Entry, "repo" | "number" | "attempts" | "lastFailure">;
+export type FailedAttempt = Pick<Entry, "repo" | "number" | "attempts" | "lastFailure">;
 
 /** All that a Run remembers. Maps are keyed by {@link keyOf}. */
 export interface RunState {
@@ -30,7 +30,7 @@ export interface RunState {
   readonly reports: ReadonlyMap<string, JobReport>;
   readonly passedOver: readonly (TicketKey & { readonly until: number })[];
   /** Those since the last success that may be the fault of the agent or its host. */
-  readonly failures: readonly Failure[];
+  readonly failures: readonly FailedAttempt[];
   /** Whether anything has happened since the Frontier was last read. */
   readonly stale: boolean;
   /** Whether a Claim with no slot has found the Gate closed, so that further ones wait for a slot. */
@@ -43,20 +43,20 @@ export interface RunState {
   readonly resting?: boolean;
   /** How often it has rested since the last success. */
   readonly rests: number;
-  readonly stop?: Stop;
+  readonly stop?: StopReason;
 }
 
 /** Something that happens in a Run. */
 export type RunEvent =
   | { readonly type: "read-started" | "changed" | "no-room" | "count-failures" | "rest" | "rested" }
   | { readonly type: "used"; readonly usage: Usage }
-  | { readonly type: "stop"; readonly why: Stop }
+  | { readonly type: "stop"; readonly why: StopReason }
   | { readonly type: "taken"; readonly ticket: TicketKey }
   /** An `adopted` one was delivered by another Run, and says nothing of this one's agent. */
   | { readonly type: "landing"; readonly ticket: TicketKey; readonly adopted?: boolean }
   | { readonly type: "pass-over"; readonly ticket: TicketKey; readonly now: number }
   /** `last` is a failure that would hand the Ticket off. */
-  | { readonly type: "failed"; readonly failure: Failure; readonly last: boolean }
+  | { readonly type: "failed"; readonly failure: FailedAttempt; readonly last: boolean }
   | { readonly type: "ended"; readonly ticket: TicketKey; readonly report?: JobReport }
   | { readonly type: "swept"; readonly ticket: TicketKey; readonly outcome?: Ending };
 
@@ -103,7 +103,7 @@ function withoutDoubt(state: RunState): RunState {
 const afterSuccess = (state: RunState) =>
   state.stop === "failures" ? state : withoutDoubt({ ...state, failures: [], rests: 0 });
 
-const isStronger = (stop: Stop, than: Stop | undefined) =>
+const isStronger = (stop: StopReason, than: StopReason | undefined) =>
   than === undefined || (PLANNED.includes(than) && !PLANNED.includes(stop));
 
 /** The Run after `event`. */
@@ -143,7 +143,8 @@ export function reduce(state: RunState, event: RunEvent): RunState {
       active.delete(keyOf(ticket));
       const reports = report ? new Map(state.reports).set(keyOf(ticket), report) : state.reports;
       // An agent whose Ticket was taken away has its writes refused, so its failure says nothing of it.
-      const isOwn = (failure: Failure) => report?.outcome === "lost" && keyOf(failure) === keyOf(ticket);
+      const isOwn = (failure: FailedAttempt) =>
+        report?.outcome === "lost" && keyOf(failure) === keyOf(ticket);
       const failures = state.failures.filter((failure) => !isOwn(failure));
       const next = { ...state, active, reports, failures, stale: true };
       const worked = state.active.get(keyOf(ticket))?.stage === "working";

@@ -2,13 +2,13 @@ import type { Paused } from "../claims/pause.ts";
 import type { Gate } from "../gate/gate.ts";
 import { type InRepo, inRepo, type RepoFailure, type WithFailures, withFailures } from "../repos.ts";
 import { type Frontier, isOthers, type Skipped, type Ticket } from "../tickets/frontier.ts";
-import type { JobReport, Stop } from "./report.ts";
+import type { JobReport, StopReason } from "./report.ts";
 import { keyOf, type RunState } from "./state.ts";
 
 /** Why a Run, or its work on one repository, ended. With none of these, it ran out of Tickets. */
 export interface RunEnd {
   /** Why it took no more, if not for lack of Tickets. */
-  readonly stopped?: Stop;
+  readonly stopped?: StopReason;
   /** Present when a pause is why it ended. */
   readonly paused?: Paused;
   /** Present when a closed Gate is why it ended, or would be. */
@@ -43,7 +43,7 @@ function endOf({ state: { stop }, paused, closed }: EndedPart): RunEnd {
 }
 
 /** The report of a Run. `named` are the issues that it was asked for, each of which is accounted for. */
-export function summaryOf(
+export function runReportOf(
   parts: readonly EndedPart[],
   failed: readonly RepoFailure[],
   named: readonly number[],

@@ -2,7 +2,7 @@
  * A Run over several repositories. Each has a part, which is the state of a Run on it alone, so that its failures and
  * its pause are its own. The parts share the Jobs and the budget, and take Tickets in turn. One repository is one part.
  */
-import type { Stop } from "./report.ts";
+import type { StopReason } from "./report.ts";
 import {
   type Budget,
   countAt,
@@ -49,7 +49,7 @@ export type PartEvent =
 export type PartAction = ReturnType<typeof nextAction> | "await-turn" | "look";
 
 /** The stops that say nothing about other repositories. */
-const OWN_STOPS: readonly Stop[] = ["error", "failures", "paused"];
+const OWN_STOPS: readonly StopReason[] = ["error", "failures", "paused"];
 
 /** A Run that has just started on `repos`. */
 export const newRun = (repos: readonly string[]): WholeRun => ({

@@ -52,7 +52,7 @@ export interface Shown {
 }
 
 /** A read that shows whether a write has taken effect. */
-export interface Evidence {
+export interface WriteProof {
   readonly path: string;
   shows(shown: Shown & readonly Shown[], values: Values): boolean;
 }
@@ -70,7 +70,7 @@ export interface Leg {
   readonly when?: string;
   /** Sent once for each entry of this field. */
   readonly each?: string;
-  readonly evidence?: Evidence;
+  readonly evidence?: WriteProof;
   /** What GitHub's reply shows that it silently left out. */
   readonly ignored?: (reply: Shown, values: Values) => string[];
 }

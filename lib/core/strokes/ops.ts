@@ -1,7 +1,6 @@
 import { hasName } from "../names.ts";
 import { sameText } from "../words.ts";
 import {
-  type Evidence,
   type Field,
   type FieldKind,
   type Leg,
@@ -9,6 +8,7 @@ import {
   type Op,
   type Shown,
   type Values,
+  type WriteProof,
 } from "./op.ts";
 
 const required = (kind: FieldKind): Field => ({ kind });
@@ -32,9 +32,9 @@ const droppedAssignees = (shown: Shown, values: Values) =>
 const droppedLabels = (shown: Shown, values: Values) =>
   lacking(labelsOf(shown), listed(values, "labels")).map((name) => `label ${name}`);
 
-const onIssue = (shows: Evidence["shows"]): Evidence => ({ path: "/issues/{issue}", shows });
-const onPull = (shows: Evidence["shows"]): Evidence => ({ path: "/pulls/{pr}", shows });
-const linked = (path: string, field: string, wanted: boolean): Evidence => ({
+const onIssue = (shows: WriteProof["shows"]): WriteProof => ({ path: "/issues/{issue}", shows });
+const onPull = (shows: WriteProof["shows"]): WriteProof => ({ path: "/pulls/{pr}", shows });
+const linked = (path: string, field: string, wanted: boolean): WriteProof => ({
   path: `/issues/{issue}/${path}?per_page=100`,
   shows: (items, values) => items.some(({ id }) => id === values[`${field}.id`]) === wanted,
 });
@@ -49,7 +49,7 @@ const addLabels = (item: string): Leg => ({
   },
 });
 
-const pullMutation = (summary: string, name: string, shows: Evidence["shows"]): Op => ({
+const pullMutation = (summary: string, name: string, shows: WriteProof["shows"]): Op => ({
   summary,
   fields: { pr },
   legs: [{ route: `mutation ${name}`, send: { pullRequestId: "pr.node" }, evidence: onPull(shows) }],

@@ -2,7 +2,7 @@ import type { AnyAction, Op } from "./op.ts";
 import { OPS } from "./ops.ts";
 
 /** A field that points at something: by number, or by the position of the action that creates it. */
-export type Reference = { readonly repo?: string; readonly number: number } | { readonly index: number };
+export type ItemReference = { readonly repo?: string; readonly number: number } | { readonly index: number };
 
 /** `{{name}}` in a body. */
 export const PLACEHOLDER: RegExp = /\{\{([\w-]+)\}\}/g;
@@ -13,7 +13,7 @@ export function namedActions(actions: readonly AnyAction[]): Map<string, number>
 }
 
 /** Reads a valid `item` or `comment` field. */
-export function referenceOf(value: unknown, names: ReadonlyMap<string, number>): Reference {
+export function referenceOf(value: unknown, names: ReadonlyMap<string, number>): ItemReference {
   if (typeof value === "number") return { number: value };
   const text = String(value);
   if (text.startsWith("$")) return { index: names.get(text.slice(1)) ?? -1 };

@@ -2,7 +2,7 @@ import type { Pause } from "../../core/claims/board.ts";
 import { pausedOf } from "../../core/claims/pause.ts";
 import { basisOf } from "../../core/dashboard/basis.ts";
 import { dashboardBody, EDIT_GAP_MS, type Sources, showsTheSame } from "../../core/dashboard/page.ts";
-import { type StandingIssue, standingIn, withStanding } from "../../core/standing-issues.ts";
+import { type StandingIssue, standingIn, withStandingIssue } from "../../core/standing-issues.ts";
 import type { Context } from "../context.ts";
 import { gateIfKnown } from "../gate/queue.ts";
 import { readCandidates } from "../issues/subjects.ts";
@@ -35,7 +35,7 @@ function remember(
   return standingIssues(context).update((issues, now) => {
     const known = standingIn(issues, context.repo(), "dashboard");
     const change = known?.number === number && rule(known, now);
-    return change ? [withStanding(issues, { ...known, ...change }), true] : [issues, false];
+    return change ? [withStandingIssue(issues, { ...known, ...change }), true] : [issues, false];
   });
 }
 

@@ -1,6 +1,6 @@
 import { boxIn, type Tick, ticksSince } from "../../core/dashboard/box.ts";
 import { isListed } from "../../core/names.ts";
-import { standingIn, withStanding } from "../../core/standing-issues.ts";
+import { standingIn, withStandingIssue } from "../../core/standing-issues.ts";
 import { wholeSeconds } from "../../core/time.ts";
 import { sameText } from "../../core/words.ts";
 import { withLock } from "../board/lock.ts";
@@ -53,7 +53,7 @@ export async function obeyTicks(context: Context, issue: IssueText): Promise<boo
     await record.update((issues) => {
       const known = standingIn(issues, repo, "dashboard");
       const tick = { id: latest.id, at: latest.at };
-      return [known?.number === issue.number ? withStanding(issues, { ...known, tick }) : issues, null];
+      return [known?.number === issue.number ? withStandingIssue(issues, { ...known, tick }) : issues, null];
     });
   }
 

@@ -10,7 +10,7 @@ import { ttlSchema } from "../config/schema.ts";
 import type { Context, DryRun } from "../context.ts";
 import { laneNamed } from "../gate/lanes.ts";
 import { checkedRepositories } from "../issues/repository.ts";
-import { failureOf, numbersFor, type Several } from "../repos.ts";
+import { numbersFor, repoFailureOf, type Several } from "../repos.ts";
 import { eitherSignal } from "../signals.ts";
 import { postWarnings } from "../tickets/guard.ts";
 import { trimmedName, validate } from "../validate.ts";
@@ -162,7 +162,7 @@ export async function next(contexts: Several<Context>, options: NextOptions = {}
         };
       } catch (error) {
         errors.push(error);
-        failed.push(failureOf(context, error));
+        failed.push(repoFailureOf(context, error));
       }
     }
     if (tried.length === 0) throw errors[0];

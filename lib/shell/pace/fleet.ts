@@ -46,7 +46,7 @@ export interface Applicant {
 }
 
 /** A board, with the store's time less the Clock's. */
-export interface Seen {
+export interface BoardView {
   readonly board: Board;
   readonly skew: number;
 }
@@ -55,7 +55,7 @@ export interface Seen {
 export interface SharedPace {
   readonly board: SharedBoard;
   /** The board as it stands, if the token can read it. */
-  look(call: Call): Promise<Seen | undefined>;
+  look(call: Call): Promise<BoardView | undefined>;
   /** The leave to write now. Without it, the host's ledger has been told how long such writes must wait. */
   admit(call: Call, applicant: Applicant): Promise<Permit | undefined>;
   /** Tells the other hosts of a stop, and of what this one has written. Failing that, its next swap does. */
@@ -76,7 +76,7 @@ export function sharePace(
   board: SharedBoard,
 ): SharedPace {
   const { clock, brake, identity } = runtime;
-  let seen: (Seen & { at: number }) | undefined;
+  let seen: (BoardView & { at: number }) | undefined;
   let refused: { until: number; readable: boolean } | undefined;
   /** The ledger as it was before the swap that is under way. */
   let before: { login: string; host: string; ledger: Ledger; at: number } | undefined;
@@ -138,7 +138,7 @@ export function sharePace(
   const ifAllowed: SharedPace["ifAllowed"] = async (call, work) =>
     refusal() ? undefined : unlessRefused(call, true, work);
 
-  async function look(call: Call): Promise<Seen | undefined> {
+  async function look(call: Call): Promise<BoardView | undefined> {
     if (refusal()?.readable === false) return undefined;
     const age = seen ? clock.now() - seen.at : -1;
     if (age >= 0 && age < board.store.lagMs) return seen;
@@ -173,7 +173,7 @@ export function sharePace(
   }
 
   /** Makes a swap for one write, unless its time would be too far off. */
-  async function askForGrant(call: Call, applicant: Applicant, { board: last, skew }: Seen) {
+  async function askForGrant(call: Call, applicant: Applicant, { board: last, skew }: BoardView) {
     const { login, content, patienceMs } = applicant;
     const [view, givenUp] = await onLedger(login, skew, (view) => {
       const [ledger, givenUp] = closeGrants(paceOf(last.paces, login), view, rules);

@@ -62,7 +62,7 @@ export interface PacerOptions extends Pick<Pacer, "shared">, Pick<Brake, "ledger
 }
 
 /** A write's place in line, which it keeps when it steps back to wait for the fleet. */
-interface Place {
+interface Position {
   since?: number;
   waited: boolean;
 }
@@ -80,7 +80,7 @@ export function createPacer(
     call: Call,
     book: SharedRecord<Ledger>,
     request: TurnRequest,
-    place: Place,
+    place: Position,
   ): Promise<Flight> {
     const { signal } = call;
     const { content, batch, maxWait = call.maxWait } = request;
@@ -122,7 +122,7 @@ export function createPacer(
   async function fly<T>(
     call: Call,
     request: TurnRequest,
-    place: Place,
+    place: Position,
     send: (turn: HeldTurn) => Promise<T>,
   ): Promise<{ result: T } | "early" | "late"> {
     const login = await viewer(call);
@@ -177,7 +177,7 @@ export function createPacer(
     shared,
     read: async (call) => (await ledger(call)).read(),
     async turn(call, request, send) {
-      let place: Place = { waited: false };
+      let place: Position = { waited: false };
       for (let tries = 1; tries <= TRIES; place.waited = true) {
         try {
           const flown = await fly(call, request, place, send);

@@ -1,6 +1,6 @@
 import { gateClosedTooLong, HOLD_MS, heldTooLong } from "../../core/proxy/refusals.ts";
 import type { Context } from "../context.ts";
-import type { Answer, Exchange } from "./exchange.ts";
+import type { Exchange, GitHubReply } from "./exchange.ts";
 
 /** A turn that comes at the very end of the hold still has time for its checks. */
 const OVERRUN_MS = 3000;
@@ -46,7 +46,10 @@ export async function withHold<T>(
 }
 
 /** Sends a request. A rate-limit reply stops the fleet. */
-export async function sendOrStop<A extends Answer>({ brake }: Context, exchange: Exchange<A>): Promise<A> {
+export async function sendOrStop<A extends GitHubReply>(
+  { brake }: Context,
+  exchange: Exchange<A>,
+): Promise<A> {
   const answer = await exchange.send();
   // The client is owed its answer, even if the ledger cannot take the stop.
   if (answer.limit) await brake.pull(answer.limit.waitMs).catch(() => {});
@@ -54,7 +57,7 @@ export async function sendOrStop<A extends Answer>({ brake }: Context, exchange:
 }
 
 /** Repeats `attempt`, which waits out any stop, while its answer is a rate limit that left nothing done. */
-export async function pastLimits<A extends Answer>(
+export async function pastLimits<A extends GitHubReply>(
   mayRepeat: (answer: A) => boolean,
   attempt: () => Promise<A>,
 ): Promise<A> {
@@ -65,7 +68,7 @@ export async function pastLimits<A extends Answer>(
 }
 
 /** Forwards a read, which waits only for a stop. */
-export function forwardRead<A extends Answer>(context: Context, exchange: Exchange<A>): Promise<A> {
+export function forwardRead<A extends GitHubReply>(context: Context, exchange: Exchange<A>): Promise<A> {
   const endAt = context.clock.now() + HOLD_MS;
   return pastLimits(
     () => exchange.repeatable,

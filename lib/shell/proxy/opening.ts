@@ -7,7 +7,7 @@ import type { View } from "../claims/converge.ts";
 import type { Context } from "../context.ts";
 import { throughGate } from "../gate/passage.ts";
 import { branchIn, deliverTo, justOpened, openedSince, viewOf } from "../pulls/open.ts";
-import type { Answer, Locate } from "./exchange.ts";
+import type { GitHubReply, Locate } from "./exchange.ts";
 import { createLines } from "./lines.ts";
 import { isDoubtful } from "./repeats.ts";
 
@@ -15,7 +15,7 @@ import { isDoubtful } from "./repeats.ts";
 export type SendInTurn<A> = (check?: (waited: boolean) => Promise<void>) => Promise<A>;
 
 /** Sends a request that opens a pull request, if the Gate has room. */
-export type OpenThroughGate = <A extends Answer>(
+export type OpenThroughGate = <A extends GitHubReply>(
   context: Context,
   opening: Creation,
   send: SendInTurn<A>,
@@ -35,7 +35,7 @@ export function createOpenings(claim: string | undefined, locate: Locate): OpenT
     return open.length > 0 ? undefined : view;
   }
 
-  async function pass<A extends Answer>(
+  async function pass<A extends GitHubReply>(
     context: Context,
     view: View | undefined,
     opening: Creation,

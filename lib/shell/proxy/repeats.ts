@@ -5,7 +5,7 @@ import type { Creation } from "../../core/proxy/writes.ts";
 import type { Item } from "../../core/strokes/journal.ts";
 import { sameText } from "../../core/words.ts";
 import type { Context } from "../context.ts";
-import type { Answer, Exchange, Locate } from "./exchange.ts";
+import type { Exchange, GitHubReply, Locate } from "./exchange.ts";
 import { createLines } from "./lines.ts";
 
 /** By then a write has landed, or never will. */
@@ -14,7 +14,7 @@ const SETTLE_MS = ARRIVAL_MS;
 const ROUNDING_MS = 1000;
 
 /** A request that creates something. */
-export interface Create<A extends Answer> extends Exchange<A> {
+export interface Create<A extends GitHubReply> extends Exchange<A> {
   /** The same for each repeat of it. */
   readonly digest: string;
   readonly creations: readonly Creation[];
@@ -32,17 +32,17 @@ interface Unheard<A> {
 }
 
 /** Whether an answer leaves it open that the write was carried out. */
-export const isDoubtful = ({ status }: Answer): boolean => status >= 500;
+export const isDoubtful = ({ status }: GitHubReply): boolean => status >= 500;
 
 /** Runs `forward` for a create, unless it repeats one that has landed. `forward` is handed the exchange to send. */
-export type LandOnce<A extends Answer> = (
+export type LandOnce<A extends GitHubReply> = (
   context: Context,
   create: Create<A>,
   forward: (exchange: Exchange<A>) => Promise<A>,
 ) => Promise<A>;
 
 /** Creates a {@link LandOnce}. A client that has heard the outcome and sends the same again means to make two. */
-export function createRepeats<A extends Answer>(locate: Locate): LandOnce<A> {
+export function createRepeats<A extends GitHubReply>(locate: Locate): LandOnce<A> {
   const unheard = new Map<string, Unheard<A>>();
   const inLine = createLines();
 

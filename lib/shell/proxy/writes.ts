@@ -15,13 +15,13 @@ import type { Context } from "../context.ts";
 import { callerBatch } from "../pace/commands.ts";
 import { viewOf } from "../pulls/open.ts";
 import { reopenThroughGate } from "../pulls/reopen.ts";
-import type { Answer, Exchange, Locate } from "./exchange.ts";
+import type { Exchange, GitHubReply, Locate } from "./exchange.ts";
 import { type Held, pastLimits, sendOrStop, withHold } from "./hold.ts";
 import { createOpenings, type SendInTurn } from "./opening.ts";
 import { type Create, createRepeats } from "./repeats.ts";
 
 /** What a Proxy holds its clients to. */
-export interface ProxyOptions {
+export interface ProxyRules {
   /** The Claim whose slot a pull request uses. Once it is lost, writes are refused. */
   readonly claim?: string;
   /** Refuse every way of merging. */
@@ -31,7 +31,7 @@ export interface ProxyOptions {
 }
 
 /** A client's write. */
-export interface ClientWrite<A extends Answer> extends Create<A> {
+export interface ClientWrite<A extends GitHubReply> extends Create<A> {
   readonly write: ApiWrite;
   /** What it may reopen as a pull request. */
   readonly reopenings: readonly Address[];
@@ -40,9 +40,9 @@ export interface ClientWrite<A extends Answer> extends Create<A> {
 }
 
 /** Creates the function that forwards a write by the fleet's rules, or throws its refusal. */
-export function createWrites<A extends Answer>(
+export function createWrites<A extends GitHubReply>(
   context: Context,
-  { claim, refuseMerges, onWrite }: ProxyOptions,
+  { claim, refuseMerges, onWrite }: ProxyRules,
   locate: Locate,
 ): (request: ClientWrite<A>) => Promise<A> {
   const landOnce = createRepeats<A>(locate);

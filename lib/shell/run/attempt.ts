@@ -25,7 +25,7 @@ const PUSH_SHOWS_MS = 3000;
 export type Blame = "agent" | "work" | "host";
 
 /** How an attempt came out. `why` is in fleetgate's own words, fit for GitHub; `detail` stays on this host. */
-export interface Verdict {
+export interface AttemptResult {
   /** `later` is the agent's wish, and `refused` is a person's folder or branch in the way. */
   readonly kind: "done" | "failed" | "later" | "refused";
   readonly why?: string;
@@ -50,7 +50,7 @@ export interface Setting {
   onVerifying(): void;
 }
 
-const failed = (blame: Blame, why: string, detail?: string): Verdict => ({
+const failed = (blame: Blame, why: string, detail?: string): AttemptResult => ({
   kind: "failed",
   blame,
   why,
@@ -103,10 +103,10 @@ async function checkHead(
   context: Context,
   { agent, job, workspace }: Setting,
   pull: PullRequest,
-): Promise<Verdict> {
+): Promise<AttemptResult> {
   const exact = Boolean(agent.test || agent.verify || agent.land);
   let why: string | undefined;
-  async function matches(sha: string | undefined): Promise<Verdict | undefined> {
+  async function matches(sha: string | undefined): Promise<AttemptResult | undefined> {
     why = workspace && sha && undelivered(await workspace.compare({ branch: pull.branch, sha }), exact);
     return why ? undefined : { kind: "done", sha };
   }
@@ -124,7 +124,7 @@ async function examine(
   context: Context,
   setting: Setting,
   role: "test" | "verify",
-): Promise<{ value?: unknown; hint: string; failure?: Verdict }> {
+): Promise<{ value?: unknown; hint: string; failure?: AttemptResult }> {
   const { agent, workspace } = setting;
   const name = role === "test" ? "the test" : role;
   const run = async (hidden: number) => ({
@@ -139,7 +139,7 @@ async function examine(
   return { hint, failure: failed("work", `${name} failed${hint}`, messageOf(ended.reason)) };
 }
 
-async function test(context: Context, setting: Setting): Promise<Verdict> {
+async function test(context: Context, setting: Setting): Promise<AttemptResult> {
   const { value, hint, failure } = await examine(context, setting, "test");
   if (failure) return failure;
   if (value === false) return failed("work", `the test failed${hint}`);
@@ -153,12 +153,12 @@ async function spoiledByTest(
   { workspace }: Setting,
   branch: string,
   sha: string | undefined,
-): Promise<Verdict | undefined> {
+): Promise<AttemptResult | undefined> {
   const why = workspace && sha && undelivered(await workspace.compare({ branch, sha }), true);
   return why ? failed("work", `after the test, ${why}`) : undefined;
 }
 
-async function verify(context: Context, setting: Setting): Promise<Verdict> {
+async function verify(context: Context, setting: Setting): Promise<AttemptResult> {
   const { job } = setting;
   const { value, hint, failure } = await examine(context, setting, "verify");
   if (failure) return failure;
@@ -177,7 +177,7 @@ async function verify(context: Context, setting: Setting): Promise<Verdict> {
 }
 
 /** Works on a Ticket and verifies it. It throws when the Claim is lost or the Run is stopped. */
-export async function attempt(context: Context, setting: Setting): Promise<Verdict> {
+export async function attempt(context: Context, setting: Setting): Promise<AttemptResult> {
   const { agent, job } = setting;
   await setUp(context, setting);
   const worked = await runWithTimeout(context, setting, (job) => agent.work(job));

@@ -16,7 +16,7 @@ import { randomId } from "../runtime.ts";
 import { eitherSignal, fired } from "../signals.ts";
 import { retryThroughOutage } from "../waiting.ts";
 import type { Agent } from "./agent.ts";
-import { attempt, type Verdict } from "./attempt.ts";
+import { type AttemptResult, attempt } from "./attempt.ts";
 import { readUsage } from "./usage.ts";
 
 /** What the Jobs of a Run share. */
@@ -44,10 +44,10 @@ async function openWorkspace(
   run: Run,
   entry: Leased,
   base: string,
-): Promise<{ workspace?: Workspace; verdict?: Verdict }> {
+): Promise<{ workspace?: Workspace; verdict?: AttemptResult }> {
   const { repo, number, lease } = entry;
   if (!run.workspaces) return {};
-  let verdict: Verdict;
+  let verdict: AttemptResult;
   try {
     const opened = await run.workspaces.open({ number, branch: lease.branch, base, fork: lease.fork });
     if ("folder" in opened) {
@@ -76,7 +76,7 @@ async function failureCounts(
   context: Context,
   run: Run,
   entry: Leased,
-  { blame }: Verdict,
+  { blame }: AttemptResult,
 ): Promise<boolean> {
   const { repo, number, attempts, lastFailure } = entry;
   const isOwnFault = async () => {
@@ -93,7 +93,11 @@ async function failureCounts(
 }
 
 /** Whether a Claim with no slot can have failed only for want of room for its pull request. */
-async function foundNoRoom(context: Context, { lease, pull }: Leased, { seen }: Verdict): Promise<boolean> {
+async function foundNoRoom(
+  context: Context,
+  { lease, pull }: Leased,
+  { seen }: AttemptResult,
+): Promise<boolean> {
   if (lease.slot || pull !== undefined || seen?.observed.pull?.state === "open") return false;
   return gate(context).then(
     ({ open }) => !open,
@@ -131,7 +135,7 @@ export async function runJob(
   };
   const tell = (state: JobProgress["state"]) => context.emit({ type: "job", job: { ...known, state } });
   let workspace: Workspace | undefined;
-  let verdict: Verdict | undefined;
+  let verdict: AttemptResult | undefined;
   let lost: string | undefined;
   let usage: Usage | undefined;
 

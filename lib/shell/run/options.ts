@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { DryRun } from "../context.ts";
 import { duration, matching, trimmedName, whole } from "../validate.ts";
 import type { Agent } from "./agent.ts";
-import { dollars } from "./usage.ts";
+import { dollarsSchema } from "./usage.ts";
 
 /** What a Run does, and to which Tickets. */
 export interface RunOptions extends Omit<Agent, "setupLog">, DryRun {
@@ -40,5 +40,5 @@ export const runOptionsSchema = v.object({
   timeout: v.optional(someTime),
   for: v.optional(someTime),
   maxTickets: v.optional(whole(1)),
-  maxCost: v.optional(v.pipe(dollars, v.gtValue(0, "Write an amount above zero."))),
+  maxCost: v.optional(v.pipe(dollarsSchema, v.gtValue(0, "Write an amount above zero."))),
 });

@@ -3,7 +3,7 @@ import { totalCap } from "../../core/gate/admission.ts";
 import { labelOfLane } from "../../core/gate/lanes.ts";
 import { restMs } from "../../core/run/limit.ts";
 import { isSuccess, type JobReport } from "../../core/run/report.ts";
-import { type RunReport, summaryOf } from "../../core/run/summary.ts";
+import { type RunReport, runReportOf } from "../../core/run/summary.ts";
 import {
   actionFor,
   newRun,
@@ -18,7 +18,7 @@ import type { Context } from "../context.ts";
 import { laneNamed } from "../gate/lanes.ts";
 import { checkedRepositories } from "../issues/repository.ts";
 import type { Workspaces } from "../ports/workspaces.ts";
-import { failureOf, inEach, numbersFor, type Several } from "../repos.ts";
+import { inEach, numbersFor, repoFailureOf, type Several } from "../repos.ts";
 import { validate } from "../validate.ts";
 import type { Agent } from "./agent.ts";
 import { createDrain, type Drain, type Share } from "./drain.ts";
@@ -153,12 +153,12 @@ export async function run<Own extends Context>(
   ended.abort();
 
   const fatal = errors.length === parts.length ? errors.shift() : undefined;
-  const report = summaryOf(
+  const report = runReportOf(
     parts.map(({ repo, drain: { intake } }) => {
       const { left, paused, closed } = intake;
       return { repo, state: partOf(whole, repo).state, left, paused, closed };
     }),
-    [...failed, ...errors.map(({ context, error }) => failureOf(context, error))],
+    [...failed, ...errors.map(({ context, error }) => repoFailureOf(context, error))],
     named,
   );
   if (!fatal) return report;

@@ -8,10 +8,14 @@ const MOST = { costUsd: 100_000, tokens: 1e12 };
 const DOLLARS = `Write a number of dollars from 0 to ${MOST.costUsd}.`;
 
 /** An amount of money. */
-export const dollars = v.pipe(v.number(DOLLARS), v.minValue(0, DOLLARS), v.maxValue(MOST.costUsd, DOLLARS));
+export const dollarsSchema = v.pipe(
+  v.number(DOLLARS),
+  v.minValue(0, DOLLARS),
+  v.maxValue(MOST.costUsd, DOLLARS),
+);
 
 // Null is what jq prints for a field that an agent left out.
-const usageSchema = object({ costUsd: v.nullish(dollars), tokens: v.nullish(whole(0, MOST.tokens)) });
+const usageSchema = object({ costUsd: v.nullish(dollarsSchema), tokens: v.nullish(whole(0, MOST.tokens)) });
 
 /** Says that what an agent reported is not counted. A slip in its accounts is no reason to fail its work. */
 export function ignoreUsage({ emit }: Pick<Context, "emit">, number: number, why: string): void {

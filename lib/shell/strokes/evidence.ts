@@ -4,7 +4,7 @@ import { markerIn } from "../../core/strokes/marker.ts";
 import type { Step } from "../../core/strokes/pacing.ts";
 import type { Context } from "../context.ts";
 import type { Posted } from "../ports/platform.ts";
-import type { Resolver, Sending } from "./resolver.ts";
+import type { Resolver, ValidStroke } from "./resolver.ts";
 
 /** Whether a step has taken effect, and what it made. */
 type Sighting = { readonly found: false } | { readonly found: true; readonly item?: Item };
@@ -24,7 +24,7 @@ export function reusedId(requestId: string): FleetgateError {
 /** Looks on GitHub for steps sent since `since`. Each listing is read once, so make a new one to look again. */
 export function createLook(
   context: Context,
-  sending: Sending,
+  sending: ValidStroke,
   resolver: Resolver,
   since: number,
 ): (step: Step, items: Journal["items"]) => Promise<Sighting> {
@@ -90,7 +90,7 @@ export function createLook(
 }
 
 /** Rebuilds from GitHub the journal of a Stroke that another host may have begun. */
-export async function survey(context: Context, sending: Sending, resolver: Resolver): Promise<Journal> {
+export async function survey(context: Context, sending: ValidStroke, resolver: Resolver): Promise<Journal> {
   const look = createLook(context, sending, resolver, context.platform.now() - REMEMBERED_MS);
   let journal: Journal = { digest: sending.digest, done: 0, items: {} };
 

@@ -7,7 +7,7 @@ import type { HeldTurn, TurnRequest } from "../pace/pacer.ts";
 import type { SharedRecord } from "../records/record.ts";
 import { createLook, leavesEvidence, reusedId, survey } from "./evidence.ts";
 import { openJournal } from "./journal.ts";
-import { createResolver, type Resolved, type Sending } from "./resolver.ts";
+import { createResolver, type Resolved, type ValidStroke } from "./resolver.ts";
 import { createSendings } from "./sendings.ts";
 
 const SENDS = 3;
@@ -32,7 +32,7 @@ const isRefusal = (error: unknown) =>
   isFleetgateError(error, "github-refused", "no-permission", "no-repository", "bad-token", "rate-limited");
 
 /** Creates the {@link Executor} of one Stroke. */
-export function createExecutor(context: Context, sending: Sending): Executor {
+export function createExecutor(context: Context, sending: ValidStroke): Executor {
   const { platform, clock } = context;
   const resolver = createResolver(context, sending);
   const sendings = createSendings(context, sending);

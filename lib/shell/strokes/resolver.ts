@@ -9,7 +9,7 @@ import type { Context } from "../context.ts";
 import type { GitHubRequest } from "../ports/platform.ts";
 
 /** A valid Stroke whose every action names its repository. */
-export interface Sending {
+export interface ValidStroke {
   /** Whether another host may be sending the same Stroke at this moment. */
   readonly contested?: boolean;
   readonly requestId: string;
@@ -29,12 +29,12 @@ export interface Resolved {
 }
 
 /** Where a reference points. Only what this Stroke created is known in full. */
-type Target = Pick<Item, "repo" | "number"> & Partial<Item> & { readonly index?: number };
+type ItemTarget = Pick<Item, "repo" | "number"> & Partial<Item> & { readonly index?: number };
 
 /** Turns steps into requests, looking up the ids that GitHub wants in place of numbers. */
 export interface Resolver {
   /** The issue, pull request or comment that an action is about, if it names one that exists by now. */
-  subjectOf(step: Step, items: Journal["items"]): Target | undefined;
+  subjectOf(step: Step, items: Journal["items"]): ItemTarget | undefined;
   resolve(step: Step, items: Journal["items"]): Promise<Resolved>;
 }
 
@@ -43,26 +43,26 @@ const PATH = /\{([\w.]+)\}/g;
 /** Creates the {@link Resolver} of one Stroke. */
 export function createResolver(
   context: Context,
-  { requestId, digest, actions, confined }: Sending,
+  { requestId, digest, actions, confined }: ValidStroke,
 ): Resolver {
   const { platform } = context;
   const names = namedActions(actions);
   const looked = new Map<string, Item | undefined>();
 
-  function targetOf({ index }: Step, field: string, items: Journal["items"]): Target | undefined {
-    const action = actions[index] as Sending["actions"][number];
+  function targetOf({ index }: Step, field: string, items: Journal["items"]): ItemTarget | undefined {
+    const action = actions[index] as ValidStroke["actions"][number];
     const reference = field === "created" ? { index } : referenceOf(action[field], names);
     if (!("index" in reference)) return { repo: reference.repo ?? action.repo, number: reference.number };
     const item = items[reference.index];
     return item && { ...item, index: reference.index };
   }
 
-  function subjectOf(step: Step, items: Journal["items"]): Target | undefined {
+  function subjectOf(step: Step, items: Journal["items"]): ItemTarget | undefined {
     const [field] = referenceFields(step.op);
     return field ? targetOf(step, field, items) : undefined;
   }
 
-  async function idsOf(target: Target): Promise<Partial<Item> | undefined> {
+  async function idsOf(target: ItemTarget): Promise<Partial<Item> | undefined> {
     if (target.node) return target;
     const key = refOf(target, "");
     if (!looked.has(key))

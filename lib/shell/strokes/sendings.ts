@@ -3,7 +3,7 @@ import { REMEMBERED_MS } from "../../core/strokes/journal.ts";
 import type { Context } from "../context.ts";
 import { type Format, openRecord, type SharedRecord } from "../records/record.ts";
 import { journalName } from "./journal.ts";
-import type { Sending } from "./resolver.ts";
+import type { ValidStroke } from "./resolver.ts";
 
 /** How far a Stroke has come with the steps that two hosts must not both send. */
 interface Mark {
@@ -39,7 +39,7 @@ export interface Sendings {
 }
 
 /** Creates the {@link Sendings} of one Stroke. They do nothing where hosts share the journal itself, or no store. */
-export function createSendings(context: Context, { requestId, digest }: Sending): Sendings {
+export function createSendings(context: Context, { requestId, digest }: ValidStroke): Sendings {
   let record: SharedRecord<readonly Mark[]> | undefined;
   /** The mark that this sender last made or reported, and for which step. */
   let known: (Pick<Mark, "done" | "at"> & { position: number }) | undefined;

@@ -13,7 +13,7 @@ import { outlook } from "../pace/outlook.ts";
 import type { TurnRequest } from "../pace/pacer.ts";
 import { randomId } from "../runtime.ts";
 import { createExecutor } from "./executor.ts";
-import { createResolver, type Sending } from "./resolver.ts";
+import { createResolver, type ValidStroke } from "./resolver.ts";
 import { validateStroke } from "./schema.ts";
 
 /** What became of a Stroke. When it fails, the error's `details` hold the same fields. */
@@ -33,8 +33,8 @@ export interface SendOptions extends DryRun, Pick<TurnRequest, "check"> {
   readonly quiet?: boolean;
   /** Refuse a wait that would last past this time. */
   readonly until?: number;
-  readonly confined?: Sending["confined"];
-  readonly contested?: Sending["contested"];
+  readonly confined?: ValidStroke["confined"];
+  readonly contested?: ValidStroke["contested"];
   /** Stands in front of each `pr_create` that is still to be sent. It calls `send`, or throws to stop the Stroke. */
   readonly admitPull?: (
     pull: PullToOpen,
@@ -56,8 +56,8 @@ interface PullToOpen {
 }
 
 /** The pull request that the action at `index` opens. */
-function pullAt({ actions }: Sending, index: number): PullToOpen {
-  const { repo, head } = actions[index] as Sending["actions"][number];
+function pullAt({ actions }: ValidStroke, index: number): PullToOpen {
+  const { repo, head } = actions[index] as ValidStroke["actions"][number];
   const first = actions.findIndex((action) => action.op === "pr_create" && sameName(action.repo, repo));
   return { repo, head: String(head), isFirstInRepo: first === index };
 }
@@ -79,7 +79,7 @@ export function withReport(error: FleetgateError, report: StrokeReport): Fleetga
 export function prepare(
   context: Pick<Context, "repo" | "digest" | "random" | "secrets">,
   input: Stroke,
-): Sending {
+): ValidStroke {
   // Scrubbed first, so that the digest and the search for a lost write go by the text that GitHub gets.
   const stroke = context.secrets.scrub(validateStroke(input));
   const actions = stroke.actions.map((action) => ({
@@ -112,7 +112,7 @@ export async function write(
     position < pacing.batchWrites ? batch : quiet ? undefined : callerBatch(context);
   const results = (failed = false): ActionResult[] =>
     statusesOf(steps, executor.journal, new Set(executor.written.keys()), failed).map((status, index) => {
-      const { op, issue, pr } = actions[index] as Sending["actions"][number];
+      const { op, issue, pr } = actions[index] as ValidStroke["actions"][number];
       const { number = [issue, pr].find((n) => typeof n === "number"), url } =
         executor.journal.items[index] ?? {};
       const ignored = executor.written.get(index);

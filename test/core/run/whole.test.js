@@ -1,6 +1,6 @@
 import t from "tap";
 import { paceRepoOf, ticketRef } from "../../../lib/core/repos.ts";
-import { summaryOf } from "../../../lib/core/run/summary.ts";
+import { runReportOf } from "../../../lib/core/run/summary.ts";
 import { actionFor, newRun, partOf, reduceWhole, restsOf, roomFor } from "../../../lib/core/run/whole.ts";
 
 const REPOS = ["a", "b", "c"];
@@ -101,7 +101,7 @@ t.test("the summary is stopped only if every part is, and says why each ended", 
     reason,
   }));
   const summary = (lines, named = []) =>
-    summaryOf(
+    runReportOf(
       REPOS.map((repo) => ({
         ...partOf(after(lines).run, repo),
         left: repo === "a" ? { frontier: [{ number: 9 }], skipped } : { frontier: [], skipped: [] },
@@ -153,7 +153,7 @@ t.test("the summary of one repository has no parts, and no cost or pause that di
     left: { frontier: [], skipped: [] },
     paused: "old",
   };
-  t.strictSame(summaryOf([part], [], []), {
+  t.strictSame(runReportOf([part], [], []), {
     tickets: [],
     skipped: [],
     untaken: [],

@@ -7,7 +7,8 @@ const MINUTE = 60_000;
 const [SHOP, API, DOCS] = [REPO, "acme/api", "acme/docs"];
 const REPOS = [SHOP, API, DOCS];
 const refOf = ({ repo, number }) => `${repo}#${number}`;
-const outcomes = ({ tickets }) => Object.fromEntries(tickets.map((ticket) => [refOf(ticket), ticket.outcome]));
+const outcomes = ({ tickets }) =>
+  Object.fromEntries(tickets.map((ticket) => [refOf(ticket), ticket.outcome]));
 const reposOf = (items) => items.map(({ repo }) => repo);
 
 /** Three repositories with `counts` Tickets, and an agent that opens a pull request after `workMs`. */
@@ -37,7 +38,16 @@ function setup(counts, workMs = 5 * MINUTE) {
     request.path.includes(`/${repo}`) || request.body?.variables?.name === repo.split("/")[1];
   const breakDown = (repo, status, count = Infinity) =>
     github.inject({ when: isFor(repo), times: count, fault: { status, body: { message: "No" } } });
-  return { ...world, repos, ticket, starts, busy, breakDown, start: night, night: (...args) => clock.run(night(...args)) };
+  return {
+    ...world,
+    repos,
+    ticket,
+    starts,
+    busy,
+    breakDown,
+    start: night,
+    night: (...args) => clock.run(night(...args)),
+  };
 }
 
 t.test("the repositories share the Jobs, and take turns", async (t) => {
@@ -58,25 +68,28 @@ t.test("a budget is the whole Run's", async (t) => {
   });
 });
 
-t.test("a shared cap holds, and a place that a person frees goes to the repository that has waited", async (t) => {
-  const world = setup([3, 3, 3]);
-  const open = () =>
-    REPOS.flatMap((name) =>
-      [...world.repos[name].items.values()]
-        .filter(({ head, state }) => head && state === "open")
-        .map(({ number }) => [name, number]),
-    );
-  const config = { store: `github:${SHOP}`, gate: { shared: { repos: REPOS, cap: 1 } } };
-  const running = world.start({ jobs: 3, land: false, watch: true, for: "2h" }, config);
-  for (let merges = 0; merges < 5; merges++) {
-    await world.clock.advance(15 * MINUTE);
-    const [[name, number], ...others] = open();
-    t.strictSame(others, []);
-    world.repos[name].merge(number);
-  }
-  await world.run(running);
-  t.strictSame(reposOf(world.starts), [...REPOS, ...REPOS]);
-});
+t.test(
+  "a shared cap holds, and a place that a person frees goes to the repository that has waited",
+  async (t) => {
+    const world = setup([3, 3, 3]);
+    const open = () =>
+      REPOS.flatMap((name) =>
+        [...world.repos[name].items.values()]
+          .filter(({ head, state }) => head && state === "open")
+          .map(({ number }) => [name, number]),
+      );
+    const config = { store: `github:${SHOP}`, gate: { shared: { repos: REPOS, cap: 1 } } };
+    const running = world.start({ jobs: 3, land: false, watch: true, for: "2h" }, config);
+    for (let merges = 0; merges < 5; merges++) {
+      await world.clock.advance(15 * MINUTE);
+      const [[name, number], ...others] = open();
+      t.strictSame(others, []);
+      world.repos[name].merge(number);
+    }
+    await world.run(running);
+    t.strictSame(reposOf(world.starts), [...REPOS, ...REPOS]);
+  },
+);
 
 t.test("a merge takes up the Ticket that it unblocks elsewhere within seconds", async (t) => {
   const world = setup([0, 0, 1]);
@@ -86,7 +99,10 @@ t.test("a merge takes up the Ticket that it unblocks elsewhere within seconds", 
   t.strictSame(Object.values(outcomes(report)), Array(3).fill("merged"));
   const merges = world.writes().filter(({ path, body }) => /merge/.test(`${path} ${body?.query}`));
   const waits = world.starts.slice(1).map(({ at }, i) => at - merges[i].at);
-  t.strictSame([reposOf(world.starts), waits.filter((ms) => ms < 0 || ms > 10_000)], [REPOS.toReversed(), []]);
+  t.strictSame(
+    [reposOf(world.starts), waits.filter((ms) => ms < 0 || ms > 10_000)],
+    [REPOS.toReversed(), []],
+  );
 });
 
 t.test("so does a person who closes the blocker, within a poll", async (t) => {
@@ -147,9 +163,17 @@ t.test("one repository that fails stops no other", async (t) => {
     const world = setup([2, 1]);
     await world.worker().pause({ repo: API, reason: "Release day" });
     const report = await world.night();
-    t.strictSame([outcomes(report), report.stopped, report.repos[1].paused.reason], [merged, undefined, "Release day"]);
+    t.strictSame(
+      [outcomes(report), report.stopped, report.repos[1].paused.reason],
+      [merged, undefined, "Release day"],
+    );
   });
-  await rejects(t, setup([]).night({ repos: ["acme/gone", "acme/lost"] }), /acme\/gone/, "but all of them do");
+  await rejects(
+    t,
+    setup([]).night({ repos: ["acme/gone", "acme/lost"] }),
+    /acme\/gone/,
+    "but all of them do",
+  );
 });
 
 t.test("frontier, status and report put the repositories together", async (t) => {
@@ -167,7 +191,13 @@ t.test("frontier, status and report put the repositories together", async (t) =>
   const each = [{ paused: undefined }, { repo: API, paused: { by: "fleet" } }, { repo: DOCS }];
   matches(t, await fleet.status({ repos }), { tickets, failed, repos: each, pace: { lastHour: 6 } });
   const totals = { attempts: 3, outcomes: { delivered: 3 } };
-  matches(t, await fleet.report({ repos }), { tickets, failed, repos: each, totals, hosts: [{ attempts: 3 }] });
+  matches(t, await fleet.report({ repos }), {
+    tickets,
+    failed,
+    repos: each,
+    totals,
+    hosts: [{ attempts: 3 }],
+  });
 });
 
 t.test("next goes round the repositories, and waits for any of them", async (t) => {
@@ -190,7 +220,13 @@ t.test("next goes round the repositories, and waits for any of them", async (t) 
 
 t.test("what makes no sense for several repositories is refused", async (t) => {
   const fleet = setup([1]).worker();
-  for (const options of [{ repos: REPOS, numbers: [1] }, { repos: [] }, { repos: SHOP }, { repos: ["shop"] }, { label: " " }])
+  for (const options of [
+    { repos: REPOS, numbers: [1] },
+    { repos: [] },
+    { repos: SHOP },
+    { repos: ["shop"] },
+    { label: " " },
+  ])
     await rejects(t, fleet.next(options), { code: "invalid-input" });
 });
 
