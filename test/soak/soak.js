@@ -54,6 +54,8 @@ const spansOf = (workers) =>
     ),
   );
 
+const isAtWork = ({ output }) => /start \d+ \d+\n$/.test(output.stdout);
+
 const overlap = (a, b) => a !== b && a.number === b.number && a.from <= b.from && b.from < a.to;
 
 async function soak(t, { world, store, server, rules }) {
@@ -98,7 +100,10 @@ async function soak(t, { world, store, server, rules }) {
     // The kills keep step with the work, so they strike all of it on a machine of any speed.
     await until(() => pulls().length > (kills * TICKETS) / KILLS);
     await setTimeout(random() * 500);
-    const victim = random.below(WORKERS);
+    // Most workers are waiting at any moment, so every other kill is saved for one that is in the middle of a Ticket.
+    if (kills % 2 === 0) await until(() => workers.some(isAtWork) || drained());
+    const busy = kills % 2 === 0 ? workers.findIndex(isAtWork) : -1;
+    const victim = busy < 0 ? random.below(WORKERS) : busy;
     kill(workers[victim]);
     workers[victim] = launch();
     if (kills === Math.floor(KILLS / 3)) {
