@@ -141,3 +141,17 @@ t.test("a Claim that only continued a pull request does not deliver it by lapsin
   matches(t, await worker.land(), { tickets: [] });
   matches(t, (await worker.next()).brief, /Its pull request is #2/);
 });
+
+t.test("a stranger's edit in the middle of a Release makes a Hand-off that is told of", async (t) => {
+  const { repo, github, ticket, worker, clock } = createWorld();
+  ticket({ author: "stranger" });
+  const { claim } = await worker().next();
+  await clock.advance(60_000);
+  function editAtTheSwap(_, proceed) {
+    repo.editBody(1, "- [ ] something else\n", "stranger");
+    return proceed();
+  }
+  github.inject({ when: ({ lease }) => lease, fault: editAtTheSwap });
+  matches(t, await worker().release(claim.id), { outcome: "handed-off" });
+  matches(t, (await worker().report()).needsYou, [{ kind: "hand-off", number: 1, why: /not trusted/ }]);
+});

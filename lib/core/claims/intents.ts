@@ -179,6 +179,15 @@ function tidyUp({ entry, observed: { subject, pull }, sent }: Intent, { labels }
   if (!subject) return free;
   if (lease.fork) return { moves: [{ type: "free", handOff: handOffInFork(lease, subject) }], outcome };
 
+  // A stranger's edit since the Release was decided makes it a Hand-off, which must say why.
+  const instead = releaseOf(subject.issue, { pull: entry.pull });
+  if (
+    lease.phase === "releasing" &&
+    instead.type === "hand-off" &&
+    changeFor(lease, subject.issue, labels)?.addLabel
+  )
+    return { moves: [instead] };
+
   // A refusal, as of a comment on a locked conversation, must not keep the Ticket from its human.
   if (lease.closes !== undefined && pull?.state === "open" && isDue(sent, "close"))
     return { effect: { type: "close", pull: lease.closes }, outcome };
