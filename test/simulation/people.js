@@ -14,8 +14,11 @@ const STOPS = {
       if (isOpen(issue) && issue.labels.includes("needs-info")) labelReady(ticket, "needs-info");
     });
   },
-  "drafts the pull request of": ({ repo }, pull) => pull && repo.makeDraft(pull.number),
-  "closes the pull request of": ({ repo }, pull) => pull && repo.close(pull.number),
+  "drafts the pull request of": ({ repo }, pull) => repo.makeDraft(pull.number),
+  "closes the pull request of"(ticket, pull, world) {
+    world.emit("rejected", ticket);
+    ticket.repo.close(pull.number);
+  },
 };
 
 function sayStop(world, ticket, pull) {

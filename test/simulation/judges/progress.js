@@ -14,6 +14,7 @@ export function progress(world, breach) {
   const pasts = new Map(world.tickets.map((ticket) => [ticket, { failures: 0, rounds: 0, excused: false }]));
   world.on("failure", (ticket) => pasts.get(ticket).failures++);
   for (const event of ["round", "reviewed"]) world.on(event, (ticket) => pasts.get(ticket).rounds++);
+  world.on("rejected", (ticket) => Object.assign(pasts.get(ticket), { excused: true }));
   world.on("asked", ({ ticket }) => Object.assign(pasts.get(ticket), { excused: true }));
 
   /** The Tickets on which each process's agent has failed. */
@@ -39,9 +40,8 @@ export function progress(world, breach) {
 
     for (const [{ name, issue }, { failures, rounds, excused }] of pasts) {
       const handedOff = issue.labelEvents.some(({ label }) => label.name === "ready-for-human");
-      const rejected = issue.closedBy.some(({ state }) => state === "closed");
       const reworded = issue.edits.some(({ editor }, i) => i > 0 && editor === "stranger");
-      const hasCause = excused || rejected || reworded || failures >= ATTEMPTS || failures + rounds > ROUNDS;
+      const hasCause = excused || reworded || failures >= ATTEMPTS || failures + rounds > ROUNDS;
       if (handedOff && !hasCause) breach(`${name} was handed off after ${failures} failures`);
     }
   });

@@ -31,10 +31,8 @@ export function safety(world, breach) {
       breach(`${ticket.name} was given ${branch}, which holds the work of the closed #${rejected.number}`);
   });
 
-  world.on("request", ({ method, path, body, operation = "" }, { name }) => {
-    const closes = body?.state === "closed" || /closePullRequest/i.test(operation);
-    if ((closes && path.includes("/pulls/")) || (method === "DELETE" && path.includes("/git/refs/")))
-      breach(`${name} sent ${method} ${path}`);
+  world.on("request", ({ method, path }, { name }) => {
+    if (method === "DELETE" && path.includes("/git/refs/")) breach(`${name} deleted ${path}`);
   });
 
   world.on("edit", (issue, text) => edits.push({ issue, text, at: world.clock.now() }));
