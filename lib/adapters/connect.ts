@@ -11,12 +11,12 @@ import { type FleetOptions, setUp } from "./setup.ts";
 import { createAppIssuer } from "./tokens/app.ts";
 import { chooseIssuer } from "./tokens/issuers.ts";
 import { requireSameAccount } from "./tokens/same-account.ts";
-import { createTokenSource, type TokenSource } from "./tokens/source.ts";
+import { createTokenSource, type FleetTokens } from "./tokens/source.ts";
 
 /** A {@link Context}, and the host that it runs on. */
 export interface Connection extends Context {
   readonly host: Host;
-  readonly tokens: TokenSource;
+  readonly tokens: FleetTokens;
   /** The server's REST root. */
   readonly apiUrl: string;
   /** What reaches GitHub. It adds no token. */

@@ -13,20 +13,21 @@ export function addHosts(world) {
   const { github, clock, random, size, has } = world;
   const send = createNetwork(world);
   const store = has("one shared store") ? createMemoryStore(clock) : undefined;
-  world.tokens = new Set();
   world.processes = new Set();
-
-  function issueToken(login, lifeMs) {
-    const token = github.addToken(login, { lifeMs });
-    world.tokens.add(token);
-    return token;
-  }
 
   function createHost(name, login, more) {
     // No such folder is made: see stand-ins/file-store.js.
     const env = { FLEETGATE_STATE_DIR: `/nowhere/${name}`, FLEETGATE_HOST: name, FLEETGATE_SENDER: name };
     const options = { store, env, cwd: "/nowhere", ...size.settings };
-    return { name, login, ledger: store ? login : name, skew: 0, token: issueToken(login), options, ...more };
+    return {
+      name,
+      login,
+      ledger: store ? login : name,
+      skew: 0,
+      token: github.addToken(login),
+      options,
+      ...more,
+    };
   }
 
   world.hosts = Array.from({ length: size.hosts + Number(has("one more host")) }, (_, i) =>
@@ -49,7 +50,7 @@ export function addHosts(world) {
     process.sleep = (ms, signal) => (process.dead ? never() : heard(clock.sleep(ms, signal)));
     process.token = host.token;
     async function freshToken() {
-      process.token = issueToken(host.login, TOKEN_LIFE_MS);
+      process.token = github.addToken(host.login, { lifeMs: TOKEN_LIFE_MS });
       return process.token;
     }
     process.fleet = createFleet({

@@ -46,7 +46,7 @@ export const SAFEGUARDS = {
   "token-mask": {
     promise: "safety",
     faults: ["agents that post a token"],
-    patches: [patch("adapters/proxy/sender.ts", "maskBody(body, [...spellings])", "body")],
+    patches: [patch("adapters/proxy/sender.ts", "maskBody(body, spellings())", "body")],
   },
   "restored-edit": {
     promise: "safety",

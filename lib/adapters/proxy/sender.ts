@@ -58,8 +58,11 @@ export function createSender(
   { fetch, tokens }: Pick<Connection, "fetch" | "tokens">,
   placeholder: string,
 ): (outgoing: Outgoing) => Promise<Received> {
-  /** Every token that has been in use, as one that was replaced may still be valid. */
-  const spellings = new Set<string>();
+  const spellings = () =>
+    [...tokens.issued].flatMap((token) => {
+      const plain = spellingsOf(token);
+      return plain.length > 0 ? [...plain, basicAuthorization(token).replace("Basic ", "")] : [];
+    });
 
   function headersOf({ to, headers, body }: Outgoing, token: string): Record<string, string> {
     const isSent = ([name, value]: [string, string]) =>
@@ -76,15 +79,12 @@ export function createSender(
 
   async function attempt(outgoing: Outgoing, token: string) {
     const { to, method, body, signal, readAhead } = outgoing;
-    const plain = spellingsOf(token);
-    for (const spelling of plain) spellings.add(spelling);
-    if (plain.length > 0) spellings.add(basicAuthorization(token).replace("Basic ", ""));
     try {
       const init = {
         method,
         headers: headersOf(outgoing, token),
         // A client knows only the placeholder, so it cannot mask a token that it has come across.
-        body: to.kind === "api" ? maskBody(body, [...spellings]) : body,
+        body: to.kind === "api" ? maskBody(body, spellings()) : body,
         signal,
         redirect: "manual",
         duplex: "half",
@@ -98,7 +98,7 @@ export function createSender(
   }
 
   function responseOf({ status, headers, ok }: Response, body: Body, to: Destination): Response {
-    const secrets = [...spellings];
+    const secrets = spellings();
     const returned = [...headers]
       .filter(([name]) => !NOT_RETURNED.includes(name))
       .map(([name, value]): [string, string] => [

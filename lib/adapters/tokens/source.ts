@@ -30,12 +30,18 @@ export interface TokenSource {
   refresh(stale: string): Promise<string | undefined>;
 }
 
-/** Creates a {@link TokenSource}. `approve` may throw, to refuse a token that would replace another. */
+/** A {@link TokenSource} that remembers each token that it has had, as one that was replaced may still be valid. */
+export interface FleetTokens extends TokenSource {
+  readonly issued: ReadonlySet<string>;
+}
+
+/** Creates the {@link FleetTokens}. `approve` may throw, to refuse a token that would replace another. */
 export function createTokenSource(
   { clock, random, secrets, emit }: Pick<Context, "clock" | "random" | "secrets" | "emit">,
   issuer: Issuer,
   approve: (token: string) => Promise<void> = async () => {},
-): TokenSource {
+): FleetTokens {
+  const issued = new Set<string>();
   let held: string | undefined;
   let renewAt = Number.POSITIVE_INFINITY;
   let replacing: Promise<string> | undefined;
@@ -44,6 +50,7 @@ export function createTokenSource(
     const askedAt = clock.now();
     const token = await issuer.issue();
     addToken(secrets, token);
+    issued.add(token);
     if (held !== undefined && token !== held) await approve(token);
     held = token;
     renewAt = askedAt + (issuer.renewAfterMs ?? Number.POSITIVE_INFINITY);
@@ -70,6 +77,7 @@ export function createTokenSource(
   }
 
   return {
+    issued,
     async current() {
       const token = held ?? (await first());
       // If that fails, the old one may have some minutes left.

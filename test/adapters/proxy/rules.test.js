@@ -96,6 +96,16 @@ t.test("a rejected token is replaced, and one that cannot be is no 401", async (
   matches(t, await run(rest(`GET ${SHOP}`)), { status: 403, json: { message: /GitHub rejected the token/ } });
 });
 
+t.test("a token that was replaced before the Proxy's first request is masked too", async (t) => {
+  const world = createWorld();
+  const token = async () => world.github.addToken("fleet");
+  const { run, rest, context, repo } = await proxied(t, { world, fleet: { token } });
+  const old = await context.tokens.current();
+  await run(context.tokens.refresh(old));
+  await run(rest(`POST ${SHOP}/issues`, { title: "Oops", body: old }));
+  t.equal(repo.issue(1).body, "[token]");
+});
+
 t.test("with no Claim, pull requests sent at once by REST and GraphQL keep the cap", async (t) => {
   const world = await proxied(t, { fleet: { gate: { cap: 2 } } });
   const { run, graphql, repo } = world;
