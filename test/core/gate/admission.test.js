@@ -119,7 +119,9 @@ t.test("the pull request of every Claim on the board is in the queue, whoever op
   ];
   table(t, (entries) => occupancy({ pulls, entries }).queue.map(({ number }) => number), [
     [[], [4]],
-    [[entry({ lease: lease({ login: "bob" }) })], [1, 4]],
+    [[entry({ lease: lease({ login: "bob", slot: false }) })], [1, 4]],
+    // Bob will count all of his own when he uses his slot.
+    [[entry({ lease: lease({ login: "bob" }) })], [1, 2, 4]],
     [[entry({ number: 13, pull: 2 })], [2, 4]],
   ]);
   const both = [entry({ number: 13, pull: 2 })];

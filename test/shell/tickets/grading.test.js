@@ -26,10 +26,10 @@ t.test("next passes over conflicting labels among many Candidates", async (t) =>
   t.equal((await worker().next()).ticket.number, 31);
 });
 
-t.test("labels cost no point, and strangers' titles one a hundred", async (t) => {
+t.test("a hundred Candidates cost five points, and strangers' titles one more", async (t) => {
   for (const [author, cost] of [
-    ["maintainer", 4],
-    ["stranger", 5],
+    ["maintainer", 5],
+    ["stranger", 6],
   ]) {
     const { github, ticket, worker } = createWorld();
     times(100, (i) => ticket({ author, labels: i === 7 ? [READY, "wontfix"] : [READY] }));
