@@ -12,7 +12,7 @@ import { times } from "../support/world.js";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { workers: { type: "string", default: "32" } },
+  options: { workers: { type: "string", default: "12" } },
 });
 const WORKERS = Number(values.workers);
 if (!Number.isInteger(WORKERS) || WORKERS < 2) throw new Error("Give --workers a whole number from 2.");

@@ -126,6 +126,9 @@ export function changeFor(lease: Lease, issue: Issue, labels: LabelNames): Issue
     removeLabel: onlyIf(marked, labels["in-progress"]),
     unassign: onlyIf(mine && (marked || lease.assigned), lease.login),
   };
+  // A Claim that ends before it was shown has yet to take the issue from the identity before it.
+  const former = issue.assignees.find((login) => marked && login === lease.formerLogin);
+  const giveUp = { ...leave, unassign: leave.unassign ?? former };
   // A stage that a human has chosen meanwhile stands.
   const stage = (label: string) =>
     onlyIf(marked && issue.open && otherStages(issue, labels).length === 0, label);
@@ -137,10 +140,10 @@ export function changeFor(lease: Lease, issue: Issue, labels: LabelNames): Issue
       removeLabel: onlyIf(hasName(issue.labels, labels["ready-for-agent"]), labels["ready-for-agent"]),
     },
     releasing: {
-      ...leave,
+      ...giveUp,
       addLabel: stage(labels[issue.untrustedEdit ? "ready-for-human" : "ready-for-agent"]),
     },
-    "handing-off": { ...leave, addLabel: stage(labels["ready-for-human"]) },
+    "handing-off": { ...giveUp, addLabel: stage(labels["ready-for-human"]) },
     // A pull request known only by its branch closes nothing by itself.
     merging: { removeLabel: leave.removeLabel, close: onlyIf(marked && issue.open && !issue.reopened, true) },
     // Whoever has taken it over is making progress; a closed issue keeps the record of who worked on it.

@@ -70,6 +70,8 @@ export interface Lease {
   /** Who is carrying out the intent. */
   readonly worker: string;
   readonly login: string;
+  /** The other identity whose lease it replaced. That one stays the assignee until the issue shows this Claim. */
+  readonly formerLogin?: string;
   /** The name of the host that took it. */
   readonly host?: string;
   readonly since: number;

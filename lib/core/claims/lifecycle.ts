@@ -151,13 +151,21 @@ function claimed(entry: Entry, move: Move & { type: "claim" }, { worker, now }: 
   const base = move.lease.base ?? entry.lease?.base;
   // Its work stays in its fork, even once the fleet may push to the Ticket's repository.
   const fork = entry.lease?.fork ?? move.lease.fork;
+  const formerLogin = [entry.lease?.formerLogin, entry.lease?.login].find(
+    (login) => login !== undefined && login !== move.lease.login,
+  );
+  const inherited = {
+    assigned,
+    branch,
+    labelId,
+    base,
+    ...(fork && { fork }),
+    ...(formerLogin && { formerLogin }),
+  };
   return {
     ...(entry.handedOff ? blankEntry(entry) : entry),
     pull: move.pull ?? entry.pull,
-    lease: renewed(
-      { criteria: [], ...move.lease, ...fresh, assigned, branch, labelId, base, ...(fork && { fork }) },
-      now,
-    ),
+    lease: renewed({ criteria: [], ...move.lease, ...fresh, ...inherited }, now),
   };
 }
 
@@ -191,7 +199,8 @@ export function advance(entry: Entry, move: Move, mover: Mover): Entry {
   switch (move.type) {
     case "shown": {
       // A Run's lease has had its whole life from the start.
-      const shown = { ...lease, ...move.lease, phase: "held" } as const;
+      const { formerLogin: _, ...own } = lease;
+      const shown = { ...own, ...move.lease, phase: "held" } as const;
       return {
         ...entry,
         lease: lease.managed ? shown : renewed(shown, now),

@@ -36,6 +36,7 @@ const lease = v.object({
   since: number,
   expiresAt: number,
   ttl: number,
+  formerLogin: v.optional(text),
   assigned: flag,
   criteria: v.array(text),
   branch: text,

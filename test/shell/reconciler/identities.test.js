@@ -73,3 +73,14 @@ t.test("a Claim's pull request counts for both even after a person has closed it
   for (const _ of ["withdraws", "forgets"]) await worker().sweep();
   t.strictSame(numbers((await worker().gate()).pullRequests), [number]);
 });
+
+t.test("one that hands off the other's Ticket takes the other's name off it", async (t) => {
+  const { worker, other, repo, clock, shown } = twoIdentities(1);
+  const { claim } = await worker().next();
+  const { number } = await worker().pr.open({ claim: claim.id, title: "Work" });
+  repo.pullRequest(number).checks = "failure";
+  await clock.advance(HOUR);
+  await worker({ ...other, claims: { attempts: 1 } }).next();
+  t.strictSame(shown(1), ["ready-for-human"]);
+  t.strictSame(numbers((await worker().report()).needsYou), [1]);
+});
