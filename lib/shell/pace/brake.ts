@@ -56,6 +56,21 @@ export function createBrake(
   const announced = new WeakMap<Call["emit"], number>();
   let tell = async () => {};
   let following: Promise<unknown> = Promise.resolve();
+  /** The end of a stop that came before GitHub had told the login, by the Clock. */
+  let unnamedUntil: number | undefined;
+
+  /** Moves such a stop to the login's ledger and tells the fleet, as soon as the login is known. */
+  async function carryOver(): Promise<void> {
+    const login = unnamedUntil !== undefined && (await identity.known());
+    if (!login || unnamedUntil === undefined) return;
+    const waitMs = unnamedUntil - runtime.clock.now();
+    unnamedUntil = undefined;
+    if (waitMs <= 0) return;
+    const moved = ledgerOf(login).update((ledger, now) => [stopAll(ledger, waitMs, now), undefined]);
+    following = Promise.allSettled([following, moved]);
+    await following;
+    await tell();
+  }
 
   async function follow(paces: readonly FleetPace[], skew: number): Promise<void> {
     const login = await identity.known();
@@ -66,6 +81,7 @@ export function createBrake(
 
   /** The stop that is in force, if any, with the store's time. */
   async function stop(): Promise<{ until: number; now: number } | undefined> {
+    await carryOver();
     await following;
     const read = await (await current()).read().catch((error) => {
       // Reading needs no state folder. Writes go on to take a turn, which does.
@@ -95,7 +111,12 @@ export function createBrake(
     },
 
     async pull(waitMs) {
-      await (await current()).update((ledger, now) => [stopAll(ledger, waitMs, now), undefined]);
+      const login = await identity.known();
+      const leftMs = await ledgerOf(login ?? (await identity.fingerprint())).update((ledger, now) => {
+        const stopped = stopAll(ledger, waitMs, now);
+        return [stopped, (stopped.stop?.until ?? now) - now];
+      });
+      if (!login) unnamedUntil = runtime.clock.now() + leftMs;
       await tell();
     },
     onPull(listener) {

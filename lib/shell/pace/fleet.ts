@@ -90,18 +90,22 @@ export function sharePace(
       return rule({ host, ledger: found.host ? found : { ...found, host }, at: now + skew, skew });
     });
 
-  function viewAt(now: number): (HostView & { login: string }) | undefined {
+  function viewAt(now: number, read = before): (HostView & { login: string }) | undefined {
     const skew = now - clock.now();
-    return before && { ...before, at: before.at + skew, skew };
+    return read && { ...read, at: read.at + skew, skew };
+  }
+
+  async function readLedger(): Promise<typeof before> {
+    const login = await identity.known();
+    // A ledger that cannot be used stops the write, with a better error than a swap could give.
+    return login
+      ? onLedger(login, 0, (view) => [view.ledger, { ...view, login }]).catch(() => undefined)
+      : undefined;
   }
 
   board.addFollower({
     async prepare() {
-      const login = await identity.known();
-      // A ledger that cannot be used stops the write, with a better error than a swap could give.
-      before = login
-        ? await onLedger(login, 0, (view) => [view.ledger, { ...view, login }]).catch(() => undefined)
-        : undefined;
+      before = await readLedger();
     },
     saw(board, skew) {
       seen = { board, skew, at: clock.now() };
@@ -149,8 +153,10 @@ export function sharePace(
   }
 
   async function tell(call: Call): Promise<void> {
+    // The rule may join a swap that was prepared before there was anything to tell.
+    const latest = await readLedger();
     const rule = (board: Board, now: number) => {
-      const view = viewAt(now);
+      const view = viewAt(now, latest);
       const change = view && news(paceOf(board.paces, view.login), view, now, rules);
       return { moves: movesOf(change?.stop || change?.reports?.length ? change : undefined), result: null };
     };

@@ -232,3 +232,31 @@ t.test("no other host repeats an op that leaves no evidence", async (t) => {
   await rejects(t, lost.worker().write(stroke), { exitCode: 6 });
   t.equal(sent(lost).length, 1);
 });
+
+t.test("a stop reaches the other hosts, whenever in a swap it comes", async (t) => {
+  for (const afterMs of [0, 50, 150, 250]) {
+    const world = createWorld({ latency: { requestMs: 100 } });
+    const fleet = world.fleet();
+    await world.run(fleet.status());
+    const start = world.clock.now();
+    const stopping = world.clock.sleep(afterMs).then(() => fleet.pace.stop(5 * MINUTE));
+    await world.run(Promise.all([fleet.resume(), stopping]));
+    await world.worker().write({ actions: creates(1) });
+    t.ok(sent(world)[0].at - start >= 5 * MINUTE, `${afterMs} ms into it`);
+  }
+});
+
+t.test("and so does one that comes just before GitHub has told the login", async (t) => {
+  const world = createWorld();
+  const { github, clock } = world;
+  const { reply } = Object.values(RATE_LIMITS).find(({ api, namesTime }) => api === "graphql" && namesTime);
+  const start = clock.now();
+  const when = ({ path }) => path === "/graphql";
+  github.inject({ when, fault: (_, proceed) => clock.sleep(1000).then(proceed) });
+  github.inject({ when, fault: reply(start, 300) });
+  const fleet = world.fleet();
+  const reading = Promise.all([fleet.gate(), fleet.frontier()]);
+  await clock.advance(10_000);
+  await world.run(Promise.all([reading, world.fleet().write({ actions: creates(1) })]));
+  t.ok(sent(world)[0].at - start >= 5 * MINUTE);
+});
