@@ -52,6 +52,8 @@ export interface DetailsByCode {
   "invalid-input": Invalid & {
     /** The faults of a plan. */
     readonly findings?: readonly (Finding & { readonly path: string })[];
+    /** The `requestId` belongs to other actions. */
+    readonly reusedId?: boolean;
     /** A command of a Run could not start, and `log` is the path of its output. */
     readonly cannotStart?: boolean;
     readonly log?: string;

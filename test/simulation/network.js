@@ -51,7 +51,7 @@ export function createNetwork(world) {
     spent.push(...Array(write ? WRITE_POINTS : 1).fill(clock.now()));
     world.emit("sent", { url, init });
     for (const request of requests) world.emit("request", request, process, response);
-    return { response, slow: write || requests.some(({ lease }) => lease) };
+    return { response, requests, slow: write || requests.some(({ lease }) => lease) };
   }
 
   return async function send(process, url, { signal: _, ...init }) {
@@ -80,9 +80,11 @@ export function createNetwork(world) {
       }
     }
 
-    const { response, slow } = await arrive(process, api, url, init);
+    const { response, requests = [], slow } = await arrive(process, api, url, init);
     await clock.sleep(10 + random.below(slow ? 1200 : 150));
     if (fault === "lost replies") throw new TypeError("fetch failed");
-    return fault ? serverError() : response;
+    if (fault) return serverError();
+    for (const request of requests) world.emit("answer", request, process);
+    return response;
   };
 }

@@ -116,6 +116,8 @@ async function comment(
     return { effect, result: "done" };
   } catch (error) {
     if (error instanceof NoLongerDue) return undefined;
+    // Another worker sent it in other words, as before the repository was renamed.
+    if (isFleetgateError(error, "invalid-input") && error.details.reusedId) return { effect, result: "done" };
     if (!isRefusal(error)) throw error;
     return { effect, result: "refused", message: error.message, error };
   }

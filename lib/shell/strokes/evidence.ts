@@ -18,6 +18,7 @@ export function reusedId(requestId: string): FleetgateError {
     "invalid-input",
     `The requestId "${requestId}" was already used for other actions`,
     "Give new actions a new requestId; to resume, send the same ones.",
+    { reusedId: true },
   );
 }
 

@@ -299,13 +299,16 @@ t.test("a Claim cut short leaves no assignee, even after a person has relabelled
 });
 
 t.test("an edit that falls between the read and the tick is put back, and ticked", async (t) => {
-  const { id, github, repo, worker } = await claimed();
-  await worker().grade(id, { met: [1] });
-  repo.merge(repo.addPullRequest({ body: "Closes #1" }).number);
-  const slipIn = (_, proceed) => repo.editBody(1, "A late thought\n\n- [ ] it works\n") ?? proceed();
-  github.inject({ when: ({ operation }) => operation === "ChangeIssue", fault: slipIn });
-  await worker().sweep();
-  t.equal(repo.issue(1).body, "A late thought\n\n- [x] it works\n");
+  for (const faults of [[], ["drop-request"], ["drop-reply"]]) {
+    const { id, github, repo, worker } = await claimed();
+    await worker().grade(id, { met: [1] });
+    repo.merge(repo.addPullRequest({ body: "Closes #1" }).number);
+    const slipIn = (_, proceed) => repo.editBody(1, "A late thought\n\n- [ ] it works\n") ?? proceed();
+    for (const fault of [slipIn, ...faults])
+      github.inject({ when: ({ operation }) => operation === "ChangeIssue", fault });
+    await worker().sweep();
+    t.equal(repo.issue(1).body, "A late thought\n\n- [x] it works\n", `with the faults [${faults}]`);
+  }
 });
 
 t.test("a Stranded Ticket that another identity resumes changes hands", async (t) => {

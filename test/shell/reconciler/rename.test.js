@@ -1,5 +1,5 @@
 import t from "tap";
-import { HOUR, numbers, READY, REPO, reasons } from "../../support/world.js";
+import { HOUR, mortal, numbers, READY, REPO, reasons } from "../../support/world.js";
 import { codeOf, HELD, setup } from "./setup.js";
 
 const RENAMED = { repo: "acme/store" };
@@ -53,3 +53,14 @@ for (const [name, call] of Object.entries(CALLS)) {
     t.strictSame([shown(1), await states(RENAMED)], [HELD, { 1: "held" }]);
   });
 }
+
+t.test("a Hand-off that was cut short after its comment is finished under the new name", async (t) => {
+  const world = setup();
+  const { claim } = await world.worker().next();
+  const { died, ...doomed } = mortal(world, "after", ({ url, write }) => write && url.endsWith("/comments"));
+  await world.run(Promise.race([died, world.fleet(doomed).handOff(claim.id, { reason: "Help" })]));
+  world.github.renameRepo(REPO, RENAMED.repo);
+  await world.clock.advance(HOUR);
+  await world.worker(RENAMED).sweep();
+  t.strictSame([world.shown(1), world.repo.issue(1).comments.length], [["ready-for-human"], 1]);
+});

@@ -43,7 +43,7 @@ export function pace(world, breach) {
   /** The processes that GitHub has answered. Until then, one cannot know whose token it has, and so whom to stop. */
   const introduced = new Set();
   world.on(
-    "request",
+    "answer",
     ({ operation, status }, process) => operation && status === 200 && introduced.add(process),
   );
 
