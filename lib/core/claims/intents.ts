@@ -219,8 +219,9 @@ function nextText(
   sent: readonly Sent[],
 ): { text?: TextEdit; more: boolean } {
   if (sent.filter(({ overwrote }) => overwrote !== undefined).length >= MOST_EDITS) return { more: false };
-  // A write that put the edit back may have gone unanswered, so the one that overwrote it is looked for.
-  const { effect, overwrote } = sent.findLast(({ overwrote }) => overwrote !== undefined) ?? {};
+  // A write that went unanswered may not have put the edit back.
+  const { effect, overwrote } =
+    sent.findLast(({ result, overwrote }) => result === "done" || overwrote !== undefined) ?? {};
   const written = effect?.type === "change-issue" ? effect.change.text : undefined;
   const restored =
     written && overwrote !== undefined ? restoredText(subject.issue, written, overwrote) : undefined;
