@@ -250,7 +250,7 @@ t.test("a refusal is kept in GitHub's words, and sent again only once something 
 
 t.test("a landing gives way to people, and to another worker until that lapses", async (t) => {
   choices(t, delivered, [
-    [{ seen: { open: false } }, ends.withdrawn("withdraw")],
+    [{ seen: { open: false } }, ends.withdrawn({ type: "withdraw", pull: 40 })],
     [{ pr: { state: "merged" } }, ends.merged("merge")],
     [{ own: { phase: "held" } }, { moves: [] }],
     [{ own: { phase: "handing-off" } }, { moves: [], outcome: "handed-off" }],
@@ -264,7 +264,7 @@ t.test("a landing under way checks everything again before each write", async (t
   choices(t, landing, [
     [{}, { moves: [], effect: write("merge") }],
     [sent("merge", "unanswered"), { moves: [], effect: write("merge") }],
-    [{ seen: { open: false } }, ends.withdrawn("withdraw")],
+    [{ seen: { open: false } }, ends.withdrawn({ type: "withdraw", pull: 40 })],
     [{ merge: { checks: { rollup: "failure" } } }, { ...back, why: "the checks of its pull request failed" }],
     [{ merge: { madeDraft: true } }, waits(DRAFTED, noted())],
     [pending, polls(PENDING, noted())],
