@@ -27,12 +27,19 @@ export function createOpenings(claim: string | undefined, locate: Locate): OpenT
   /** The Claim's pull request, which a Run notes on the board only with its next move. */
   let delivered: number | undefined;
 
-  /** The Claim's view, unless it has an open pull request already, which has used its slot. */
-  async function viewIfUnused(context: Context): Promise<View | undefined> {
+  /**
+   * The Claim's view, unless it has had its pull request. One that was closed is replaced only from the Claim's own
+   * branch, or else a side task of the agent's would be merged in its place.
+   */
+  async function viewIfUnused(context: Context, head: string): Promise<View | undefined> {
     const view = await viewOf(context, { claim });
     const numbers = [delivered, view?.entry.pull].filter((number) => number !== undefined);
-    const open = numbers.length > 0 ? await context.platform.pulls(context, context.repo(), numbers) : [];
-    return open.length > 0 ? undefined : view;
+    if (numbers.length === 0) return view;
+    const lease = view?.entry.lease;
+    const mayReplace = (lease?.slot && delivered === undefined) || lease?.branch === branchIn(head);
+    return mayReplace && (await context.platform.pulls(context, context.repo(), numbers)).length === 0
+      ? view
+      : undefined;
   }
 
   async function pass<A extends GitHubReply>(
@@ -84,11 +91,12 @@ export function createOpenings(claim: string | undefined, locate: Locate): OpenT
   return async (context, opening, send) => {
     const { repo } = await locate(context, opening.at);
     const there = { ...context, repo: () => repo };
-    if (claim === undefined || opening.head === undefined || !sameName(repo, context.repo()))
+    const { head } = opening;
+    if (claim === undefined || head === undefined || !sameName(repo, context.repo()))
       return pass(there, undefined, opening, send);
     // A slot is good for one pull request, so those that might use it go one by one.
     return inLine(claim, context.signal, async () =>
-      pass(context, await viewIfUnused(context), opening, send),
+      pass(context, await viewIfUnused(context, head), opening, send),
     );
   };
 }

@@ -217,6 +217,23 @@ t.test("a second pull request passes if there is room, and does not replace the 
   t.same([statuses(replies), world.board().entries[0].pull], [[201, 201, 403], 2]);
 });
 
+t.test("nor does it land in the place of a first that a person has closed", async (t) => {
+  const { fleet, repo, run, ticket } = createWorld();
+  ticket();
+  async function work({ branch, proxy }) {
+    const { fetch } = await proxy();
+    const open = (head) =>
+      fetch(`${API}${SHOP}/pulls`, {
+        method: "POST",
+        body: JSON.stringify({ title: "Work", head, base: "main" }),
+      });
+    repo.close((await (await open(branch)).json()).number);
+    await open("side-task");
+  }
+  await run(fleet().run({ work, land: true }));
+  t.strictSame([repo.issue(1).state, repo.pullRequest(3).state], ["open", "open"]);
+});
+
 t.test("a Claim with no slot waits for room, for as long as any write is held", async (t) => {
   const world = await claimed(t, { lane: "cleanup" });
   const { run, clock, repo, rest } = world;
