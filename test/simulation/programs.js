@@ -43,8 +43,16 @@ async function run(world, process) {
     return grading;
   }
 
+  /** A Run that a broken agent has stopped is started again. So is one that says that it has stopped in one repository. */
+  async function onEvent({ type, message }) {
+    if (type !== "notice" || !message.includes("Tickets failed in a row")) return;
+    await process.sleep(2 * MINUTE);
+    world.kill(process);
+    process.restart();
+  }
+
   const { repos } = process;
-  const options = { repos, jobs: world.size.jobs, land: true, watch: true, worktrees: false };
+  const options = { repos, onEvent, jobs: world.size.jobs, land: true, watch: true, worktrees: false };
   for (;;) {
     // A Run outwaits an outage only once it has started. Until then, whoever starts it tries again.
     const startedAt = world.clock.now();

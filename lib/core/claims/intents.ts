@@ -1,7 +1,9 @@
 import { hasName } from "../names.ts";
 import { withoutTokens } from "../secrets.ts";
+import { markerIn } from "../strokes/marker.ts";
 import { handOffNotice } from "../tickets/notices.ts";
 import type { Refusal, Subject } from "../tickets/reasons.ts";
+import { isTrusted } from "../tickets/trust.ts";
 import { changeFor, releaseOf } from "./agreement.ts";
 import { type Entry, isDelivered, type Lease, type Leased } from "./board.ts";
 import { endedOnGitHub } from "./catch-up.ts";
@@ -172,8 +174,9 @@ function handOffInFork({ phase, reason = "" }: Lease, { issue }: Subject): strin
 }
 
 /** Changes the issue to match a Claim that is ending, and frees the lease last. */
-function tidyUp({ entry, observed: { subject, pull }, sent }: Intent, { labels }: ClaimPolicy): Choice {
+function tidyUp({ entry, observed: { subject, pull }, sent }: Intent, policy: ClaimPolicy): Choice {
   const { lease } = entry;
+  const { labels } = policy;
   const outcome = OUTCOMES[lease.phase];
   const free: Choice = { moves: [{ type: "free" }], outcome };
   if (!subject) return free;
@@ -191,10 +194,16 @@ function tidyUp({ entry, observed: { subject, pull }, sent }: Intent, { labels }
   // A refusal, as of a comment on a locked conversation, must not keep the Ticket from its human.
   if (lease.closes !== undefined && pull?.state === "open" && isDue(sent, "close"))
     return { effect: { type: "close", pull: lease.closes }, outcome };
-  if (lease.phase === "handing-off" && isDue(sent, "comment")) {
+  const requestId = `hand-off/${lease.id}`;
+  // A Stroke knows only its own identity's markers, and the worker before this one may have had another.
+  const isPosted = subject.issue.comments.some(
+    ({ author, body }) =>
+      markerIn(body, requestId) && (author.login === lease.login || isTrusted(author, policy)),
+  );
+  if (lease.phase === "handing-off" && !isPosted && isDue(sent, "comment")) {
     // Masked as the store masks it, so that a worker who takes over sends the very same comment.
     const body = handOffNotice(withoutTokens(lease.reason ?? ""), lease.closes);
-    return { effect: { type: "comment", requestId: `hand-off/${lease.id}`, body }, outcome };
+    return { effect: { type: "comment", requestId, body }, outcome };
   }
 
   const last = lastSent(sent, "change-issue");

@@ -3,6 +3,7 @@ import { totalCap } from "../../core/gate/admission.ts";
 import { labelOfLane } from "../../core/gate/lanes.ts";
 import { restMs } from "../../core/run/limit.ts";
 import { isSuccess, type JobReport } from "../../core/run/report.ts";
+import { FAILURES_TO_STOP } from "../../core/run/state.ts";
 import { type RunReport, runReportOf } from "../../core/run/summary.ts";
 import {
   actionFor,
@@ -148,6 +149,10 @@ export async function run<Own extends Context>(
       const end = await drain.run();
       if (end) errors.push({ context, ...end });
       if (end && errors.length < parts.length) tellFailure(repo, end.error);
+      // Under `watch` the summary may be a night away.
+      const othersGoOn = whole.parts.some(({ state, absent }) => !state.stop && absent !== "left");
+      if (othersGoOn && partOf(whole, repo).state.stop === "failures")
+        tellFailure(repo, `${FAILURES_TO_STOP} Tickets failed in a row. Check the agent and its logs`);
     }),
   );
   ended.abort();

@@ -74,6 +74,16 @@ t.test("a Claim's pull request counts for both even after a person has closed it
   t.strictSame(numbers((await worker().gate()).pullRequests), [number]);
 });
 
+t.test("one that finishes the other's Hand-off does not post its comment again", async (t) => {
+  const world = twoIdentities(1);
+  const { claim } = await world.worker().next();
+  const { died, ...doomed } = mortal(world, "after", ({ url, write }) => write && url.endsWith("/comments"));
+  await world.run(Promise.race([died, world.fleet(doomed).handOff(claim.id, { reason: "Help" })]));
+  await world.clock.advance(HOUR);
+  await world.worker(world.other).sweep();
+  t.strictSame([world.shown(1), world.repo.issue(1).comments.length], [["ready-for-human"], 1]);
+});
+
 t.test("one that hands off the other's Ticket takes the other's name off it", async (t) => {
   const { worker, other, repo, clock, shown } = twoIdentities(1);
   const { claim } = await worker().next();

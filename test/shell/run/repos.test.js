@@ -153,11 +153,13 @@ t.test("one repository that fails stops no other", async (t) => {
     t.strictSame(outcomes(await world.run(running)), { ...merged, [`${DOCS}#1`]: "merged" });
   });
   await t.test("by failing its agent, which costs its Tickets nothing", async (t) => {
-    const world = setup([2, 0, 5]);
+    const world = setup([5, 0, 5]);
     const report = await world.night({ fails: (repo) => repo === DOCS });
     matches(t, outcomes(report), merged);
     matches(t, report.repos, [{ stopped: undefined }, { stopped: undefined }, { stopped: "failures" }]);
     t.equal((await world.worker().frontier([], { repo: DOCS })).frontier.length, 5);
+    const notices = world.events.filter(({ type }) => type === "notice");
+    matches(t, notices, [{ repo: DOCS, message: /^left out of this Run: 3 Tickets failed in a row/ }]);
   });
   await t.test("by being paused", async (t) => {
     const world = setup([2, 1]);
