@@ -173,6 +173,19 @@ function handOffInFork({ phase, reason = "" }: Lease, { issue }: Subject): strin
   return OUTCOMES[phase] === "merged" && issue.open ? MERGED_BUT_OPEN : undefined;
 }
 
+/** The comment of a Hand-off, unless its issue shows it already. */
+function missingComment(lease: Lease, { issue }: Subject, policy: ClaimPolicy): Effect | undefined {
+  const requestId = `hand-off/${lease.id}`;
+  // A Stroke knows only its own identity's markers, and the worker before this one may have had another.
+  const isPosted = issue.comments.some(
+    ({ author, body }) =>
+      markerIn(body, requestId) && (author.login === lease.login || isTrusted(author, policy)),
+  );
+  if (isPosted) return undefined;
+  // Masked as the store masks it, so that a worker who takes over sends the very same comment.
+  return { type: "comment", requestId, body: handOffNotice(withoutTokens(lease.reason ?? ""), lease.closes) };
+}
+
 /** Changes the issue to match a Claim that is ending, and frees the lease last. */
 function tidyUp({ entry, observed: { subject, pull }, sent }: Intent, policy: ClaimPolicy): Choice {
   const { lease } = entry;
@@ -194,17 +207,9 @@ function tidyUp({ entry, observed: { subject, pull }, sent }: Intent, policy: Cl
   // A refusal, as of a comment on a locked conversation, must not keep the Ticket from its human.
   if (lease.closes !== undefined && pull?.state === "open" && isDue(sent, "close"))
     return { effect: { type: "close", pull: lease.closes }, outcome };
-  const requestId = `hand-off/${lease.id}`;
-  // A Stroke knows only its own identity's markers, and the worker before this one may have had another.
-  const isPosted = subject.issue.comments.some(
-    ({ author, body }) =>
-      markerIn(body, requestId) && (author.login === lease.login || isTrusted(author, policy)),
-  );
-  if (lease.phase === "handing-off" && !isPosted && isDue(sent, "comment")) {
-    // Masked as the store masks it, so that a worker who takes over sends the very same comment.
-    const body = handOffNotice(withoutTokens(lease.reason ?? ""), lease.closes);
-    return { effect: { type: "comment", requestId, body }, outcome };
-  }
+  const comment =
+    lease.phase === "handing-off" && isDue(sent, "comment") && missingComment(lease, subject, policy);
+  if (comment) return { effect: comment, outcome };
 
   const last = lastSent(sent, "change-issue");
   const complete = last?.result === "done" && last.effect.type === "change-issue" && !last.effect.more;
